@@ -121,6 +121,14 @@ def test_every_face_is_read_after_a_reset_even_if_it_lies_a_little_askew(taught)
         assert taught.tumble(askew) == [f"ROLL {face:08X} 20 {face}"]
 
 
+def test_a_die_that_reads_faces_rolls_by_its_button_while_its_sensor_is_loose(taught):
+    taught.tell(f"ASK {TOKEN} 6")
+    taught.do("sensor 0", "run 50")
+    assert heads(taught.press()) == [f"ROLL {TOKEN} 6"]
+    taught.do("sensor 1", "run 1100")
+    assert taught.press() + taught.tumble(FACE_UP[3]) == ["ROLL 00000000 20 3"]
+
+
 def test_what_is_not_a_throw_leaves_the_request_open(taught):
     neighbour = max((face for face in FACE_UP if face != 1), key=lambda face: FACE_UP[face] @ FACE_UP[1])
     edge = FACE_UP[1] + FACE_UP[neighbour]

@@ -41,13 +41,13 @@ void noteEdge() { edgeAtUs = micros(); }
 
 bool readsFaces() { return stored::facesMode() && sensor.present() && faces.complete(); }
 
-void sendHello() { LineWriter().word("HELLO 1 d20").send(); }
+void sendHello() { LineWriter().add("HELLO 1 d20").send(); }
 
 void sendRoll(const char *token, uint8_t sides, uint8_t value) {
-  LineWriter().word("ROLL").word(token).number(sides).number(value).send();
+  LineWriter().add("ROLL").add(token).number(sides).number(value).send();
 }
 
-void sendError(const char *reason) { LineWriter().word("ERR").word(reason).send(); }
+void sendError(const char *reason) { LineWriter().add("ERR").add(reason).send(); }
 
 void onAsk(const char *token, uint8_t sides) {
   bool wellFormed = strlen(token) == TOKEN_DIGITS && strspn(token, "0123456789ABCDEFabcdef") == TOKEN_DIGITS;
@@ -76,7 +76,7 @@ void onMode(const char *name) {
     return sendError(reason);
   }
   stored::setFacesMode(wantsFaces);
-  LineWriter().word("OK MODE").word(name).send();
+  LineWriter().add("OK MODE").add(name).send();
 }
 
 void onTeach(uint8_t face) {
@@ -84,7 +84,7 @@ void onTeach(uint8_t face) {
   if (!sensor.present()) return sendError("nosensor");
   if (!motion.resting()) return sendError("moving");
   if (!faces.teach(face, motion.up())) return sendError("unturned");
-  LineWriter().word("OK TEACH").number(face).send();
+  LineWriter().add("OK TEACH").number(face).send();
 }
 
 void onMessage(const Message &message) {
@@ -117,7 +117,7 @@ void readUpperFace() {
   uint8_t face = faces.upper(motion.up());
   if (face && asked) answer(FACE_COUNT, face);
   if (face && !asked) sendRoll(UNASKED, FACE_COUNT, face);
-  if (!face && asked) LineWriter().word("COCKED").word(request.token).send();
+  if (!face && asked) LineWriter().add("COCKED").add(request.token).send();
 }
 
 void watchButton() {

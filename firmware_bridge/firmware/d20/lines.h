@@ -82,7 +82,8 @@ class LineWriter {
  public:
   LineWriter() { text[0] = '\0'; }
 
-  LineWriter &word(const char *word) {
+  // Not `word`, which Arduino.h defines as a macro.
+  LineWriter &add(const char *word) {
     if (text[0]) strlcat(text, " ", MAX_BODY);
     strlcat(text, word, MAX_BODY);
     return *this;
@@ -90,7 +91,7 @@ class LineWriter {
 
   LineWriter &number(uint8_t value) {
     char digits[4];
-    return word(utoa(value, digits, 10));
+    return add(utoa(value, digits, 10));
   }
 
   void send() {
