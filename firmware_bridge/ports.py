@@ -1,6 +1,7 @@
 """Finding serial ports. Nothing here opens one: opening resets a board, and it may be a 3D printer."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,6 +11,10 @@ from serial.tools.list_ports import comports
 from firmware_bridge.pairing import Port
 
 ListPorts = Callable[[], Sequence[Port]]
+
+# Numbers that chips share: a CP2102's as it leaves the factory, and those of fake FT232Rs, to which
+# Windows adds an A.
+_SHARED_SERIAL_NUMBER = re.compile("(0*1?|A50285BI)A?")
 
 
 def list_ports() -> tuple[Port, ...]:
@@ -50,8 +55,8 @@ def lookalikes(paired: Port, ports: Sequence[Port]) -> tuple[Port, ...]:
 
 
 def certain_match(paired: Port, alike: Sequence[Port]) -> Port | None:
-    """Without a serial number, even a lone lookalike counts only in the socket that was paired."""
-    if len(alike) == 1 and paired.serial_number:
+    """Without a serial number of its own, even a lone lookalike counts only in the socket that was paired."""
+    if len(alike) == 1 and not _SHARED_SERIAL_NUMBER.fullmatch(paired.serial_number):
         return alike[0]
     if paired.location:
         same = [port for port in alike if port.location == paired.location]

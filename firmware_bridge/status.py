@@ -1,6 +1,7 @@
 """How the connection to a die stands, with the cause and cure of each fault."""
 
 import errno
+import re
 import sys
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +9,7 @@ from enum import StrEnum
 from firmware_bridge.pairing import Port
 
 CH340_VENDOR = 0x1A86
+WINDOWS_NOT_FOUND, WINDOWS_IN_USE, WINDOWS_NOT_FUNCTIONING = (2, 3), (5, 32), 31
 BRLTTY_CURE = "If its port appears and vanishes, brltty has claimed it: remove that, unless you use Braille."
 
 
@@ -49,7 +51,7 @@ def missing(port: Port) -> Status:
 def unsure(candidates: tuple[Port, ...]) -> Status:
     return Status(
         State.UNSURE,
-        "A board like the die is plugged in, but it has no serial number to tell it by.",
+        "A board like the die is plugged in, but it has no serial number of its own to tell it by.",
         "Say which port is the die, or move it back to the USB socket where it was paired.",
         candidates=candidates,
     )
@@ -66,18 +68,25 @@ def denied(device: str) -> Status:
 def unopened(port: Port, error: Exception) -> Status:
     """Why a port would not open."""
     code = getattr(error, "errno", None)
-    # On Windows pyserial keeps only the error's text, and a port in use is a PermissionError.
-    if code == errno.EACCES or code == errno.EPERM:
+    # On Windows pyserial keeps only the error's text, which ends in the system's own code.
+    windows_code = int(found[1]) if (found := re.search(r", None, (\d+)\)$", str(error))) else None
+    if code in (errno.EACCES, errno.EPERM):
         return denied(port.device)
-    if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+    if code in (errno.EBUSY, errno.EAGAIN) or windows_code in WINDOWS_IN_USE:
         return Status(
             State.BLOCKED,
             f"Another program is using {port.device}.",
             "Close the Arduino IDE’s serial monitor, any slicer and any other copy of this app. "
             "On Linux, ModemManager lets go after about half a minute.",
         )
-    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
+    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or windows_code in WINDOWS_NOT_FOUND:
         return missing(port)
+    if windows_code == WINDOWS_NOT_FUNCTIONING:
+        return Status(
+            State.MISSING,
+            f"Windows says that the device at {port.device} is not functioning.",
+            "Unplug it and plug it in again. Some CH340 clones work only with an older driver than 3.8.",
+        )
     return Status(
         State.MISSING,
         f"{port.device} does not work as a serial port ({error}).",

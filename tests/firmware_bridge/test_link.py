@@ -12,6 +12,7 @@ import serial
 from firmware_bridge import Replied, RollAgain, Rolled, State
 from firmware_bridge.link import PORT_ERRORS
 from firmware_bridge.requests import MAX_WAITING_EVENTS
+from firmware_bridge.status import unopened
 from firmware_bridge.talk import NO_REPLY
 from tests.firmware_bridge.bench import CLONE, Bench
 from tests.firmware_bridge.fake_die import FakeDie, line
@@ -139,6 +140,31 @@ def test_a_board_with_a_serial_number_is_followed_to_any_socket():
     bench.ports = [replace(uno, serial_number="B2"), replace(uno, device="/dev/ttyUSB4", location="2-1")]
     bench.run(3)
     assert bench.opened == ["/dev/ttyUSB4"]
+
+
+@pytest.mark.parametrize("shared", ["0001", "00000000", "A50285BI", "A50285BIA"])
+def test_a_serial_number_that_many_chips_share_is_not_followed(shared):
+    die = replace(CLONE, serial_number=shared)
+    bench = Bench(FakeDie(), die)
+    bench.ports = [replace(die, location="2-1")]
+    bench.run(3)
+    assert (bench.link.status.state, bench.opened) == (State.UNSURE, [])
+    bench.ports = [die]
+    bench.run(3)
+    assert bench.link.status.state is State.READY
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("could not open port 'COM4': PermissionError(13, 'Zugriff verweigert', None, 5)", "Another program"),
+        ("could not open port 'COM4': FileNotFoundError(2, 'Nicht gefunden', None, 2)", "There is no die"),
+        ("Cannot configure port. Original message: PermissionError(13, '', None, 31)", "not functioning"),
+        ("could not open port 'COM4': OSError(22, 'Timeout', None, 121)", "does not work as a serial port"),
+    ],
+)
+def test_windows_errors_are_told_apart_in_any_language(said, cause):
+    assert cause in unopened(CLONE, serial.SerialException(said)).cause
 
 
 @pytest.mark.parametrize(
