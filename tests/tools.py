@@ -6,12 +6,29 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
+ONLY_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+
+
+def lacking(what):
+    """Skips the test, except in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
 def require(*programs):
-    """Skips the test without them, except in CI."""
     if missing := [program for program in programs if not shutil.which(program)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {' and '.join(missing)}")
+        lacking(" and ".join(missing))
+
+
+@contextmanager
+def chromium():
+    program = next(filter(None, map(shutil.which, CHROMIUMS)), None) or lacking("Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=[*ONLY_LOOPBACK, "--disable-gpu"])
+        yield browser
+        browser.close()
 
 
 @contextmanager

@@ -25,6 +25,7 @@ const fingers = new Set();
 const moves = new Map();
 let socket, beat, heardAt, retry, hideSaveButton, toldGlass;
 let drawn = false; // on this connection
+let sentAway = false; // until there is a new code
 let work = Promise.resolve();
 let fields = [];
 let pieces = [];
@@ -44,6 +45,7 @@ function rememberedName() {
 
 function connect() {
   hangUp();
+  sentAway = false;
   const mine = (socket = new WebSocket(`ws://${location.host}/link`));
   heardAt = performance.now();
   mine.binaryType = "arraybuffer";
@@ -55,7 +57,8 @@ function connect() {
   mine.onclose = ({ code }) => {
     hangUp();
     say(FINAL[code] ?? (code === 4002 ? FULL : canvas.width ? LOST : JOINING));
-    if (!FINAL[code]) retry = setTimeout(connect, RETRY_MS);
+    sentAway = code in FINAL;
+    if (!sentAway) retry = setTimeout(connect, RETRY_MS);
   };
 }
 
@@ -121,11 +124,13 @@ function checkPulse() {
   if (quiet > DEAD_MS) connect();
 }
 
-// A tablet's timers stop while it sleeps, so what it had is not to be trusted.
+// A tablet's timers stop while it sleeps, so what it had is not to be trusted. A tab in the background may
+// run on, and would keep a seat and the app's size from the tab that is in use.
 function startOver() {
-  if (!socket || document.hidden) return;
+  if (sentAway) return;
   say(canvas.width ? LOST : JOINING);
-  connect();
+  if (document.hidden) hangUp();
+  else connect();
 }
 
 // The picture
@@ -288,5 +293,4 @@ addEventListener("offline", startOver);
 addEventListener("online", startOver);
 document.addEventListener("visibilitychange", startOver);
 setInterval(checkPulse, 250);
-say(JOINING);
-connect();
+startOver();

@@ -52,7 +52,8 @@ class Server:
         self._names: list[str] = []
         self._strangers: list[asyncio.Timeout] = []
         self._page, self._headers = _page()
-        self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
+        # Windows' usual loop stops listening for good if one tablet drops out while it is being accepted.
+        self._loop, self._closing = asyncio.SelectorEventLoop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, args=(listener,), name="link", daemon=True)
         self._thread.start()
 

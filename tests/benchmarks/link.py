@@ -15,7 +15,8 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from tests.link.browser import Tablet, WiFi, chromium
+from tests.link.browser import Tablet, WiFi
+from tests.tools import chromium
 
 FRAME_MS = 1000 / 60
 ROUNDS, TURNS = 3, 3

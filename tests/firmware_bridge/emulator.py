@@ -2,16 +2,14 @@
 
 import atexit
 import functools
-import os
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-import pytest
-
 import firmware_bridge
 from firmware_bridge.protocol import Framer, encode
+from tests.tools import lacking
 
 SKETCH = Path(firmware_bridge.__file__).parent / "firmware" / "d20" / "d20.ino"
 ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
@@ -31,8 +29,7 @@ def require_tools():
     if not missing and subprocess.run(["pkg-config", "--exists", "simavr", "libelf"]).returncode:
         missing.append("simavr")
     if missing:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"The firmware tests need {', '.join(missing)}. On Debian: apt install {PACKAGES}")
+        lacking(f"{', '.join(missing)}. On Debian: apt install {PACKAGES}")
 
 
 @functools.cache

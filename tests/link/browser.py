@@ -1,26 +1,13 @@
 """Chromium as a touch tablet, and a stretch of Wi-Fi that can fail."""
 
 import io
-import shutil
 import socket
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import sync_playwright
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-ONLY_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-
-
-@contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*ONLY_LOOPBACK, "--disable-gpu"])
-        yield browser
-        browser.close()
 
 
 class Tablet:

@@ -1,13 +1,13 @@
 """Chromium, as a touch tablet, against the whole app."""
 
-import os
 from random import Random
 
 import numpy as np
 import pytest
 
 from companion.link.tablet import STALE_S
-from tests.link.browser import CHROMIUM, Tablet, WiFi, chromium
+from tests.link.browser import Tablet, WiFi
+from tests.tools import chromium
 
 # isort: split
 import companion.ui  # noqa: F401
@@ -16,12 +16,9 @@ import companion.ui  # noqa: F401
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.typed_length import ask_length
 
-pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="Chromium is not installed")
-
 
 @pytest.fixture(scope="module")
 def browser():
-    assert CHROMIUM, "CI needs Chromium"
     with chromium() as browser:
         yield browser
 
@@ -185,6 +182,27 @@ def test_the_first_tablet_sets_the_size_and_a_second_letterboxes(rig, join, tmp_
         ("kit.pdf", kit)
     ]
     assert first.page.is_hidden("a") and not rig.files_here.offered
+
+
+def test_a_tab_that_is_out_of_sight_gives_up_its_seat_until_it_is_back(rig, join):
+    def hide(hidden):
+        earlier.page.evaluate(
+            "value => document.dispatchEvent(new Event('visibilitychange'),"
+            " Object.defineProperty(document, 'hidden', {value, configurable: true}))",
+            hidden,
+        )
+
+    earlier = join(size=(760, 500))
+    join(size=(500, 760))  # the code, scanned again
+    hide(True)
+    rig.until(lambda: (rig.link.status.tablets, rig.app.shell.size) == (1, [500, 760]))
+    hide(False)
+    rig.until(lambda: not earlier.notice and rig.app.shell.size == [760, 500])
+
+    rig.link.revoke()
+    rig.until(lambda: earlier.notice == "Scan the code again")
+    hide(True)
+    assert earlier.notice == "Scan the code again"
 
 
 def test_an_old_code_asks_for_the_new_one(rig, join):

@@ -1,10 +1,7 @@
-import os
-import shutil
 from contextlib import closing
 from html.parser import HTMLParser
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from companion.games.answers import Conceded
 from companion.games.catalogue import GAMES
@@ -15,9 +12,9 @@ from companion.report.page import battle_report, report_name
 from companion.report.trails import trail_maps
 from companion.storage.match_photos import add_photo
 from tests.match.saved import begun, photographing, play_on, saved
+from tests.tools import chromium
 
 NAMES = ("<script>document.title='x'</script>", '"><img src=x> {{ 7*7 }} & Zoë', "W" * 60)
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 class Page(HTMLParser):
@@ -84,14 +81,13 @@ def test_a_damaged_photo_is_left_out(tmp_path):
         assert "img" not in Page(battle_report(Replay(match))).tags
 
 
-@pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")
 def test_in_chromium_it_fetches_nothing_and_fits_a_phone(tmp_path):
     with closing(begun(tmp_path / "a.match", names=NAMES)) as match:
         photographing(match, 30)
         (tmp_path / "report.html").write_text(battle_report(Replay(match)), encoding="utf-8")
     address, fetched, complaints = (tmp_path / "report.html").as_uri(), [], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.on("request", lambda request: fetched.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.goto(address)
