@@ -4,6 +4,8 @@ import errno
 import os
 import secrets
 import shutil
+import sys
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -11,16 +13,26 @@ from typing import BinaryIO
 
 from companion.storage.errors import FileProblem
 
-MAX_FILE_BYTES = 4_000_000
+if sys.platform == "darwin":
+    import fcntl
 
+MAX_FILE_BYTES = 4_000_000
+# Windows will not replace a file that is open, and virus scanners and indexers open each for a moment.
+REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
+
+_NO_FOLDER = "part of its path is a file, not a folder. Check the folder's name."
 _CURES = {
     errno.ENOENT: "there is no such file. Check its name and folder.",
     errno.EISDIR: "this is a folder. Name a file inside it.",
+    errno.ENOTDIR: _NO_FOLDER,
+    errno.EEXIST: _NO_FOLDER,  # from making its folder
     errno.ENOSPC: "the disk is full. Free some space and try again.",
     errno.EDQUOT: "your share of the disk is full. Free some space and try again.",
     errno.EROFS: "the disk is read-only. Choose a folder on another one.",
     errno.EACCES: "access was refused. Close it in any other program, and check that neither "
     "it nor its folder is read-only or another user's.",
+    errno.EPERM: "the system does not allow it. Check that it is not locked or another user's and, on a Mac, "
+    "that Privacy & Security lets the terminal into that folder.",
 }
 
 
@@ -64,11 +76,12 @@ def read_text(path: Path) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = len(error.object[: error.end].splitlines())
         raise FileProblem(
             path,
-            f"line {line} is not UTF-8 text. Save the file again as UTF-8: in Notepad, set Encoding in "
-            "Save As; in a spreadsheet, choose “CSV UTF-8”.",
+            f"line {line} is not UTF-8 text. If this is the right file, save it again as UTF-8, which keeps "
+            "its accents: in Excel, Save As “CSV UTF-8”, not plain “CSV”; in Numbers, Export To CSV; "
+            "in Notepad, set Encoding in Save As.",
         ) from error
 
 
@@ -89,16 +102,32 @@ def write_atomically(path: Path, data: bytes) -> None:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "read-only")
         with draft.open("xb") as file:
+            with suppress(OSError):  # there is no old file, or a memory stick or a share has no modes
+                shutil.copymode(target, draft)
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            _sync(file)
+        _replace(draft, target)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise FileProblem(path, f"not saved: {explain(error)}") from error
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":  # where that stops at the drive's own cache
+        with suppress(OSError):  # not every file system can do more
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for wait_s in REPLACE_WAITS_S:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(wait_s)
+    draft.replace(target)
 
 
 def keep_copy(path: Path) -> None:

@@ -2,10 +2,14 @@
 
 import errno
 import os
+import sys
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from companion.storage.disk import MAX_FILE_BYTES
+from companion.storage import disk
+from companion.storage.disk import MAX_FILE_BYTES, read_text, write_text
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.settings import Settings, load_settings, save_settings
@@ -30,6 +34,38 @@ def test_a_failed_write_names_its_cause_and_harms_nothing(path, monkeypatch, cod
         save_settings(path, Settings(seat=180))
     assert load_settings(path).seat == 90
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_that_a_scanner_holds_for_a_moment_is_still_replaced(path, monkeypatch):
+    def held_open(draft, target):
+        if next(refusals, False):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, target)
+
+    replace, refusals = Path.replace, iter([True] * 5)
+    monkeypatch.setattr(Path, "replace", held_open)
+    monkeypatch.setattr(disk, "REPLACE_WAITS_S", (0, 0))
+    with pytest.raises(FileProblem, match="any other program"):
+        write_text(path, "refused three times")
+    write_text(path, "refused twice")
+    assert [each.read_text() for each in path.parent.iterdir()] == ["refused twice"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_a_private_file_stays_private_and_a_disk_without_modes_still_saves(path, monkeypatch):
+    path.touch(0o600)
+    write_text(path, "first")
+    assert path.stat().st_mode & 0o777 == 0o600
+    monkeypatch.setattr(os, "chmod", Mock(side_effect=PermissionError(errno.EPERM, "FAT")))
+    write_text(path, "second")
+    assert read_text(path) == "second"
+
+
+@pytest.mark.parametrize("inside", ["a.toml", "deeper/a.toml"])
+def test_a_file_in_place_of_a_folder_is_named_as_that(path, inside):
+    path.touch()
+    with pytest.raises(FileProblem, match="is a file, not a folder"):
+        write_text(path / inside, "")
 
 
 def test_a_newer_file_is_never_overwritten(path):
