@@ -60,7 +60,10 @@ def _flattest(cutout: Cutout, area: Box) -> Cutout:
     ways = [cutout, cutout.turned()] if cutout.box.height > 1.5 * cutout.box.width else [cutout]
     if fitting := [way for way in ways if way.fits(area.width, area.height)]:
         return fitting[-1]
-    raise PrintProblem(f"{cutout.name} is too large for the page. Give it a smaller marker.")
+    raise PrintProblem(
+        f"{cutout.name} is too large for the page, at {cutout.box.width:.1f} by {cutout.box.height:.1f} in. "
+        "Give it a smaller marker. A size with no unit is in inches."
+    )
 
 
 def _height(rows: list[_Row]) -> Inches:

@@ -1,7 +1,7 @@
 """Checks plain data against a pydantic model, and words each mistake for the person who typed it."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -31,6 +31,9 @@ def _one_spelling(name: object) -> object:
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME), BeforeValidator(_one_spelling)]
 
+STRAYED = "it has landed in the section above it. Move it up, before the first [section]."
+
+_UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 _WANTED = {
     "int": "a whole number",
     "float": "a number",
@@ -59,6 +62,11 @@ _BOUNDS = {
 }
 
 
+def folded_key(typed: str) -> str:
+    key = typed.lower().replace("-", "_")
+    return "fireblast" if key == "firepower" else key  # the toys' boxes use both
+
+
 class Section(BaseModel):
     """Part of a file that people type: keys in any letter case, and no unknown ones."""
 
@@ -71,7 +79,7 @@ class Section(BaseModel):
             return data
         folded: dict[str, Any] = {}
         for typed, value in data.items():
-            key = typed.lower().replace("-", "_")
+            key = folded_key(typed)
             if key in folded:
                 raise ValueError(f"{quoted(key)} is given twice. Keep one.")
             if isinstance(value, bool) and key in cls.model_fields:
@@ -88,8 +96,8 @@ Entries = Annotated[list[Any], Field(default_factory=list)]
 class Mistakes:
     """Gathers everything that is wrong with one file."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, top_keys: Iterable[str] = ()) -> None:
+        self._path, self._top_keys = path, {"format", *top_keys}
         self._found: list[str] = []
 
     def add(self, place: str, what: str) -> None:
@@ -99,9 +107,10 @@ class Mistakes:
         try:
             return model.model_validate(data)
         except ValidationError as error:
-            for detail in error.errors():
-                place = ", ".join(filter(None, (within, *_steps(detail["loc"], data))))
-                self.add(place, _wording(detail, model))
+            for detail in filter(_is_true, error.errors()):
+                steps = [*filter(None, (within, *_steps(detail["loc"], data)))]
+                strayed = len(steps) > 1 and self._belongs_at_the_top(detail)
+                self.add(", ".join(steps), STRAYED if strayed else _wording(detail, model))
             return None
 
     def check_each(
@@ -119,12 +128,21 @@ class Mistakes:
     def __bool__(self) -> bool:
         return bool(self._found)
 
+    def _belongs_at_the_top(self, detail: ErrorDetails) -> bool:
+        """In TOML, a line that is added at the end of a file joins the last section."""
+        return detail["type"] in _UNKNOWN_KEY and detail["loc"][-1] in self._top_keys
 
-def checked(path: Path, model: type[Model], data: object) -> Model:
-    mistakes = Mistakes(path)
+
+def checked(path: Path, model: type[Model], data: object, top_keys: Iterable[str] = ()) -> Model:
+    mistakes = Mistakes(path, top_keys)
     if (result := mistakes.check(model, data)) is None:
         raise mistakes.problem()
     return result
+
+
+def _is_true(detail: ErrorDetails) -> bool:
+    """Pydantic counts only a list's sound entries, and so calls a full one too short."""
+    return detail["type"] != "too_short" or len(detail["input"]) < detail["ctx"]["min_length"]
 
 
 def _entry_name(index: int, entry: object) -> str:

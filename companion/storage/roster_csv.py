@@ -34,14 +34,15 @@ _HEADINGS = {
 
 def import_csv(path: Path, sizes: Mapping[str, int]) -> tuple[Fighter, ...]:
     """`sizes` gives the number for each class name, such as Deluxe."""
-    header, rows = read_sheet(path, lambda cells: len(_columns(cells)))
+    header, below = read_sheet(path, lambda cells: len(_columns(cells)))
     columns = _columns(header.cells)
     if missing := [field.title() for field in _NEEDED if field not in columns]:
         raise FileProblem(
             path,
             f"line {header.line}: no column is headed {', '.join(missing)}. "
-            f"One row must hold these headings: {', '.join(map(str.title, _NEEDED))}.",
+            f"One row must hold these headings, a cell each: {', '.join(map(str.title, _NEEDED))}.",
         )
+    rows = list(below)
     if not 0 < len(rows) <= MAX_FIGHTERS:
         raise FileProblem(path, f"it lists {len(rows)} figures. List from 1 to {MAX_FIGHTERS}, one a row.")
     mistakes = Mistakes(path)
@@ -130,9 +131,8 @@ def _entry(
         if values:
             data[field] = values[0]
     if isinstance(size := data.get("size"), str):
-        by_class = {heading_key(name): number for name, number in sizes.items()}
-        data["size"] = by_class.get(heading_key(size).removesuffix("class"), 1)
-        if heading_key(size).removesuffix("class") not in by_class:
+        data["size"] = (number := _class_size(size, sizes)) or 1
+        if number is None:
             mistakes.add(
                 f"{place}, size", f"{quoted(size)} is no class or whole number. {suggestion(size, sizes)}"
             )
@@ -146,6 +146,14 @@ def _entry(
     if empty := [field for field in _NEEDED if field not in data]:
         mistakes.add(place, f"{', '.join(empty)} left empty. Fill in each, or delete the row.")
     return mistakes.check(FighterEntry, dict.fromkeys(empty, 1) | data, place)
+
+
+def _class_size(typed: str, sizes: Mapping[str, int]) -> int | None:
+    """Loosely, so that "deluxe class" is Deluxe, unless a house has both Deluxe and Deluxe+."""
+    for key in (str.casefold, lambda name: heading_key(name).removesuffix("class")):
+        if len(found := {size for name, size in sizes.items() if key(name) == key(typed)}) == 1:
+            return found.pop()
+    return None
 
 
 def _whole(cell: str) -> int | str:

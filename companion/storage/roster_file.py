@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AliasChoices, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from companion.games.transformers.fighter import STAT_NAMES, Fighter, Stats
 from companion.games.transformers.house import Size, Stat
@@ -30,7 +30,7 @@ class FighterEntry(Section):
     endurance: Stat
     rank: Stat
     courage: Stat
-    fireblast: Stat = Field(validation_alias=AliasChoices("fireblast", "firepower"))
+    fireblast: Stat
     skill: Stat
     notes: tuple[tuple[Note, Note], ...] = Field(default=(), max_length=MAX_NOTES)
 

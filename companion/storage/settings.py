@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from companion.games.catalogue import GAMES
-from companion.games.forms import Value
+from companion.games.forms import Number, Switch, Value
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Degrees
-from companion.storage.checking import Name, Section, checked
+from companion.storage.checking import STRAYED, Name, Section, checked
 from companion.storage.disk import exists
 from companion.storage.errors import quoted, suggestion
 from companion.storage.toml_file import Data, read_toml
@@ -52,17 +52,26 @@ def save_settings(path: Path, settings: Settings) -> None:
 def ignored_options(settings: Settings) -> Iterator[str]:
     """Those that no game can use. They load all the same, as another release may know them."""
     for key, options in settings.options.items():
-        if key in GAMES:
-            fields = {each.key: each for each in GAMES[key].options}
-            for name, value in options.items():
-                place = f"options, {key}, {name}"
-                if name not in fields:
-                    cure = suggestion(name, fields) if fields else "Delete it."
-                    yield f"{place}: there is no such option. {cure}"
-                elif not fields[name].allows(value):
-                    yield f"{place}: {quoted(value)} is not allowed. Set it in Settings, under House rules."
-        elif key != KIT:
+        if key not in GAMES and key != KIT:
             yield f"options, {key}: there is no such game. {suggestion(key, [*GAMES, KIT])}"
+            continue
+        for name, value in options.items():
+            if fault := _option_fault(key, name, value):
+                yield f"options, {key}, {name}: {fault}"
+
+
+def _option_fault(key: str, name: str, value: Value) -> str:
+    fields = {each.key: each for each in GAMES[key].options} if key in GAMES else {}
+    if name in fields:
+        if isinstance(value, str) and isinstance(fields[name], Number | Switch):
+            return f"{quoted(value)} is text. Write a number, true or false without quotes."
+        allowed = fields[name].allows(value)
+        return "" if allowed else f"{quoted(value)} is not allowed. Set it in Settings, under House rules."
+    if name in _TOP_KEYS:
+        return STRAYED
+    if key == KIT:
+        return ""
+    return f"there is no such option. {suggestion(name, fields) if fields else 'Delete it.'}"
 
 
 def _units(typed: object) -> object:
@@ -91,8 +100,11 @@ class _SettingsEntry(Section):
     options: dict[Name, dict[Name, Annotated[Any, BeforeValidator(_option)]]] = Field(default_factory=dict)
 
 
+_TOP_KEYS = _SettingsEntry.model_fields.keys() - {"die", "options"}
+
+
 def _settings(path: Path, data: Data) -> Settings:
-    return Settings(**dict(checked(path, _SettingsEntry, data)))
+    return Settings(**dict(checked(path, _SettingsEntry, data, _TOP_KEYS)))
 
 
 def _data(settings: Settings) -> Data:

@@ -29,8 +29,11 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_sheet(path: Path, known_headings: Callable[[Sequence[str]], int]) -> tuple[Row, list[Row]]:
-    """The header and the filled rows below it. The header is the row with the most known headings."""
+def read_sheet(path: Path, known_headings: Callable[[Sequence[str]], int]) -> tuple[Row, Iterator[Row]]:
+    """The header and the filled rows below it. The header is the row with the most known headings.
+
+    The rows are read only when asked for, so that a file of another kind is refused for its header.
+    """
     text = read_text(path)
     candidates = [
         (row, separator)
@@ -41,7 +44,7 @@ def read_sheet(path: Path, known_headings: Callable[[Sequence[str]], int]) -> tu
         raise FileProblem(path, "it is empty. Save the sheet that holds the figures as CSV.")
     header, separator = max(candidates, key=lambda candidate: known_headings(candidate[0].cells))
     rows = _rows(path, text, separator, strict=True, after_line=header.last_line)
-    return header, [row for row in rows if row.cells != header.cells]
+    return header, (row for row in rows if row.cells != header.cells)
 
 
 def heading_key(heading: str) -> str:

@@ -29,6 +29,8 @@ def load_table(path: Path) -> Table:
     data = read_toml(path)
     if not data:
         raise FileProblem(path, "it is empty. A table file lists [anchors], and a [[figure]] for each toy.")
+    if data.keys() == {"fighter"}:
+        raise FileProblem(path, "this is a roster. The table file is the one that lists the markers.")
     return _table(path, data)
 
 
@@ -37,7 +39,7 @@ def save_table(path: Path, table: Table) -> None:
 
 
 def _table(path: Path, data: Data) -> Table:
-    mistakes = Mistakes(path)
+    mistakes = Mistakes(path, top_keys=("dictionary", "print_scale"))
     outline = mistakes.check(Outline, data)
     parts = {key.lower(): value for key, value in data.items()}
     anchors = mistakes.check(AnchorsEntry, parts.get("anchors", {}), "anchors")

@@ -11,6 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
+from companion.storage.checking import folded_key
 from companion.storage.disk import exists, keep_copy, read_text, write_text
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.toml_file import FORMAT, Data, parse_toml
@@ -93,7 +94,7 @@ def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data]) -> str | Non
 
 
 def _update(typed: MutableMapping[str, Any], before: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
-    spelling = {key.lower().replace("-", "_"): key for key in typed} | {key: key for key in typed}
+    spelling = {folded_key(key): key for key in typed} | {key: key for key in typed}
     for key in before.keys() - wanted.keys():
         typed.pop(spelling.get(key, key), None)
     for key, value in wanted.items():

@@ -31,6 +31,7 @@ def read(tmp_path):
 SAVED_AS = {
     "clean": SHEET,
     "excel": "\ufeff" + SHEET.replace("\n", "\r\n"),
+    "numbers": ("Table 1\n" + SHEET + ",,,,,,,,,,\n" * 8).replace("\n", "\r\n"),
     "old mac": SHEET.replace("\n", "\r").replace("é", "e\u0301"),
     "semicolons": "sep=;\n" + SHEET.replace(",", ";").replace(";10;", ";10,00;"),
     "tabs": SHEET.replace(",", "\t"),
@@ -136,3 +137,34 @@ def test_an_id_made_from_a_name_does_not_overwrite_a_renamed_fighter():
 def test_merging_twins_twice_adds_them_once():
     twins = (DIAL, replace(DIAL, id="méga-dial-2", size=2))
     assert merge(merge((), twins), twins) == twins
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end", "line"), [("cp1252", "\r\n", 3), ("mac_roman", "\r", 3), ("utf-16", "\r\n", 1)]
+)
+def test_excels_other_encodings_are_refused_with_the_line_and_the_cure(read, encoding, line_end, line):
+    with pytest.raises(FileProblem, match=f"line {line} is not UTF-8.*“CSV UTF-8”"):
+        read(SHEET.replace("\n", line_end).encode(encoding))
+
+
+def test_a_file_of_another_kind_is_refused_for_its_headings(read):
+    with pytest.raises(FileProblem, match="no column is headed"):
+        read('[[fighter]]\nnotes = [["Year", "2007"]]\n')
+
+
+def test_a_houses_own_classes_are_told_apart_and_come_back_from_an_export(tmp_path):
+    sizes = {"Deluxe": 4, "Deluxe+": 5, "Voyager": 8, "Voyager (2007)": 7, "Titan Class": 32}
+    fighters = tuple(replace(DIAL, id=name, size=size) for name, size in sizes.items())
+    (path := tmp_path / "roster.csv").write_bytes(export_csv(fighters, sizes))
+    assert import_csv(path, sizes) == fighters
+    path.write_text(SHEET.replace("Voyager", "deluxe class"), "utf-8")
+    with pytest.raises(FileProblem, match="“deluxe class” is no class"):
+        import_csv(path, sizes)
+
+
+def test_a_roster_typed_with_firepower_keeps_that_and_its_comments(tmp_path):
+    save_roster(path := tmp_path / "roster.toml", (DIAL,))
+    path.write_text(path.read_text("utf-8").replace("fireblast = 1", "Firepower = 1 # from the box"), "utf-8")
+    save_roster(path, (replace(DIAL, stats=replace(DIAL.stats, fireblast=2)),))
+    assert "Firepower = 2 # from the box" in path.read_text("utf-8")
+    assert list(tmp_path.iterdir()) == [path]

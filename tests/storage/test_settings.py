@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from companion.geometry.lengths import Units
+from companion.storage.checking import STRAYED
 from companion.storage.errors import FileProblem
 from companion.storage.settings import Settings, ignored_options, load_settings, save_settings
 from firmware_bridge import PairedDie, Port
@@ -64,3 +65,16 @@ def test_options_that_no_game_can_use_are_named():
         "options, transformers, Rounding: there is no such option. Did you mean “rounding”?",
         "options, formula_x: there is no such game. Did you mean “formula-x”?",
     ]
+
+
+def test_a_setting_added_at_the_end_of_the_file_and_an_option_in_quotes_are_named(tmp_path):
+    path = tmp_path / "settings.toml"
+    path.write_text('[options.transformers]\ntable_factor = "0.5"\n[options.kit]\nsound = false')
+    assert list(ignored_options(load_settings(path))) == [
+        "options, transformers, table_factor: “0.5” is text. Write a number, true or false without quotes.",
+        f"options, kit, sound: {STRAYED}",
+    ]
+    path.write_text('[die.port]\ndevice = "COM3"\nsound = false')
+    with pytest.raises(FileProblem) as raised:
+        load_settings(path)
+    assert raised.value.mistakes == (f"die, port, sound: {STRAYED}",)

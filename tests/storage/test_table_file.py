@@ -195,3 +195,17 @@ def test_any_table_saved_over_any_other_comes_back(tmp_path_factory, first, seco
         path.write_text(f"# Ours\n{path.read_text('utf-8')}", "utf-8")
     assert path.read_text("utf-8").count("# Ours") == 2
     assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("text", "mistake"),
+    [
+        ('[anchors]\nmarkers = ["x"]', "anchors, markers 1: “x” should be a whole number."),
+        ("[anchors]\nmarkers = []", "anchors, markers: the list is too short."),
+        ("[anchors]\nsize = 4\nprint_scale = 0.94", "anchors, print_scale: it has landed in the section"),
+        ('[[fighter]]\nname = "Jazz"', "this is a roster."),
+    ],
+)
+def test_one_slip_is_one_mistake_that_names_it(path, text, mistake):
+    (found,) = problem(path, text).mistakes
+    assert found.startswith(mistake)
