@@ -1,11 +1,19 @@
 """What the project adds to the source, as players may edit it in house.toml."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from companion.games.forms import MAX_NAME_LENGTH
 from companion.games.formula_x.course import FINISH, START, Course, hexes_to_finish
@@ -32,6 +40,11 @@ class Entry(BaseModel, frozen=True):
 class Pilot(Entry, frozen=True):
     gender: Gender = "other"
     side: Annotated[int, Field(ge=0, lt=MAX_SIDES)] | None = None  # in the sample line-up
+
+    @field_validator("gender", mode="before")
+    @classmethod
+    def _in_any_case(cls, gender: object) -> object:
+        return gender.strip().lower() if isinstance(gender, str) else gender
 
 
 class Terrain(Entry, frozen=True):
@@ -112,13 +125,28 @@ class House(BaseModel, frozen=True):
     terrains: Annotated[tuple[Terrain, ...], Field(min_length=1, max_length=20)]
     fast_cost: Cost
     extra_harm: Amount
-    sabers: Annotated[tuple[Saber, ...], Field(min_length=MAX_SIDES, max_length=50)]
     gadgets: Annotated[tuple[Gadget, ...], Field(max_length=50)]
+    sabers: Annotated[tuple[Saber, ...], Field(min_length=MAX_SIDES, max_length=50)]
     maps: Annotated[tuple[Map, ...], Field(min_length=RACES, max_length=RACES)]
 
     @property
     def passable(self) -> frozenset[str]:
         return frozenset({START, FINISH, *(t.symbol for t in self.terrains if not t.blocks)})
+
+    @field_validator("sabers")
+    @classmethod
+    def _naming_in_any_case(cls, sabers: tuple[Saber, ...], info: ValidationInfo) -> tuple[Saber, ...]:
+        gadgets, terrains = info.data.get("gadgets", ()), info.data.get("terrains", ())
+        return tuple(
+            saber.model_copy(
+                update={
+                    "gadget": _as_spelled(saber.gadget, gadgets),
+                    "fast_on": tuple(_as_spelled(name, terrains) for name in saber.fast_on),
+                    "hurt_by": tuple(_as_spelled(name, terrains) for name in saber.hurt_by),
+                }
+            )
+            for saber in sabers
+        )
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -158,6 +186,11 @@ class House(BaseModel, frozen=True):
                 yield f"no way leads from {START} to {FINISH} on {race.name}"
             if course.grid != self.maps[0].course.grid:
                 yield f"{race.name} is not the size of {self.maps[0].name}, and one mat must serve for all"
+
+
+def _as_spelled(name: str, entries: Sequence[Entry]) -> str:
+    alike = [entry.name for entry in entries if entry.name.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _repeated(names: Iterable[str]) -> list[str]:

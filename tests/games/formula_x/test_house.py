@@ -48,6 +48,20 @@ def test_a_map_is_read_whatever_its_case_and_spacing(tmp_path, old, new):
 
 
 @pytest.mark.parametrize(
+    "typed", ['gadget = "Harpoon"', 'fast_on = ["Sand"]', 'hurt_by = ["Water"]', 'gender = "man"']
+)
+def test_a_name_is_read_in_any_letter_case(tmp_path, typed):
+    key, _, value = typed.partition("=")
+    assert edited(tmp_path, typed, f"{key}={value.upper()}") == house_of(FORMULA_X)
+
+
+def test_a_map_without_a_name_is_one_mistake(tmp_path):
+    with pytest.raises(FileProblem, match="maps 1, name: it is missing") as raised:
+        edited(tmp_path, 'name = "Sunscar Dunes"', "")
+    assert "too short" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         (". S . .", ". . . .", "Sunscar Dunes needs one S, and has 0"),
