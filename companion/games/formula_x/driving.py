@@ -1,7 +1,7 @@
 """From the places where a toy was set down to the route that it is charged for."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from companion.games.answers import Moved
@@ -9,9 +9,6 @@ from companion.games.formula_x.course import Course, Route, routes_from
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.state import Racer, State
 from companion.geometry.grids import Cell
-from companion.geometry.pose import Pose
-
-DIRECTIONS = ("right", "upper right", "upper left", "left", "lower left", "lower right")
 
 
 def halves(count: float) -> str:
@@ -71,19 +68,10 @@ def obstacle(garage: Garage, state: State, piece: str, cell: Cell) -> str | None
     return None
 
 
-def readings(course: Course, move: Moved) -> Sequence[tuple[str, Moved]]:
-    """For a toy that straddles hexes: the move to each, named for where it lies. Otherwise none."""
-    last = move.legs[-1]
-    centres = [course.grid.centre(cell) for cell in course.grid.candidates(last.point)]
-    if len(centres) < 2:
-        return ()
-    return [
-        (
-            f"The {DIRECTIONS[course.grid.facing(last.point.bearing_to(centre))]} hex",
-            replace(move, legs=(*move.legs[:-1], Pose(*centre, last.heading))),
-        )
-        for centre in centres
-    ]
+def straddled(course: Course, move: Moved) -> tuple[Cell, ...]:
+    """The hexes that a toy stands between, nearest first. None if it is within one."""
+    cells = course.grid.candidates(move.legs[-1].point)
+    return cells if len(cells) > 1 else ()
 
 
 def _worth_taking(routes: Iterable[Route]) -> list[Route]:

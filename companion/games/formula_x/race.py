@@ -13,7 +13,7 @@ from companion.games.formula_x.driving import (
     hexes,
     moved,
     obstacle,
-    readings,
+    straddled,
 )
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.stage import Log, Stage
@@ -55,7 +55,7 @@ class Race(Stage):
     def refusal(self, state: State, answer: Answer) -> str | None:
         if not isinstance(answer, Moved):
             return None
-        if not answer.overruled and readings(state.course, answer):
+        if not answer.overruled and straddled(state.course, answer):
             return "The Saber straddles hexes. Nudge it into one, or say which."
         if reason := obstacle(self.garage, state, answer.piece, destination(state.course, answer)):
             return reason

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import shapely
 
 from companion.games.answers import Moved
+from companion.games.close_calls import Reading, close_call, ending_at
 from companion.games.formula_x import battle
 from companion.games.formula_x.championship import PLACE_NAMES
 from companion.games.formula_x.course import FINISH, START, Course, Toll
@@ -16,7 +17,7 @@ from companion.games.formula_x.driving import (
     hexes,
     obstacle,
     reachable,
-    readings,
+    straddled,
 )
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.house import House
@@ -69,11 +70,12 @@ class Viewer:
         )
 
     def preview(self, state: State, move: Moved) -> Preview:
+        if cells := straddled(state.course, move):
+            return close_call(move, [self._reading(state, move, cell) for cell in cells], "hexes")
         racer, cell = state.actor, destination(state.course, move)
-        close_call = tuple(readings(state.course, move))
         if reason := obstacle(self.garage, state, racer.id, cell):
             marks = (Mark(cell, Tone.BAD, "close"),) if cell in state.course.grid else ()
-            return Preview(reason, marks=marks, close_call=close_call)
+            return Preview(reason, marks=marks)
         route = charged_route(self.garage, state, move)
         too_far, wrecks = route.cost > state.allowance, route.harm >= racer.endurance
         facts = [f"{halves(route.cost)} of {hexes(state.allowance)}"]
@@ -86,7 +88,11 @@ class Viewer:
         lines = [Line(tuple(map(state.course.grid.centre, route.cells)), tone)] if route.cost else []
         if not (too_far or wrecks):
             lines += _lines_of_fire(state, cell, battle.newly_in_range(self.garage, state, cell))
-        return Preview(" · ".join(facts), tuple(lines), close_call=close_call)
+        return Preview(" · ".join(facts), tuple(lines))
+
+    def _reading(self, state: State, move: Moved, cell: Cell) -> Reading:
+        pose = Pose(*state.course.grid.centre(cell), move.legs[-1].heading)
+        return Reading(pose, cell, self.preview(state, ending_at(move, pose)).summary)
 
     def _status(self, state: State) -> str:
         race = f"Race {state.race} of {self.options.races}" if self.options.races > 1 else "One race"
