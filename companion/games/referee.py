@@ -57,20 +57,16 @@ class Referee(Generic[State]):
         self.rules = rules
         self.lineup = lineup
         self._names = {entrant.id: entrant.name for entrant in lineup.entrants}
+        self._asked: tuple[Position[State], Question] | None = None
 
     def start(self) -> Position[State]:
         return self._noting_progress(Position(self.rules.start()))
 
     def question(self, position: Position[State]) -> Question:
-        if position.drawn:
-            return Finished(None, "A draw", "Neither side could finish it.")
-        question = self.rules.question(position.state)
-        quiet_rounds = self.rules.standing(position.state).round - position.progress_round - 1
-        return (
-            DRAW_OFFER
-            if quiet_rounds >= ROUNDS_WITHOUT_PROGRESS and not isinstance(question, Finished)
-            else question
-        )
+        """The last one is kept: choosing, checking and applying an answer each need it."""
+        if self._asked is None or self._asked[0] is not position:
+            self._asked = position, self._question(position)
+        return self._asked[1]
 
     def refusal(self, position: Position[State], answer: Answer) -> str | None:
         question = self.question(position)
@@ -95,9 +91,18 @@ class Referee(Generic[State]):
         return Outcome(self._noting_progress(replace(position, state=outcome.state)), outcome.events)
 
     def tactics(self, position: Position[State]) -> Sequence[Candidate]:
-        if self.question(position) is DRAW_OFFER:
+        question = self.question(position)
+        if question is DRAW_OFFER:
             return (Candidate(DRAW, 0),)
-        return self.rules.tactics(position.state)
+        return self.rules.tactics(position.state, question)
+
+    def _question(self, position: Position[State]) -> Question:
+        if position.drawn:
+            return Finished(None, "A draw", "Neither side could finish it.")
+        question = self.rules.question(position.state)
+        quiet_rounds = self.rules.standing(position.state).round - position.progress_round - 1
+        stalled = quiet_rounds >= ROUNDS_WITHOUT_PROGRESS and not isinstance(question, Finished)
+        return DRAW_OFFER if stalled else question
 
     def _noting_progress(self, position: Position[State]) -> Position[State]:
         standing = self.rules.standing(position.state)

@@ -75,8 +75,8 @@ class Rules(Protocol[State]):
 
     def standing(self, state: State) -> Standing: ...
 
-    def tactics(self, state: State) -> Sequence[Candidate]:
-        """Legal answers to any question but a roll, good and bad, at least one. The best scores highest."""
+    def tactics(self, state: State, question: Question) -> Sequence[Candidate]:
+        """Legal answers, good and bad, to any question but a roll: at least one. The best scores highest."""
 
 
 @dataclass(frozen=True)

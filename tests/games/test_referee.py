@@ -1,9 +1,13 @@
+from random import Random
+from unittest.mock import patch
+
 import pytest
 
 from companion.games.answers import Arranged, Chose, Conceded, Filled, GapSet, LifeSet, Moved, Rolled, Tapped
 from companion.games.referee import Refused
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Pose
+from companion.match.simulation import best_play
 from tests.games.transformers.table import Table, duel, figure
 
 
@@ -40,3 +44,13 @@ def test_every_spot_needs_a_place():
 
 def test_nothing_follows_the_end():
     assert duel(30).answer(Conceded(0)).refusal(LifeSet("A", 5)) == "The match is over."
+
+
+def test_a_question_is_built_once_for_its_answer_and_afresh_for_the_next():
+    table = duel(30)
+    with patch.object(table.referee.rules, "question", wraps=table.referee.rules.question) as built:
+        before, position = table.question, table.position
+        table.answer(best_play(table.referee, position, Random(0)))
+    assert built.call_count == 1
+    assert table.question != before
+    assert table.referee.question(position) == before

@@ -5,18 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from companion.games.answers import Moved
+from companion.games.close_calls import Reading, close_call
 from companion.games.doom.house import House
 from companion.games.doom.pool import Pool
 from companion.games.doom.state import Creature, Skirmish, Stepping
 from companion.games.doom.targeting import attacks_on
 from companion.games.rules import Preview
-from companion.games.square_mat.straddles import (
-    BETWEEN_SQUARES,
-    OFF_THE_MAT,
-    Reading,
-    close_call,
-    squares_under,
-)
+from companion.games.square_mat.straddles import BETWEEN_SQUARES, OFF_THE_MAT, squares_under
 from companion.games.square_mat.terrain import AHEAD, Terrain
 from companion.games.view import Line, Mark, Tone
 from companion.games.wording import counted, percent
@@ -120,7 +115,7 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
     if len(cells) > 1:
         poses = {cell: replace(skirmish.active, cell=cell, heading=pose.heading).pose for cell in cells}
         prices = {cell: _price(house, skirmish, charged(house, skirmish, poses[cell])) for cell in cells}
-        return close_call(move, [Reading(poses[cell], cell, prices[cell]) for cell in cells])
+        return close_call(move, [Reading(poses[cell], cell, prices[cell]) for cell in cells], "squares")
     squares = charged(house, skirmish, pose)
     if isinstance(squares, str):
         return Preview(squares, marks=tuple(Mark(cell, Tone.BAD, "close") for cell in cells))

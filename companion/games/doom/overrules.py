@@ -10,12 +10,9 @@ from companion.games.doom.house import House
 from companion.games.doom.moves import charged, misplaced, standing_at
 from companion.games.doom.state import Acting, Skirmish, Stepping
 from companion.games.rules import Outcome
-from companion.games.square_mat.phases import NOT_STARTED
 
 
 def refusal(skirmish: Skirmish, answer: LifeSet | Moved) -> str | None:
-    if not skirmish.deployed:
-        return NOT_STARTED
     creature = skirmish.creature(answer.piece)
     if isinstance(answer, Moved):
         return misplaced(skirmish, creature, answer.legs[-1])

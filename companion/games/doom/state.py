@@ -108,3 +108,6 @@ class Skirmish:
 
     def at(self, step: Step) -> "Skirmish":
         return replace(self, step=step)
+
+    def on(self, terrain: Terrain) -> "Skirmish":
+        return replace(self, terrain=terrain)

@@ -5,14 +5,14 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from companion.games.answers import Answer, Arranged, Chose, Moved
+from companion.games.answers import Answer, Chose, Moved
 from companion.games.doom.effects import on_itself
 from companion.games.doom.house import Dice, Does, Effect, House, Weapon
 from companion.games.doom.moves import actions_for, distances, in_reach, pace
 from companion.games.doom.pool import Pool, hits
 from companion.games.doom.state import Acting, Attack, Attacking, Creature, Skirmish, Stepping
 from companion.games.doom.targeting import attack_on, attacks_on, can_reach, ready_weapons, reasons
-from companion.games.questions import Arrange, Choice, Question
+from companion.games.questions import Choice, Question
 from companion.games.rules import Candidate
 from companion.games.square_mat.terrain import squares_apart
 
@@ -26,8 +26,6 @@ NEVER = -1000.0
 
 
 def candidates(house: House, skirmish: Skirmish, question: Question) -> list[Candidate]:
-    if isinstance(question, Arrange):
-        return [Candidate(Arranged({spot.piece: spot.pose for spot in question.spots}), 0)]
     if not isinstance(question, Choice):
         return []
     mind = Mind(house, skirmish)

@@ -30,6 +30,12 @@ def carried_on(house: House, skirmish: Skirmish) -> Outcome[Skirmish]:
     return Outcome(skirmish)
 
 
+def roll_for_order(skirmish: Skirmish, step: Ordering, roll: int) -> Outcome[Skirmish]:
+    creature = skirmish.creature(step.roll_off.waiting_for or "")
+    event = by(creature, "roll", f"{creature.name} rolls {roll} for turn order.")
+    return Outcome(skirmish.at(Ordering(step.roll_off.rolled(creature.id, roll))), (event,))
+
+
 def act(house: House, skirmish: Skirmish, step: Acting, key: str) -> Outcome[Skirmish]:
     actor, (verb, _, noun) = skirmish.active, key.partition(":")
     spent = replace(skirmish, step=Acting(), actions=skirmish.actions - 1)

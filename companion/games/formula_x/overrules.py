@@ -5,6 +5,7 @@ from typing import TypeAlias, TypeGuard
 
 from companion.games.answers import Answer, Conceded, GapSet, LifeSet, Moved
 from companion.games.events import Event
+from companion.games.formula_x.battle import in_range
 from companion.games.formula_x.driving import destination, moved, obstacle
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.race import set_down
@@ -16,7 +17,8 @@ Overrule: TypeAlias = LifeSet | GapSet | Conceded | Moved
 
 def is_overrule(answer: Answer, state: State) -> TypeGuard[Overrule]:
     if isinstance(answer, Moved):
-        return state.phase is not Phase.MOVE or answer.piece != state.active
+        only_knocked = answer.overruled and answer.length == 0
+        return only_knocked or state.phase is not Phase.MOVE or answer.piece != state.active
     return isinstance(answer, LifeSet | GapSet | Conceded)
 
 
@@ -39,7 +41,7 @@ def refusal(garage: Garage, state: State, answer: Overrule) -> str | None:
     return obstacle(garage, state, racer.id, destination(state.course, answer))
 
 
-def apply(state: State, answer: Overrule, log: Log) -> State:
+def apply(garage: Garage, state: State, answer: Overrule, log: Log) -> State:
     assert not isinstance(answer, GapSet)
     racer = _racer_in(state, answer)
     if isinstance(answer, Conceded):
@@ -48,11 +50,22 @@ def apply(state: State, answer: Overrule, log: Log) -> State:
         # A roll-off starts again without them.
         return replace(state.with_racer(replace(racer, retired=True)), finishers=finishers, roll_off=None)
     if isinstance(answer, Moved):
-        log.append(Event("overrule", f"The players put {racer.name} on another hex.", racer.side, racer.id))
-        return set_down(state, moved(state, racer, answer), log)
-    text = f"The players set {racer.name}’s Endurance to {answer.life}."
+        text, racer = f"The players put {racer.name} on another hex.", moved(state, racer, answer)
+    else:
+        text = f"The players set {racer.name}’s Endurance to {answer.life}."
+        racer = replace(racer, endurance=answer.life)
     log.append(Event("overrule", text, racer.side, racer.id))
-    return set_down(state, replace(racer, endurance=answer.life), log)
+    return _as_the_turn_began(garage, set_down(state, racer, log))
+
+
+def _as_the_turn_began(garage: Garage, state: State) -> State:
+    """Until the active Saber moves, a correction changes who was in Range; and until it rolls, its choice."""
+    cell = state.on_track.get(state.actor.id)
+    if cell is None or state.phase not in (Phase.DECIDE, Phase.THROTTLE, Phase.MOVE):
+        return state
+    near = in_range(garage, state, state.actor, cell)
+    may_now_fire = state.phase is Phase.THROTTLE and not set(near) <= set(state.in_range_before)
+    return replace(state, in_range_before=near, phase=Phase.DECIDE if may_now_fire else state.phase)
 
 
 def _racer_in(state: State, answer: LifeSet | Conceded | Moved) -> Racer:

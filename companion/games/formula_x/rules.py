@@ -62,7 +62,7 @@ class FormulaX:
     def apply(self, state: State, answer: Answer) -> Outcome[State]:
         log: Log = []
         if overrules.is_overrule(answer, state):
-            state = overrules.apply(state, answer, log)
+            state = overrules.apply(self.garage, state, answer, log)
             if len(state.contenders) == 1:
                 state = self._championship.crown(state, (state.contenders[0].id,), log)
         elif state.roll_off and (roller := _roller(state)) and isinstance(answer, Rolled):
@@ -89,8 +89,8 @@ class FormulaX:
                 progress[f"race {state.race} life {racer.id}"] = racer.armor + racer.endurance
         return Standing(state.round, max(state.turn, 1), progress)
 
-    def tactics(self, state: State) -> Sequence[Candidate]:
-        return self._tactics.candidates(state, self.question(state))
+    def tactics(self, state: State, question: Question) -> Sequence[Candidate]:
+        return self._tactics.candidates(state, question)
 
     def _advanced(self, state: State, log: Log) -> State:
         while not _roller(state) and (advanced := self._stages[state.phase].advance(state, log)):

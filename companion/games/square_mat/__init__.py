@@ -1,1 +1,1 @@
-"""What the games on a square mat share: walls and cover, maps, laying out, and starting places."""
+"""What the games on a square mat share: walls and cover, maps, and how a battle begins and ends."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from companion.games.answers import Moved
+from companion.games.close_calls import Reading, close_call, ending_at
 from companion.games.rules import Preview
-from companion.games.square_mat.straddles import BETWEEN_SQUARES, OFF_THE_MAT, Reading, close_call
+from companion.games.square_mat.straddles import BETWEEN_SQUARES, OFF_THE_MAT
 from companion.games.tanks.build import DIE, DISABLED_UNDER
 from companion.games.tanks.driving import LEFT, RIGHT, Route, Stance, readings, routes
 from companion.games.tanks.gunnery import hit_on, shot_at
@@ -69,9 +70,10 @@ def ambushes(battle: Battle, drive: Drive) -> Iterator[tuple[Shot, Drive]]:
 def preview(battle: Battle, move: Moved) -> Preview:
     stances = readings(move.legs[-1], battle.terrain.grid)
     if len(stances) > 1:
-        costed = [(s, charged(battle, replace(move, legs=(*move.legs[:-1], s.pose)))) for s in stances]
+        costed = [(s, charged(battle, ending_at(move, s.pose))) for s in stances]
         costed.sort(key=lambda pair: isinstance(pair[1], str))
-        return close_call(move, [Reading(s.pose, s.front, _price(battle, route)) for s, route in costed])
+        priced = [Reading(stance.pose, stance.front, _price(battle, route)) for stance, route in costed]
+        return close_call(move, priced, "squares")
     route = charged(battle, move)
     if isinstance(route, str):
         return Preview(route, marks=tuple(Mark(c, Tone.BAD, "close") for s in stances for c in s.squares))

@@ -1,30 +1,14 @@
-"""From an empty mat to the first turn: building, deploying and rolling for order."""
+"""Before the first turn: building the tanks, and rolling for order."""
 
 from dataclasses import replace
 
-from companion.games.answers import Arranged, Filled
-from companion.games.roll_off import RollOff
+from companion.games.answers import Filled
 from companion.games.rules import Outcome
 from companion.games.square_mat.phases import Deploying, Ordering
-from companion.games.square_mat.starts import starts
 from companion.games.tanks.build import DIE, Build
-from companion.games.tanks.driving import Stance, readings
-from companion.games.tanks.moves import misplaced, stance_at
 from companion.games.tanks.state import Battle, Building
 from companion.games.tanks.turns import begin_turn, by
 from companion.games.wording import counted
-
-SQUARES_BETWEEN_TEAMMATES = 3
-
-
-def lined_up(battle: Battle) -> Battle | None:
-    """With every tank on its starting squares; None if they do not fit."""
-    sides = tuple(tank.side for tank in battle.tanks)
-    found = starts(battle.terrain, sides, length=2, apart=SQUARES_BETWEEN_TEAMMATES)
-    if found is None:
-        return None
-    pairs = zip(battle.tanks, found, strict=True)
-    return replace(battle, tanks=tuple(replace(t, stance=Stance(*s.cell, s.facing)) for t, s in pairs))
 
 
 def next_build(battle: Battle, after: str | None = None) -> Battle:
@@ -38,25 +22,6 @@ def build(battle: Battle, step: Building, form: Filled) -> Outcome[Battle]:
     tank = replace(battle.tank(step.tank), build=skills, hit_points=skills.hit_points)
     event = by(tank, "note", f"{tank.name} is built: {skills.summary}.")
     return Outcome(next_build(battle.with_tank(tank), after=tank.id), (event,))
-
-
-def misdeployed(battle: Battle, answer: Arranged) -> str | None:
-    """If the players overrule the starting squares, any that are free will do."""
-    placed = replace(battle, tanks=())
-    for tank in battle.living:
-        pose = answer.poses[tank.id]
-        if not answer.overruled and readings(pose, battle.terrain.grid) != [tank.stance]:
-            return f"{tank.name} is not on its outline yet."
-        if fault := misplaced(placed, tank, pose):
-            return f"{tank.name}: {fault}"
-        placed = replace(placed, tanks=(*placed.tanks, replace(tank, stance=stance_at(battle, pose))))
-    return None
-
-
-def deploy(battle: Battle, answer: Arranged) -> Battle:
-    for tank in battle.living:
-        battle = battle.with_tank(replace(tank, stance=stance_at(battle, answer.poses[tank.id])))
-    return battle.at(Ordering(RollOff.among(tank.id for tank in battle.living)))
 
 
 def roll_for_order(battle: Battle, step: Ordering, roll: int) -> Outcome[Battle]:

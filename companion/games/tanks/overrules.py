@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.games.answers import LifeSet, Moved
 from companion.games.rules import Outcome
 from companion.games.square_mat.layout import LayingOut
-from companion.games.square_mat.phases import NOT_STARTED, Deploying, Ordering
+from companion.games.square_mat.phases import Deploying, Ordering
 from companion.games.tanks.driving import Route
 from companion.games.tanks.moves import charged, misplaced, stance_at
 from companion.games.tanks.opening import next_build, order_if_settled
@@ -14,8 +14,6 @@ from companion.games.tanks.turns import by, carry_on, destroyed, drive_along
 
 
 def refusal(battle: Battle, answer: LifeSet | Moved) -> str | None:
-    if not battle.deployed:
-        return NOT_STARTED
     tank = battle.tank(answer.piece)
     if isinstance(answer, Moved):
         return misplaced(battle, tank, answer.legs[-1])

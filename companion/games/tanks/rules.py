@@ -3,81 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games.answers import Answer, Arranged, Chose, Conceded, Filled, GapSet, LifeSet, Moved, Rolled
+from companion.games.answers import Answer, Chose, Filled, LifeSet, Moved, Rolled
 from companion.games.lineup import Lineup
-from companion.games.questions import Finished, Question
+from companion.games.questions import Question
 from companion.games.rules import Candidate, Outcome, Preview, Standing
-from companion.games.square_mat.layout import READY, LayingOut
-from companion.games.square_mat.phases import Deploying, Ordering, concession, last_word, verdict
-from companion.games.square_mat.straddles import NO_GAPS
+from companion.games.square_mat.layout import LayingOut
+from companion.games.square_mat.phases import Ordering
+from companion.games.square_mat.rules import MatRules
 from companion.games.tanks import asking, moves, opening, overrules, tactics, turns, view
 from companion.games.tanks.build import Build
-from companion.games.tanks.driving import Route
+from companion.games.tanks.driving import Route, readings
 from companion.games.tanks.house import House
 from companion.games.tanks.state import Acting, Battle, Building, Firing, Moving, Rolling, Tank
 from companion.games.view import View
+from companion.geometry.grids import Cell
 from companion.geometry.lengths import Units
+from companion.geometry.pose import Pose
 
 
-class TankRules:
+class TankRules(MatRules[Battle]):
+    piece_length = 2
+    allies_apart = 3
+
     def __init__(self, lineup: Lineup, house: House, units: Units) -> None:
-        self.lineup = lineup
+        super().__init__(lineup, house.maps)
         self.house = house
 
     def start(self) -> Battle:
         builds = ((entrant, Build.of(entrant.stats)) for entrant in self.lineup.entrants)
         tanks = tuple(Tank(e.id, e.name, e.side or 0, build, build.hit_points) for e, build in builds)
-        return Battle(self.house.maps[0].terrain, tanks, LayingOut())
-
-    def question(self, state: Battle) -> Question:
-        if ending := self._ending(state):
-            return ending
-        match step := state.step:
-            case LayingOut():
-                return step.question(state.terrain, self.house.maps, has_room=bool(opening.lined_up(state)))
-            case Building(tank):
-                return asking.build_form(state.tank(tank))
-            case Deploying():
-                return step.question({tank.id: tank.stance.pose for tank in state.living})
-            case Ordering(roll_off):
-                return asking.order_roll(state.tank(roll_off.waiting_for or ""))
-            case Acting():
-                return asking.action(state, step, may_turn=self.house.turn_without_roll)
-            case Rolling():
-                return asking.skill_roll(state.active, step)
-            case Moving():
-                return asking.destination(state.active, step.moves)
-            case Firing():
-                return asking.firing(state, step)
-
-    def refusal(self, state: Battle, answer: Answer) -> str | None:
-        match answer:
-            case LifeSet() | Moved(overruled=True):
-                return overrules.refusal(state, answer)
-            case Moved():
-                return route if isinstance(route := moves.charged(state, answer), str) else None
-            case Filled(values) if isinstance(state.step, Building):
-                return Build.of(values).fault
-            case Arranged():
-                return opening.misdeployed(state, answer)
-            case Conceded(side) if side not in state.sides_left:
-                return f"{self.lineup.sides[side].name} is already out."
-            case GapSet():
-                return NO_GAPS
-        return None
-
-    def apply(self, state: Battle, answer: Answer) -> Outcome[Battle]:
-        match answer:
-            case LifeSet():
-                outcome = overrules.set_life(state, answer)
-            case Moved(overruled=True):
-                outcome = overrules.place(state, answer)
-            case Conceded(side):
-                outcome = overrules.concede(state, side).after(concession(self.lineup, side))
-            case _:
-                outcome = self._played(state, answer) if state.round else self._prepared(state, answer)
-        ending = self._ending(outcome.state)
-        return Outcome(outcome.state, (*outcome.events, last_word(ending))) if ending else outcome
+        return Battle(self.maps[0].terrain, tanks, LayingOut())
 
     def preview(self, state: Battle, move: Moved) -> Preview:
         return moves.preview(state, move)
@@ -89,43 +44,68 @@ class TankRules:
         lives = {tank.id: tank.hit_points for tank in state.tanks} if state.deployed else {}
         return Standing(state.round, state.turn, lives)
 
-    def tactics(self, state: Battle) -> Sequence[Candidate]:
-        if isinstance(state.step, LayingOut):
-            return (Candidate(state.step.way_on(has_room=bool(opening.lined_up(state))), 0),)
-        return tactics.candidates(state, self.question(state))
+    def _asked(self, state: Battle) -> Question:
+        match step := state.step:
+            case Building(tank):
+                return asking.build_form(state.tank(tank))
+            case Ordering(roll_off):
+                return asking.order_roll(state.tank(roll_off.waiting_for or ""))
+            case Acting():
+                return asking.action(state, step, may_turn=self.house.turn_without_roll)
+            case Rolling():
+                return asking.skill_roll(state.active, step)
+            case Moving():
+                return asking.destination(state.active, step.moves)
+        assert isinstance(step, Firing)
+        return asking.firing(state, step)
 
-    def _ending(self, battle: Battle) -> Finished | None:
-        return verdict(self.lineup, battle.sides_left, [tank.name for tank in battle.living])
+    def _barred(self, state: Battle, answer: Answer) -> str | None:
+        match answer:
+            case LifeSet() | Moved(overruled=True):
+                return overrules.refusal(state, answer)
+            case Moved():
+                return route if isinstance(route := moves.charged(state, answer), str) else None
+            case Filled(values) if isinstance(state.step, Building):
+                return Build.of(values).fault
+        return None
 
-    def _prepared(self, battle: Battle, answer: Answer) -> Outcome[Battle]:
-        match battle.step, answer:
-            case LayingOut(), _ if answer == READY:
-                return Outcome(opening.next_build(opening.lined_up(battle) or battle))
-            case LayingOut() as layout, _:
-                step, terrain = layout.answered(battle.terrain, self.house.maps, answer)
-                return Outcome(replace(battle, step=step, terrain=terrain))
+    def _answered(self, state: Battle, answer: Answer) -> Outcome[Battle]:
+        match state.step, answer:
+            case _, LifeSet() as life:
+                return overrules.set_life(state, life)
+            case _, Moved(overruled=True) as move:
+                return overrules.place(state, move)
+            case _, Moved() as move if isinstance(route := moves.charged(state, move), Route):
+                return turns.drive_along(state, route)
             case Building() as building, Filled() as form:
-                return opening.build(battle, building, form)
-            case Deploying(), Arranged() as arranged:
-                return Outcome(opening.deploy(battle, arranged))
+                return opening.build(state, building, form)
             case Ordering() as ordering, Rolled((roll,)):
-                return opening.roll_for_order(battle, ordering, roll)
+                return opening.roll_for_order(state, ordering, roll)
+            case Acting(), Chose(key):
+                return turns.act(state, key)
+            case Moving(), Chose():
+                return turns.drive_along(state, Route())
+            case Rolling() as rolling, Rolled((roll,)):
+                return turns.roll_skill(state, rolling, roll)
+            case Firing(shot), Chose(key):
+                return turns.spring_ambush(state, shot) if key == "fire" else turns.carry_on(state)
+            case Firing(shot, "to_hit"), Rolled((roll,)):
+                return turns.roll_to_hit(state, shot, roll)
+            case Firing() as firing, Rolled((roll,)):
+                return turns.roll_damage(state, firing, roll)
         raise ValueError(f"The arena did not ask for {answer}")
 
-    def _played(self, battle: Battle, answer: Answer) -> Outcome[Battle]:
-        match battle.step, answer:
-            case _, Moved() as move if isinstance(route := moves.charged(battle, move), Route):
-                return turns.drive_along(battle, route)
-            case Acting(), Chose(key):
-                return turns.act(battle, key)
-            case Moving(), Chose():
-                return turns.drive_along(battle, Route())
-            case Rolling() as rolling, Rolled((roll,)):
-                return turns.roll_skill(battle, rolling, roll)
-            case Firing(shot), Chose(key):
-                return turns.spring_ambush(battle, shot) if key == "fire" else turns.carry_on(battle)
-            case Firing(shot, "to_hit"), Rolled((roll,)):
-                return turns.roll_to_hit(battle, shot, roll)
-            case Firing() as firing, Rolled((roll,)):
-                return turns.roll_damage(battle, firing, roll)
-        raise ValueError(f"The arena did not ask for {answer}")
+    def _conceded(self, state: Battle, side: int) -> Outcome[Battle]:
+        return overrules.concede(state, side)
+
+    def _candidates(self, state: Battle, question: Question) -> Sequence[Candidate]:
+        return tactics.candidates(state, question)
+
+    def _readings(self, state: Battle, pose: Pose) -> list[tuple[Cell, ...]]:
+        return [stance.squares for stance in readings(pose, state.terrain.grid)]
+
+    def _placed(self, state: Battle, piece: str, pose: Pose) -> Battle:
+        return state.with_tank(replace(state.tank(piece), stance=moves.stance_at(state, pose)))
+
+    def _laid_out(self, state: Battle) -> Battle:
+        return opening.next_build(state)

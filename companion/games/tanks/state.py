@@ -9,6 +9,7 @@ from companion.games.square_mat.terrain import Terrain
 from companion.games.tanks.build import DISABLED_UNDER, Build
 from companion.games.tanks.driving import Stance
 from companion.geometry.grids import Cell
+from companion.geometry.pose import Pose
 
 OFF_STAGE = Stance(0, 0, 0)  # stands in until the tanks are deployed
 
@@ -22,6 +23,10 @@ class Tank:
     hit_points: int
     stance: Stance = OFF_STAGE
     in_ambush: bool = False
+
+    @property
+    def pose(self) -> Pose:
+        return self.stance.pose
 
     @property
     def disabled(self) -> bool:
@@ -130,3 +135,6 @@ class Battle:
 
     def at(self, step: Step) -> "Battle":
         return replace(self, step=step)
+
+    def on(self, terrain: Terrain) -> "Battle":
+        return replace(self, terrain=terrain)

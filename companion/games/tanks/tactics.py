@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cache, cached_property, lru_cache
 
-from companion.games.answers import Arranged, Chose, Filled, Moved
-from companion.games.questions import Arrange, Choice, Question
+from companion.games.answers import Chose, Filled, Moved
+from companion.games.questions import Choice, Question
 from companion.games.rules import Candidate
 from companion.games.square_mat.terrain import Terrain, crosses
 from companion.games.tanks.asking import TURNS, shot_key, shots_at_enemies
@@ -36,8 +36,6 @@ NEVER = -1000.0
 
 
 def candidates(battle: Battle, question: Question) -> list[Candidate]:
-    if isinstance(question, Arrange):
-        return [Candidate(Arranged({spot.piece: spot.pose for spot in question.spots}), 0)]
     if isinstance(battle.step, Building):
         return [Candidate(Filled(asdict(battle.tank(battle.step.tank).build)), 0)]
     if not isinstance(question, Choice):

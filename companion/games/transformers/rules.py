@@ -37,8 +37,8 @@ class TransformersRules:
     def view(self, state: Battle) -> View:
         return view.view(self.field, state)
 
-    def tactics(self, state: Battle) -> Sequence[Candidate]:
-        return tactics.candidates(self.field, state)
+    def tactics(self, state: Battle, question: Question) -> Sequence[Candidate]:
+        return tactics.candidates(self.field, state, question)
 
     def standing(self, state: Battle) -> Standing:
         return Standing(state.round, state.turn, {figure.id: figure.life for figure in state.figures})

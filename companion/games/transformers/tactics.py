@@ -38,8 +38,7 @@ HAVENS_KEPT = 4
 NEVER = -1e9
 
 
-def candidates(field: Field, battle: Battle) -> list[Candidate]:
-    asked = question(field, battle)
+def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]:
     if isinstance(asked, Arrange):
         return [Candidate(Arranged({spot.piece: spot.pose for spot in asked.spots}), 0)]
     if not isinstance(asked, Choice):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.games.answers import Moved
 from companion.games.doom.game import DOOM
-from companion.games.doom.opening import enlisted
+from companion.games.doom.recruits import enlisted
 from companion.games.doom.state import Acting, Skirmish
 from companion.games.lineup import Entrant
 from companion.games.square_mat.terrain import Ground, Terrain

@@ -105,3 +105,16 @@ def test_a_wreck_is_out_of_the_race_with_no_points_or_out_of_the_game(death_race
 
 def test_the_last_saber_left_in_a_death_race_wins_at_once():
     assert Track.racing(death_race=True).answer(LifeSet(NOVA, 0)).question.winner == 1
+
+
+def test_a_rival_that_the_players_put_in_range_before_the_roll_can_be_attacked_instead_of_moving():
+    track = Track.racing().second_round((4, 0), (12, 0)).put(ROOK, (6, 0))
+    assert list(track.options) == ["race", f"attack:{ROOK}"]
+
+
+@pytest.mark.parametrize(
+    ("before", "corrected", "free_shot"), [((12, 0), (6, 0), False), ((6, 0), (9, 0), True)]
+)
+def test_who_was_in_range_as_the_turn_began_follows_the_players_corrections(before, corrected, free_shot):
+    track = Track.racing().second_round((4, 0), before).put(ROOK, corrected).drive((7, 0))
+    assert (track.state.active == NOVA) is free_shot

@@ -1,5 +1,6 @@
 """Movement over terrain, and reading it from the table."""
 
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -116,9 +117,18 @@ def test_a_straddle_is_a_close_call_that_must_be_settled():
     x, y = track.state.course.grid.centre(Cell(3, 0))
     move = Moved(NOVA, (Pose(x + 0.45, y),))
     assert "straddles" in track.refusal(move)
-    readings = dict(track.preview(move).close_call)
-    assert list(readings) == ["The left hex", "The right hex"]
-    assert track.answer(readings["The right hex"]).state[NOVA].cell == (4, 0)
+    preview = track.preview(move)
+    readings = dict(preview.close_call)
+    assert list(readings) == ["A · 3 of 6 hexes · 16 to go", "B · 4 of 6 hexes · 15 to go"]
+    assert [(mark.label, mark.cell) for mark in preview.marks] == [("A", (3, 0)), ("B", (4, 0))]
+    assert track.answer(readings["B · 4 of 6 hexes · 15 to go"]).state[NOVA].cell == (4, 0)
+
+
+def test_a_saber_left_where_it_was_knocked_keeps_its_move():
+    track = Track.racing().second_round((4, 0), (12, 0)).roll(1)
+    asked = track.question
+    track.answer(replace(track.move_to((4, 1), overruled=True), length=0))
+    assert (track.state[NOVA].cell, track.question) == ((4, 1), asked)
 
 
 def test_the_view_marks_where_the_roll_reaches():
