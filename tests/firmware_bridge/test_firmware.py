@@ -23,13 +23,24 @@ def board():
         yield board
 
 
+@pytest.fixture(scope="module")
+def taught_eeprom(tmp_path_factory):
+    with Board() as board:
+        board.do("run 50")
+        for face, up in FACE_UP.items():
+            board.hold(up, 430)
+            assert board.tell(f"TEACH {face}") == [f"OK TEACH {face}"]
+        assert board.tell("MODE faces") == ["OK MODE faces"]
+        board.do(f"save {(path := tmp_path_factory.mktemp('die') / 'eeprom')}")
+        assert board.tumble(FACE_UP[2]) == ["ROLL 00000000 20 2"]  # with no reset first
+    return path
+
+
 @pytest.fixture
-def taught(board):
-    for face, up in FACE_UP.items():
-        board.hold(up, 430)
-        assert board.tell(f"TEACH {face}") == [f"OK TEACH {face}"]
-    assert board.tell("MODE faces") == ["OK MODE faces"]
-    return board
+def taught(taught_eeprom):
+    with Board() as board:
+        board.do(f"load {taught_eeprom}", "run 50")
+        yield board
 
 
 def heads(bodies):
@@ -114,7 +125,6 @@ def test_it_works_without_a_sensor_and_takes_one_up_later(board):
 
 
 def test_every_face_is_read_after_a_reset_even_if_it_lies_a_little_askew(taught):
-    taught.do("reset", "run 50")
     for face, up in FACE_UP.items():
         taught.tell(f"ASK {face:08X} 6")
         askew = Rotation.from_euler("x", 6, degrees=True).apply(up)
