@@ -53,12 +53,12 @@ def command(
         click.echo(f"Measuring the sample in {SAMPLE}", err=True)
     if source is None or table_file is None:
         raise click.UsageError("Give both a SOURCE and --table FILE, or neither to measure the sample.")
-    if picture:
-        check_picture_path(picture, source)
     units = Units.CENTIMETRES if cm else Units.INCHES
     try:
         table = load_table(table_file)
         with closing(open_source(source)) as opened:
+            if picture:
+                check_picture_path(picture, opened.name)
             measurements = itertools.islice(_measure(opened, table), frames)
             last = _print_json(measurements, opened.live) if json_lines else _follow(measurements, units)
     except (FileProblem, SourceError) as problem:

@@ -1,7 +1,9 @@
 """Draws the footprints and the ranges on the photo itself."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,10 +31,13 @@ def check_picture_path(path: Path, source: str) -> None:
     """Before the measuring, which may be long."""
     if path.suffix.lower() not in SUFFIXES:
         raise click.ClickException(f"{path} cannot be written. End its name in .png or .jpg.")
-    if not path.parent.is_dir():
-        raise click.ClickException(f"{path} cannot be written, as there is no folder {path.parent}.")
-    if path.resolve() == Path(source).resolve():
-        raise click.ClickException(f"{path} is the photo being measured. Give the drawing another name.")
+    with _writing(path):
+        if not path.parent.is_dir():
+            raise click.ClickException(f"{path} cannot be written, as there is no folder {path.parent}.")
+    # By the file and not by its name, since letter case may not count.
+    with suppress(OSError):
+        if path.samefile(source):
+            raise click.ClickException(f"{path} is the photo being measured. Give the drawing another name.")
 
 
 def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
@@ -53,21 +58,27 @@ def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
         middle = Point((start.x + end.x) / 2, (start.y + end.y) / 2)
         words = f"{units.say_finely(each.gap.inches)} · {ruling_in_words(each)}"
         sheet.label(middle, words, INK, BAND_COLOURS[each.ruling.band])
-    try:
+    with _writing(path):
         sheet.finished().save(path)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror or error}.") from error
 
 
 def _nearest(ranges: list[Range], neighbours: int) -> list[Range]:
     """Every line between every two figures would hide the table."""
-    counts: dict[int, int] = {}
+    counts: Counter[int] = Counter()
     chosen = []
     for each in sorted(ranges, key=lambda each: each.gap.inches):
         markers = (each.a.shape.marker, each.b.shape.marker)
-        if any(counts.get(marker, 0) < neighbours for marker in markers):
+        if any(counts[marker] < neighbours for marker in markers):
             chosen.append(each)
-        counts |= {marker: counts.get(marker, 0) + 1 for marker in markers}
+        counts.update(markers)
     return chosen
 
 

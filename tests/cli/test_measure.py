@@ -117,9 +117,13 @@ def test_names_stay_text_and_the_picture_is_drawn_on(scene):
         ("photo.png --table table.toml --picture out.doc", ".png or .jpg"),
         ("photo.png --table table.toml --picture no/out.png", "no folder"),
         ("photo.png --table table.toml --picture photo.png", "another name"),
+        ('"photo.png" --table table.toml --picture photo.png', "another name"),
+        ("photo.png --table table.toml --picture same.png", "another name"),
+        (f"photo.png --table table.toml --picture {'x' * 300}/out.png", "cannot be written"),
     ],
 )
 def test_a_mistake_gives_one_message_and_no_output(arguments, words):
+    Path("same.png").hardlink_to("photo.png")  # as Photo.png is, where letter case does not count
     Path("broken.jpg").write_bytes(b"\xff\xd8 not really")
     cv2.imwrite("blank.png", np.full((200, 300), 128, np.uint8))
     result = measure(*arguments.split())
