@@ -23,6 +23,7 @@ def test_lengths_are_said_in_feet_and_inches(inches, said):
 
 def test_or_in_centimetres():
     assert Units.CENTIMETRES.say(22) == "55.9 cm"
+    assert Units.CENTIMETRES.say(-0.01) == "0 cm"
 
 
 @given(st.floats(0, 600), st.sampled_from(Units))
