@@ -86,6 +86,7 @@ class LiveWatcher:
         self._source, self._table, self._sights = source, table, _Sights()
         self._closed, self._woken = threading.Event(), threading.Event()
         self._tracker: TrackerProcess | None = None
+        self._frame: Frame | None = None  # the last, which outlives a tracker that dies
         threading.Thread(target=self._watch, name="watcher", daemon=True).start()
 
     def latest(self) -> Sight:
@@ -105,7 +106,8 @@ class LiveWatcher:
         try:
             while not self._closed.is_set():
                 try:
-                    self._linger(self._play())
+                    self._play()
+                    self._linger()
                 except SourceError as error:
                     self._sights.fail(str(error))
                 except Exception:
@@ -119,19 +121,19 @@ class LiveWatcher:
             self._stop_tracker()
             self._source.close()
 
-    def _play(self) -> Frame | None:
-        """Tracks each frame, and gives the last. A file runs late rather than lose one."""
+    def _play(self) -> None:
+        """Tracks each frame. A file runs late rather than lose one."""
         self._tracker = self._tracker or TrackerProcess()  # it starts up while a camera is opening
         last, shown_s = None, 0.0
         while not self._closed.is_set() and (frame := self._source.read()):
             if last and not self._source.live:
                 self._closed.wait(shown_s + frame.time_s - last.time_s - time.monotonic())
-            last, shown_s = frame, time.monotonic()
+            self._frame = last = frame
+            shown_s = time.monotonic()
             self._track(frame)
-        return last
 
-    def _linger(self, frame: Frame | None) -> None:
-        while frame and not self._closed.is_set():
+    def _linger(self) -> None:
+        while (frame := self._frame) and not self._closed.is_set():
             self._woken.clear()
             for _ in range(LINGER_FRAMES):
                 if self._closed.wait(USUAL_FRAME_S):

@@ -115,6 +115,20 @@ def test_a_video_is_played_to_its_end_and_its_last_picture_stays(tmp_path):
         wait_for(watcher, lambda sight: other.marker in sight.snapshot.readings)
 
 
+def test_a_photo_is_measured_again_after_its_tracker_dies(tmp_path):
+    scene, others = small_scene(), set(multiprocessing.active_children())
+    cv2.imwrite(str(tmp_path / "photo.png"), render(scene))
+    with closing(
+        LiveWatcher(open_source(str(tmp_path / "photo.png")), replace(scene.table, toys=()))
+    ) as watcher:
+        wait_for(watcher, lambda sight: sight.top_down)
+        (tracker,) = set(multiprocessing.active_children()) - others
+        tracker.kill()
+        tracker.join()
+        watcher.use_table(scene.table)
+        wait_for(watcher, lambda sight: sight.snapshot.readings and not sight.trouble)
+
+
 def test_the_tracker_process_ends_when_the_app_is_killed():
     app = "from companion.tracking.worker import *; tracker = TrackerProcess(); os._exit(0)"
     # The tracker inherits the pipe for standard output, so this returns only once it has ended too.
