@@ -101,10 +101,8 @@ class Adjustment:
         rotation, position = _viewpoints(terms[None, :SHARED])
         return Camera(Lens(*self._picture_size, terms[LENS].copy()), rotation[0], position[0])
 
-    def solve(self, beliefs: Beliefs, start: Floats, *, most_steps: int = 40) -> Solution:
-        fit = descend(
-            lambda terms: self._evaluate(terms, beliefs)[:2], start, enough=0.1, most_steps=most_steps
-        )
+    def solve(self, beliefs: Beliefs, start: Floats) -> Solution:
+        fit = descend(lambda terms: self._evaluate(terms, beliefs)[:2], start, enough=0.1, most_steps=40)
         terms, residuals, slopes = fit.terms, fit.residuals, fit.slopes
         poses, pose_slopes = self._evaluate(terms, beliefs)[2:]
         covariance = np.linalg.inv(fit.normal)

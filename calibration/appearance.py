@@ -9,11 +9,13 @@ from calibration.arrays import Floats
 SHARPENING_RADIUS_PX = 1.2
 LEAST_BLUR_PX = 0.35  # a pixel's own width; any sharper and the fit would have no slope to follow
 OUTLIER = 0.08  # of the contrast; a pixel further off than this counts for less
+WRONG_CELL = 0.45  # under a half, since the fit bends toward a wrong cell and hides some of it
 INK = 0.3  # black paper is lit too, at about this share of the contrast
 
 # After eight terms of perspective: log blur, log tone curve, sharpening, how far the white spreads
 # into the black in pixels, black, contrast, then two each for the gradients of glare and of light.
 BLUR, TONE, SHARPENING, SPREAD, BLACK, CONTRAST = 8, 9, 10, 11, 12, 13
+SIZE = slice(0, 5, 4)  # the two terms of perspective that shrink it across and down
 GLARE, LIGHT = slice(14, 16), slice(16, None)
 USUAL = np.array([0] * 8 + [0.0, 0.7, 0.2, 0, 0, 1, 0, 0, 0, 0])
 PULL_TO_USUAL = [0.01] * 8 + [0.03, 0.03, 0.05, 0.1] + [0.01] * 6
@@ -25,6 +27,12 @@ SHADOW_EVIDENCE = 3.0  # times what such pools would explain of mere noise
 
 
 def blur_px(terms: Floats) -> float:
+    """What is left after sharpening. In a soft picture the fit cannot tell the two apart, but fixes this."""
+    variance = _lens_blur_px(terms) ** 2 - terms[SHARPENING] * SHARPENING_RADIUS_PX**2
+    return math.sqrt(max(variance, LEAST_BLUR_PX**2))
+
+
+def _lens_blur_px(terms: Floats) -> float:
     return math.hypot(math.exp(min(terms[BLUR], 3)), LEAST_BLUR_PX)
 
 
@@ -60,9 +68,9 @@ class Appearance:
         moved = single[[0, 1, 3, 4, 6, 7]].reshape(3, 2) @ self._own
         depth = np.maximum(1 + moved[2], 0.1)
         place = (self._own + moved[:2] + single[[2, 5], None]) / depth
-        blur, tone = blur_px(terms), math.exp(min(max(terms[TONE], -4), 4))
-        fine = self._shade(place, blur, blur, tone)
-        halo = fine - self._shade(place, blur, math.hypot(blur, SHARPENING_RADIUS_PX), tone)
+        blur, tone = _lens_blur_px(terms), math.exp(min(max(terms[TONE], -4), 4))
+        fine, soft = self._shades(place, blur, tone)
+        halo = fine - soft
         shade, by_x, by_y, by_blur, by_tone = fine + sharpening * halo
         edge = np.sqrt((by_x * self._pixel[0]) ** 2 + (by_y * self._pixel[1]) ** 2)
         light, lit = 1 + single[LIGHT] @ self._lights, shade + spread * edge + INK
@@ -103,7 +111,7 @@ class Appearance:
         column, row = np.clip((self._own + 0.5) * (count - 2) + 1, 0, count - 1).astype(int)
         cell = row * count + column
         errors = np.bincount(cell, residuals[: len(cell)]) / (np.bincount(cell) + 1)
-        return bool(np.abs(errors).max() < math.sqrt(0.5 * OUTLIER))  # a half, as softened
+        return bool(np.abs(errors).max() < math.sqrt(WRONG_CELL * OUTLIER))  # as softened
 
     def _use_lights(self, lights: Floats, more_pull: Floats) -> None:
         self._lights = lights
@@ -112,19 +120,24 @@ class Appearance:
         blank = np.zeros((len(self._pull), len(self._levels)), np.float32)
         self._slopes = np.hstack([blank, np.diag(self._pull)])
 
-    def _shade(self, place: Floats, blur: float, spread_px: float, tone: float) -> Floats:
-        """Each pixel's shade from 0 to 1, then its slopes by x, y, log blur and log tone."""
-        steep = 1 / (self._pixel * spread_px)
-        distance = (place[:, None] - self._edges) * steep[:, None]
-        squared = np.minimum(distance * distance, 16)
-        step = np.tanh(distance * (0.7979 + 0.0357 * squared))  # the error function, ten times as fast
-        peak = (1 - step * step) * (0.39895 + 0.05355 * squared)
+    def _shades(self, place: Floats, blur: float, tone: float) -> Floats:
+        """Each pixel's shade from 0 to 1, then its slopes by x, y, log blur and log tone.
+
+        Twice over: as the lens blurs it, and as sharpening blurs that again before taking it away.
+        """
+        spread_px = np.array([[blur], [math.hypot(blur, SHARPENING_RADIUS_PX)]], np.float32)
+        steep = 1 / (self._pixel * spread_px[:, None])
+        distance = (place[:, None] - self._edges) * steep[:, :, None]  # by blur, axis, edge and pixel
+        cubic = 0.0357 * distance * distance
+        step = np.tanh(distance * (0.7979 + cubic))  # the error function, ten times as fast
+        peak = (1 - step * step) * (0.39895 + 1.5 * cubic)
         step = 0.5 + 0.5 * step
-        others = self._quarters @ step[::-1]
-        white = np.clip(1 + np.einsum("en,en->n", others[0], step[0]), 0, 1)
-        peak *= others
-        by_x, by_y = peak.sum(axis=1) * steep
-        by_blur = np.einsum("aen,aen->n", peak, distance) * ((LEAST_BLUR_PX**2 - blur**2) / spread_px**2)
+        others = self._quarters @ step[:, ::-1]
+        white = (1 + np.einsum("ben,ben->bn", others[:, 0], step[:, 0])).clip(0, 1)
+        by_x, by_y = (np.einsum("baen,baen->ban", peak, others) * steep).swapaxes(0, 1)
+        by_blur = np.einsum("baen,baen,baen->bn", peak, others, distance)
+        by_blur *= (LEAST_BLUR_PX**2 - blur**2) / spread_px**2
         divisor = 1 / (1 + (tone - 1) * white)
         shade, steepness = tone * white * divisor, tone * divisor * divisor
-        return np.array([shade, steepness * by_x, steepness * by_y, steepness * by_blur, shade * (1 - shade)])
+        slopes = steepness * by_x, steepness * by_y, steepness * by_blur, shade * (1 - shade)
+        return np.array([shade, *slopes]).swapaxes(0, 1)

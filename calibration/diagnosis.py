@@ -1,5 +1,7 @@
 """Why a picture shows too few anchors."""
 
+import re
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from calibration.arrays import Picture
 from calibration.layout import Layout
 from calibration.markers import FAMILIES, find_markers, first_zoom, grey
 from calibration.pattern import fit_pattern
+from calibration.problems import Fault, Problem
 from calibration.survey import FEWEST_ANCHORS
 
 
@@ -20,8 +23,8 @@ def looks_mirrored(picture: Picture, layout: Layout, anchors_found: int) -> bool
     return len(layout.anchors & {outline.marker for outline in found}) > max(anchors_found, 1)
 
 
-def dictionary_in(picture: Picture) -> tuple[str, tuple[int, ...]] | None:
-    """The family of dictionaries that reads the most markers there, and those markers."""
+def other_dictionary(picture: Picture, layout: Layout) -> Problem | None:
+    """For a picture without the layout's anchors: the markers that it holds instead."""
     picture = grey(picture)
     zoom = min(1.0, 1920 / max(picture.shape))
     readings = {
@@ -33,4 +36,8 @@ def dictionary_in(picture: Picture) -> tuple[str, tuple[int, ...]] | None:
         for family in FAMILIES
     }  # fmt: skip
     best = max(readings, key=lambda family: len(readings[family]))
-    return (best, tuple(readings[best])) if len(readings[best]) >= FEWEST_ANCHORS else None
+    if len(readings[best]) < FEWEST_ANCHORS:
+        return None
+    same = best.upper() == re.sub(r"_\d+$", "_1000", layout.dictionary).upper()
+    fault = Fault.OTHER_MARKERS if same else Fault.WRONG_DICTIONARY
+    return Problem(fault, tuple(readings[best]), dictionary=best)

@@ -12,6 +12,7 @@ from calibration.arrays import Floats, Picture
 
 SMALLEST_SIDE_PX = 9
 SMALL_SIDE_PX = 40
+BROAD_CELL_PX = 5
 LONGEST_SEARCHED_PX = 4096
 # The largest of each family: the smaller ones are its first markers.
 FAMILIES = (
@@ -68,7 +69,7 @@ def marker_cells(dictionary: str, marker: int) -> Floats:
 def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: bool = False) -> list[Outline]:
     """Rough outlines, good to a pixel or so. Zooming in finds small, soft markers; zooming out, huge ones.
 
-    A hasty search tries one threshold instead of three.
+    A hasty search tries the middle threshold instead of all three.
     """
     if min(picture.shape[:2]) * min(zoom, 1) < SMALLEST_SIDE_PX:
         return []
@@ -78,8 +79,6 @@ def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: b
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
     # OpenCV's limits are shares of the picture, and a crop must find what the whole would.
     settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX / max(picture.shape)
-    if hasty:
-        settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 13
     if zoom > 1:
         sharpened = cv2.addWeighted(picture, 2, cv2.GaussianBlur(picture, (0, 0), 1.5), -1, 0)
         picture = np.asarray(cv2.resize(sharpened, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC))
@@ -87,6 +86,9 @@ def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: b
         settings.polygonalApproxAccuracyRate = 0.05
     elif zoom < 1:
         picture = np.asarray(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+    if hasty:
+        middle = (settings.adaptiveThreshWinSizeMin + settings.adaptiveThreshWinSizeMax) // 2
+        settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = middle
     corners, ids, _ = cv2.aruco.ArucoDetector(load_dictionary(dictionary), settings).detectMarkers(picture)
     names: Iterable[int] = () if ids is None else map(int, np.ravel(ids))
     return [
@@ -112,6 +114,11 @@ def usual_side_px(picture: Picture) -> float:
 def first_zoom(picture: Picture) -> float:
     """A phone's photo is searched at 4K: its markers are huge, and their edges soft."""
     return min(1.0, LONGEST_SEARCHED_PX / max(picture.shape))
+
+
+def has_broad_cells(dictionary: str, side_px: float) -> bool:
+    """Zoomed in on such a marker, a hasty search finds what a full one does."""
+    return side_px >= BROAD_CELL_PX * len(marker_cells(dictionary, 0))
 
 
 def second_zoom(picture: Picture, smallest_side_px: float | None) -> float:

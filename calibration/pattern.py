@@ -4,6 +4,7 @@ A detector's corners lie inside the true ones, because white bleeds into black. 
 face both ways, so a model of the blur and the tone curve can tell that bleeding from the marker's size.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -14,6 +15,7 @@ from calibration.appearance import (
     BLUR,
     CONTRAST,
     SHADOW_TERMS,
+    SIZE,
     USUAL,
     Appearance,
     blur_px,
@@ -27,7 +29,9 @@ from calibration.markers import Outline, grey, marker_cells
 # In a marker's own frame its side is 1, x runs right and y runs down.
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 MARGIN_CELLS = 0.6  # of the white round the marker
+TEXELS = 10  # across a cell, in the mask that picks the pixels
 MOST_PIXELS = 2000
+DETECTOR_INSET_PX = 0.5  # it joins the centres of the outermost black pixels
 WORST_MISFIT = 0.17
 LEAST_CONTRAST = 10  # grey levels
 # Demosaicing and compression make neighbouring pixels err together, which a fit cannot see.
@@ -57,31 +61,31 @@ def fit_pattern(
     lens: Lens | None = None,
     *,
     quick: bool = False,
+    others: Iterable[Sighting] = (),
     origin: tuple[int, ...] = (0, 0),
 ) -> Sighting | None:
     """None when the pixels there do not show that marker. With a lens, its edges may be curved.
 
-    The picture may be a crop of the whole, with its top left corner at `origin`.
+    The picture may be a crop of the whole, with its top left corner at `origin`. Any `others` from the
+    same camera show its blur and tone curve, which saves steps.
     """
     cells = marker_cells(dictionary, outline.marker)
     if not cv2.isContourConvex(outline.corners.astype(np.float32)):
         return None
-    pixels, levels = _pixels_round(picture, outline, origin)
-    own_from_pixel = homography(outline.corners, SQUARE)
-    most = MOST_PIXELS // 4 if quick else MOST_PIXELS
-    chosen = _near_edges(warp(own_from_pixel, pixels), cells, outline.side_px, most)
-    if len(chosen) < 4 * len(USUAL):
+    pixels, levels = _near_edges(picture, outline, cells, origin, MOST_PIXELS // 4 if quick else MOST_PIXELS)
+    if len(pixels) < 4 * len(USUAL):
         return None
-    pixels, levels = pixels[chosen], levels[chosen]
     black, white = np.sort(levels)[[len(levels) // 10, -len(levels) // 10]]
     if white - black < LEAST_CONTRAST:
         return None
-    steps = [warp(own_from_pixel, pixels + step) - warp(own_from_pixel, pixels) for step in np.eye(2)]
+    own_from_pixel = homography(outline.corners, SQUARE)
+    here, *beside = (warp(own_from_pixel, pixels + step) for step in ((0, 0), (1, 0), (0, 1)))
+    pixel_size = np.hypot(*(each - here for each in beside))
     straight = lens.straightened if lens else np.asarray
     own_from_ideal = homography(straight(outline.corners), SQUARE)
     own = warp(own_from_ideal, straight(pixels))
-    model = Appearance(cells, own, np.hypot(*steps), (levels - black) / (white - black), levels >= 254)
-    start = outline.appearance if isinstance(outline, Sighting) else USUAL
+    model = Appearance(cells, own, pixel_size, (levels - black) / (white - black), levels >= 254)
+    start = _start(outline, others)
     fit = descend(model.evaluate, start, enough=20 if quick else 3, most_steps=6 if quick else 12)
     plain_misfit = float(np.sqrt(np.mean(fit.residuals**2)))
     # Before any shadow is allowed for, since the right shadow could make one pattern of another.
@@ -119,30 +123,41 @@ def homography(sources: Floats, targets: Floats) -> Floats:
 
 
 def warp(matrix: Floats, points: Floats) -> Floats:
-    return np.asarray(cv2.perspectiveTransform(points[None], matrix)[0]) if len(points) else points
+    return np.asarray(cv2.perspectiveTransform(points[None], matrix)[0])
 
 
-def _pixels_round(picture: Picture, outline: Outline, origin: tuple[int, ...]) -> tuple[Floats, Floats]:
-    grown = outline.centre - origin + (outline.corners - outline.centre) * 1.22
+def _start(outline: Outline, others: Iterable[Sighting]) -> Floats:
+    if isinstance(outline, Sighting):
+        return outline.appearance
+    terms = USUAL.copy()
+    terms[SIZE] = -2 * DETECTOR_INSET_PX / outline.side_px
+    if clearest := min(others, key=lambda other: other.misfit, default=None):
+        terms[BLUR:BLACK] = clearest.appearance[BLUR:BLACK]
+    return terms
+
+
+def _near_edges(
+    picture: Picture, outline: Outline, cells: Floats, origin: tuple[int, ...], most: int
+) -> tuple[Floats, Floats]:
+    """The pixels to fit, which are those near enough to an edge to say where it is, and their levels."""
+    corners = outline.corners - origin
+    grown = corners + (outline.corners - outline.centre) * 0.22
     left, top = np.clip(grown.min(axis=0), 0, picture.shape[1::-1]).astype(int)
     right, bottom = np.clip(grown.max(axis=0) + 2, 0, picture.shape[1::-1]).astype(int)
     if right <= left or bottom <= top:
         return np.zeros((0, 2)), np.zeros(0)
     stride = max(1, round(outline.side_px / 110))
-    columns, rows = np.meshgrid(np.arange(left, right, stride), np.arange(top, bottom, stride))
     levels = grey(picture[top:bottom, left:right])[::stride, ::stride]
-    return np.column_stack([columns.ravel(), rows.ravel()]).astype(float) + origin, levels.ravel().astype(
-        float
-    )
 
-
-def _near_edges(own: Floats, cells: Floats, side_px: float, most: int) -> np.ndarray:
-    """Which pixels to fit: those near enough to an edge to say where it is."""
-    count = len(cells)
-    inside = np.flatnonzero(np.maximum(abs(own[:, 0]), abs(own[:, 1])) < 0.5 + MARGIN_CELLS / count)
-    reach = min(max(3.0 * count / side_px, 0.2), 0.5)
-    padded, places = np.pad(cells, 2, constant_values=1), (own[inside] + 0.5) * count + 2
-    (left, top), (right, bottom) = ((places + step).astype(int).T for step in (-reach, reach))
-    whites = padded[top, left] + padded[top, right] + padded[bottom, left] + padded[bottom, right]
-    near = inside[whites % 4 != 0]
-    return np.asarray(near[np.linspace(0, len(near) - 1, min(most, len(near))).astype(int)])
+    margin = round(MARGIN_CELLS * TEXELS)
+    printed = np.pad(cells.astype(np.uint8).repeat(TEXELS, 0).repeat(TEXELS, 1), margin, constant_values=1)
+    reach = round(TEXELS * min(max(3.0 * len(cells) / outline.side_px, 0.2), 0.5))
+    edges = cv2.morphologyEx(printed, cv2.MORPH_GRADIENT, np.ones((2 * reach + 1,) * 2, np.uint8))
+    square = (SQUARE + 0.5) * len(cells) * TEXELS + margin - 0.5
+    texel_from_level = homography((corners - (left, top)) / stride, square)
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    near = np.flatnonzero(cv2.warpPerspective(edges, texel_from_level, levels.shape[::-1], flags=flags) > 0)
+    chosen = near[np.linspace(0, len(near) - 1, min(most, len(near))).astype(int)]
+    rows, columns = np.divmod(chosen, levels.shape[1])
+    pixels = np.column_stack([columns * stride + left, rows * stride + top]) + origin
+    return pixels.astype(float), levels[rows, columns].astype(float)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Floats, Picture
-from calibration.diagnosis import dictionary_in, flipped, looks_mirrored
+from calibration.diagnosis import flipped, looks_mirrored, other_dictionary
 from calibration.layout import Layout
 from calibration.lens import Lens
 from calibration.markers import evened, find_markers, first_zoom, grey, second_zoom, usual_side_px
@@ -21,6 +21,7 @@ SAME_BOW_PX = 0.04
 
 def survey_picture(picture: Picture, layout: Layout) -> Survey:
     """Places every marker of the layout that the picture shows. Raises SurveyError when it cannot."""
+    _check(picture)
     picture, problems = grey(picture), []
     found = _sight_markers(picture, layout)
     anchors = layout.anchors & {sighting.marker for sighting in found}
@@ -60,19 +61,17 @@ def survey_closely(
     return survey
 
 
+def _check(picture: Picture) -> None:
+    # cv2.imread gives None for a file that it cannot read.
+    is_bytes = isinstance(picture, np.ndarray) and picture.dtype == np.uint8 and picture.size
+    if not (is_bytes and np.ndim(picture) > 1 and np.shape(picture)[2:] in ((), (3,), (4,))):
+        raise ValueError("The picture must be a grey or BGR array of uint8, and not empty")
+
+
 def _bowed(sighting: Sighting, lens: Lens) -> Floats:
     """Where a lens puts the middles of a marker's edges, given its corners."""
     ideal_from_own = np.linalg.inv(homography(lens.straightened(sighting.corners), SQUARE))
     return lens.pixels(warp(ideal_from_own, (SQUARE + np.roll(SQUARE, 1, axis=0)) / 2))
-
-
-def other_dictionary(picture: Picture, layout: Layout) -> Problem | None:
-    """For a picture without the layout's anchors: the markers that it holds instead."""
-    if found := dictionary_in(picture):
-        family, markers = found
-        same = family.upper().startswith(layout.dictionary.upper().rstrip("0123456789"))
-        return Problem(Fault.OTHER_MARKERS if same else Fault.WRONG_DICTIONARY, markers, dictionary=family)
-    return None
 
 
 def duplicates(markers: Iterable[int]) -> list[int]:
@@ -89,6 +88,6 @@ def _sight_markers(picture: Picture, layout: Layout) -> list[Sighting]:
     ):
         for outline in find_markers(searched, layout.dictionary, zoom):
             if outline.marker in layout.markers and not any(map(outline.overlaps, found)):
-                sighting = fit_pattern(picture, outline, layout.dictionary, quick=True)
+                sighting = fit_pattern(picture, outline, layout.dictionary, quick=True, others=found)
                 found += [sighting] if sighting else []
     return found

@@ -1,7 +1,8 @@
 """From sightings of markers to their places on the table."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,14 +69,11 @@ def survey_sightings(
     anchors = [seen[marker] for marker in sorted(layout.anchors & seen.keys())]
     if len(anchors) < FEWEST_ANCHORS:
         raise SurveyError(Problem(Fault.TOO_FEW_ANCHORS, tuple(anchor.marker for anchor in anchors)))
-    shared = shared_part(start.fitted).copy() if start else None
-    try:
-        with np.errstate(all="ignore"):
-            return _survey(
-                anchors, [seen[m] for m in sorted(seen.keys() - layout.anchors)], layout, picture_size, shared
-            )
-    except np.linalg.LinAlgError:
-        raise SurveyError(Problem(Fault.NOT_A_TABLE, tuple(anchor.marker for anchor in anchors))) from None
+    figures = [seen[marker] for marker in sorted(seen.keys() - layout.anchors)]
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        if survey := _survey(anchors, figures, layout, picture_size, start):
+            return survey
+    raise SurveyError(Problem(Fault.NOT_A_TABLE, tuple(anchor.marker for anchor in anchors)))
 
 
 def _survey(
@@ -83,9 +81,10 @@ def _survey(
     figures: list[Sighting],
     layout: Layout,
     size: tuple[int, int],
-    shared: Floats | None,
-) -> Survey:
-    first, solution = _fit_anchors(anchors, layout, size, shared)
+    start: Survey | None,
+) -> Survey | None:
+    """None when no camera could have seen them so."""
+    first, solution = _fit_anchors(anchors, layout, size, start)
     shared, camera = shared_part(solution.terms).copy(), first.camera(solution.terms)
     places = {anchor.marker: pose[:2] for anchor, pose in zip(anchors, solution.poses, strict=True)}
     scale = math.exp(shared[terms.SCALE])
@@ -107,8 +106,12 @@ def _survey(
     inquiry = Inquiry(adjustment, specs, beliefs, np.append(shared, [(height, 0, 0) for height in heights]))
     inquiry.settle_shapes()
     if not inquiry.noise < WORST_NOISE:
-        raise np.linalg.LinAlgError
+        return None
     inquiry.settle_heights()
+    if not (
+        np.isfinite(inquiry.solution.pose_covariance).all() and np.isfinite(inquiry.solution.poses).all()
+    ):
+        return None
     return _conclude(adjustment, inquiry, markers, len(anchors), problems)
 
 
@@ -121,25 +124,32 @@ def _prepare(
 
 
 def _fit_anchors(
-    anchors: Sequence[Sighting], layout: Layout, size: tuple[int, int], shared: Floats | None
+    anchors: Sequence[Sighting], layout: Layout, size: tuple[int, int], earlier: Survey | None
 ) -> tuple[Adjustment, terms.Solution]:
     """A rough camera, from the anchors alone."""
-    inches_per_px = np.mean([layout.markers[each.marker].size / each.side_px for each in anchors])
     trials = []
-    for focal, fisheye, handicap in FIRST_LENSES if shared is None else [(0, 0, 0)]:
-        start = np.zeros(terms.SHARED) if shared is None else shared
-        if shared is None:
-            start[[terms.FOCAL, terms.FISHEYE]] = focal, fisheye
-            start[terms.RANGE] = math.log(inches_per_px * math.hypot(*size) / 2)
-            start[terms.SCALE] = math.log(layout.print_scale or 1)
+    for start, handicap in [(shared_part(earlier.fitted), 0)] if earlier else _guesses(anchors, layout, size):
         adjustment, beliefs = _prepare(anchors, layout, size, start)
         beliefs.noise *= 2
-        if shared is not None:
+        if earlier:
             # Anchors alone say little of the focal length, so what the figures said of it last time is kept.
-            beliefs.usual[terms.FOCAL], beliefs.sigma[terms.FOCAL] = shared[terms.FOCAL], 0.02
+            beliefs.usual[terms.FOCAL], beliefs.sigma[terms.FOCAL] = start[terms.FOCAL], 0.02
         solution = adjustment.solve(beliefs, np.append(start, own_part(beliefs.usual)))
         trials.append((solution.cost + handicap, adjustment, solution))
     return min(trials, key=lambda trial: trial[0])[1:]
+
+
+def _guesses(
+    anchors: Sequence[Sighting], layout: Layout, size: tuple[int, int]
+) -> Iterator[tuple[Floats, int]]:
+    """The shared terms of a camera straight overhead, with each of the first lenses, and its handicap."""
+    inches_per_px = np.mean([layout.markers[each.marker].size / each.side_px for each in anchors])
+    for focal, fisheye, handicap in FIRST_LENSES:
+        start = np.zeros(terms.SHARED)
+        start[[terms.FOCAL, terms.FISHEYE]] = focal, fisheye
+        start[terms.RANGE] = math.log(inches_per_px * math.hypot(*size) / 2)
+        start[terms.SCALE] = math.log(layout.print_scale or 1)
+        yield start, handicap
 
 
 def _usable_tapes(
@@ -175,8 +185,6 @@ def _conclude(
 ) -> Survey:
     fit = inquiry.solution
     own = own_part(fit.terms)
-    if not (np.isfinite(fit.pose_covariance).all() and np.isfinite(fit.poses).all()):
-        raise np.linalg.LinAlgError
     problems += [
         Problem(Fault.ANCHOR_CURLED, (markers[row],)) for row in sorted(inquiry.misshapen) if row < anchors
     ]

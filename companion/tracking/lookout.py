@@ -6,7 +6,15 @@ import numpy as np
 
 from calibration.layout import Layout
 from calibration.lens import Lens
-from calibration.markers import Outline, evened, find_markers, first_zoom, second_zoom, usual_side_px
+from calibration.markers import (
+    Outline,
+    evened,
+    find_markers,
+    first_zoom,
+    has_broad_cells,
+    second_zoom,
+    usual_side_px,
+)
 from calibration.pattern import fit_pattern
 from companion.tracking.changes import Box, ChangeFinder
 from companion.tracking.frames import Pixels
@@ -30,7 +38,7 @@ class Lookout:
         self.spots: list[Spot] = []
         self.crowded = False
         self._newly_listed = set(layout.markers)
-        self._checked_s = -math.inf
+        self._checked_s = self._chased_s = -math.inf
         self._earlier: dict[int, Spot] = {}
 
     @property
@@ -49,8 +57,9 @@ class Lookout:
             self._checked_s = time_s
             self._follow_changes(pixels, time_s)
         calm = self.changes.calmed(time_s)
-        if self._newly_listed:
-            calm[:] = True
+        thinned = self.crowded and len(self.visible) < MOST_IN_VIEW
+        if self._newly_listed or thinned:
+            calm[:], self.crowded = True, False
         if calm.any():
             self._search_with_care(pixels, time_s, calm)
         self._settle(time_s)
@@ -58,12 +67,14 @@ class Lookout:
     def _follow_changes(self, pixels: Pixels, time_s: float) -> None:
         similar = self._check_spots(pixels, time_s)
         boxes = self.changes.boxes(self.changes.stirring, STIRRING_MARGIN_PX)
-        # The fit is quicker than a search for one marker, and copes with more dimness and shadow.
+        # A toy in hand is chased in every frame. One that may well be in its box is not worth that.
+        if self._lost() or (self._missing() and time_s >= self._chased_s + CHECK_EVERY_S):
+            self._chased_s = time_s
+            self._search(pixels, time_s, boxes, first_zoom(pixels), hasty=True)
+        # A fit that sets out from the old place copes with more dimness and shadow, but with little shift.
         for spot in similar:
             if any(box.holds(spot.sighting.centre) for box in boxes):
                 self._consider(spot.sighting, pixels, time_s)
-        if self._missing():
-            self._search(pixels, time_s, boxes, first_zoom(pixels), hasty=True)
 
     def _search_with_care(self, pixels: Pixels, time_s: float, cells: np.ndarray) -> None:
         # The first search is made even when nothing is missing, since a marker may be there twice.
@@ -74,15 +85,14 @@ class Lookout:
             self._search(pixels, time_s, boxes, first_zoom(pixels), even=True)
         if (sides := self._missing_sides_px()) and not self._merely_knocked(time_s):
             zoom = second_zoom(pixels, min(sides) if self.spots else None)
-            self._search(
-                pixels, time_s, self.changes.boxes(cells, min(sides) if zoom > 1 else max(sides)), zoom
-            )
+            boxes = self.changes.boxes(cells, min(sides) if zoom > 1 else max(sides))
+            broad = bool(self.spots) and has_broad_cells(self.layout.dictionary, min(sides))
+            self._search(pixels, time_s, boxes, zoom, hasty=zoom > 1 and broad)
 
     def _merely_knocked(self, time_s: float) -> bool:
         """Everything has just shifted and been found again, so the picture holds nothing new."""
         shifted = sum(time_s - spot.since_s < 1 for spot in self.visible) > len(self.visible) / 2
-        all_found = self._missing().isdisjoint(spot.marker for spot in self.spots)
-        return self.lens is not None and shifted and all_found and not self._newly_listed
+        return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
     def _check_spots(self, pixels: Pixels, time_s: float) -> list[Spot]:
         """Gives those that are no longer the same, but may be nearly so."""
@@ -124,7 +134,8 @@ class Lookout:
         self.crowded = len(self.visible) >= MOST_IN_VIEW
         if self.crowded and outline.marker not in self.layout.anchors:
             return
-        sighting = fit_pattern(pixels, outline, self.layout.dictionary, self.lens, quick=True)
+        others = (spot.sighting for spot in self.spots)
+        sighting = fit_pattern(pixels, outline, self.layout.dictionary, self.lens, quick=True, others=others)
         if sighting is None:
             return
         for spot in self.spots:
@@ -153,6 +164,10 @@ class Lookout:
 
     def _missing(self) -> set[int]:
         return self.layout.markers.keys() - {spot.marker for spot in self.visible}
+
+    def _lost(self) -> set[int]:
+        """The markers that have rested in view, and are not in view now."""
+        return self._missing() & {spot.marker for spot in self.spots}
 
     def _missing_sides_px(self) -> list[float]:
         """How large the markers that are not in view would look."""

@@ -12,6 +12,7 @@ from companion.tracking.stamp import Stamp
 SETTLE_S = 0.24
 CLEARLY_MOVED_PX = 2.5
 SPOILED = 1.7  # times the misfit that it had
+NOTABLE_NOISE = 0.5  # as a share of a fit's misfit
 TREMBLE_PX = 1.2  # a tripod on a wooden floor shakes this much, and a hand more
 
 
@@ -57,7 +58,7 @@ class Spot:
 
     def refined(self, dictionary: str, lens: Lens | None) -> Sighting:
         """Its first fit was a quick one. This one waits until it is needed, which after a knock it is not."""
-        if self._fitted_to is None or not np.array_equal(self._fitted_to, self._mean()):
+        if self._fitted_to is None or self._has_more_to_tell(self._fitted_to):
             self.fit(dictionary, lens)
         return self.sighting
 
@@ -66,6 +67,12 @@ class Spot:
         fitted = fit_pattern(self._fitted_to, self.sighting, dictionary, lens, origin=self._box[:2])
         self.sighting = fitted or self.sighting
         return self.sighting
+
+    def _has_more_to_tell(self, fitted_to: Pixels) -> bool:
+        """Later frames only average out noise, which matters if it is much of what the fit left over."""
+        change = np.std(self._mean().astype(np.float32) - fitted_to)
+        sighting = self.sighting
+        return bool(change > NOTABLE_NOISE * sighting.misfit * (sighting.white - sighting.black))
 
     def _mean(self) -> Pixels:
         return np.asarray((self._total / self._frames).round(), np.uint8)

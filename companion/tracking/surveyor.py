@@ -33,10 +33,10 @@ class Surveyor:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.survey: Survey | None = None
-        self.failure: Problem | None = None
+        self.failure: Problem | None = None  # why there is no survey, or why it is out of date
         self.steady = False  # the camera is known to be where the survey has it
         self.sightings: dict[int, Sighting] = {}
-        self.moved: set[int] = set()  # in the last update
+        self.moved: set[int] = set()  # in the last update, or since the survey went out of date
         self.fallen: set[int] = set()
         self.refused: dict[int, Fault] = {}
         self._provisional: set[int] = set()
@@ -57,13 +57,12 @@ class Surveyor:
     def update(self, spots: Mapping[int, Spot], lookout: Lookout) -> None:
         """Takes the one visible spot of each marker."""
         resting = {marker: spot for marker, spot in spots.items() if spot.at_rest}
-        self.moved, self.refused = set(), {}
+        self.moved, self.refused = self.moved if self.failure else set(), {}
         same_lens = self.survey is not None and lookout.lens is not None
         self.steady = same_lens and self._camera_unmoved(spots)
         if not self.steady and self._worth_trying(spots, resting):
             self.steady = (same_lens and self._follow_knock(resting)) or self._start_afresh(resting, lookout)
         if self.steady:
-            self.failure = None
             self._take_up(resting, lookout)
 
     def knows(self, sighting: Sighting) -> bool:
@@ -79,7 +78,9 @@ class Surveyor:
     def has_fallen(self, sighting: Sighting) -> bool:
         """Whether a marker that once stood on a toy is now askew, or lying on the table without it."""
         marker = sighting.marker
-        if self.survey is None or marker not in self.survey.places or marker in self.layout.anchors:
+        if self.survey is None or marker in self.layout.anchors:
+            return False
+        if marker not in self.survey.places or marker not in self.sightings:
             return False
         look, stood = self.look_at(sighting), self.survey.places[marker].height
         leaned = self.look_at(self.sightings[marker]).lean_degrees
@@ -136,7 +137,8 @@ class Surveyor:
         try:
             survey = survey_closely([spot.sighting for spot in resting.values()], refit, layout, size)
         except SurveyError as error:
-            self.failure = error.problem
+            if self.survey is None:  # an earlier one still holds, if the camera proves not to have moved
+                self.failure = error.problem
             return False
         sightings = {marker: resting[marker].sighting for marker in survey.places}
         if self.survey:
@@ -153,6 +155,7 @@ class Surveyor:
             sightings = carried | {m: each for m, each in sightings.items() if m not in pushed}
             survey = replace(survey, places={**survey.places, **{m: earlier[m] for m in pushed}})
         self.survey, self.sightings, lookout.lens = survey, sightings, survey.camera.lens
+        self.failure = None
         self._provisional = {marker for marker, spot in resting.items() if not spot.settled}
         return True
 
@@ -211,7 +214,7 @@ class Surveyor:
         anchors = unmoved & self.layout.anchors
         witnesses = anchors if len(anchors) > 1 else unmoved
         self.survey = survey.aligned_with(self.survey.places, witnesses) if len(witnesses) > 1 else survey
-        lookout.lens = survey.camera.lens
+        lookout.lens, self.failure = survey.camera.lens, None
 
     def _layout_now(self, taped: bool = True) -> Layout:
         tapes = dict(self.layout.tapes.items() - self._spent_tapes.items()) if taped else {}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration import Camera, Fault, Layout, MarkerSpec, Problem, Survey
-from calibration.diagnosis import flipped, looks_mirrored
-from calibration.photo import duplicates, other_dictionary
+from calibration.diagnosis import flipped, looks_mirrored, other_dictionary
+from calibration.photo import duplicates
 from calibration.survey import FEWEST_ANCHORS
 from companion.geometry.pose import Point
 from companion.geometry.snapshot import Advice, Reading, TableSnapshot
@@ -87,7 +87,7 @@ class Tracker:
         elif table != old:
             self._table, self._layout, self._adviser = table, layout_of(table), Adviser(table)
             self._surveyor.use_layout(self._layout)
-            self._last_seen = None
+            self._last_seen = self._described = None
             if self._lookout:
                 self._lookout.use_layout(self._layout)
 
@@ -96,9 +96,10 @@ class Tracker:
         elapsed_s, self._frame_s = frame.time_s - self._frame_s, frame.time_s
         self._clock_s += elapsed_s if 0 < elapsed_s < math.inf else USUAL_FRAME_S
         lookout = self._look(frame.pixels)
-        if self._too_few_anchors(lookout):
+        if self._needs_diagnosis(lookout):
             lookout = self._diagnose(frame.pixels, lookout)
-        seen = [(spot.sighting, spot.settled) for spot in lookout.visible], lookout.changes.brightness // 8
+        spots = [(spot.sighting, spot.settled) for spot in lookout.visible]
+        seen = spots, lookout.crowded, lookout.changes.brightness // 8
         if seen != self._last_seen or self._clock_s >= self._wake_s:
             self._last_seen = seen
             self._snapshot = self._conclude(lookout)
@@ -117,7 +118,7 @@ class Tracker:
     def _anchors_in(self, lookout: Lookout) -> tuple[int, ...]:
         return tuple(sorted({spot.marker for spot in lookout.visible} & set(self._table.anchors)))
 
-    def _too_few_anchors(self, lookout: Lookout) -> bool:
+    def _needs_diagnosis(self, lookout: Lookout) -> bool:
         if self._surveyor.survey is None:
             return len(self._anchors_in(lookout)) < max(len(self._table.anchors), FEWEST_ANCHORS)
         return self._clock_s > self._unsure_since_s + LOST_AFTER_S
@@ -196,6 +197,8 @@ class Tracker:
                 yield replace(adviser.say("settling"), blocking=True)
         elif self._clock_s >= self._unsure_since_s + LOST_AFTER_S:
             yield replace(adviser.say("camera_lost"), blocking=True)
+        elif surveyor.steady and surveyor.failure:
+            yield replace(adviser.on_problem(surveyor.failure), blocking=True)
         yield from adviser.about(Fault.DUPLICATE, twice)
         yield from adviser.about("fallen", (m for m, reading in readings.items() if reading.fallen))
         yield from (adviser.say(fault, [marker]) for marker, fault in surveyor.refused.items())

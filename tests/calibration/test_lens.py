@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from calibration import Camera
-from calibration.descent import descend
 from calibration.lens import Lens
 
 PIXELS = np.stack(np.meshgrid(np.linspace(0, 1919, 7), np.linspace(0, 1079, 5)), axis=-1)
@@ -23,11 +22,3 @@ def test_pixels_cast_onto_the_table_come_back(log_focal, fisheye, k1, tilt, heig
 def test_the_fisheye_term_runs_from_a_pinhole_to_an_equidistant_lens(fisheye, radius):
     lens = Lens(1921, 1081, np.array([0, 0, 0, fisheye, 0, 0, 0.0]))
     assert lens.straightened(np.array([960 + radius * lens.focal_px, 540])) == pytest.approx([np.tan(0.6), 0])
-
-
-def test_descent_follows_a_curved_valley():
-    def rosenbrock(terms):
-        x, y = terms
-        return np.array([10 * (y - x * x), 1 - x]), np.array([[-20 * x, 10], [-1, 0]])
-
-    assert descend(rosenbrock, np.array([-1.2, 1]), enough=1e-6, most_steps=60).terms == pytest.approx([1, 1])

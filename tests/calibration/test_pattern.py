@@ -34,9 +34,19 @@ def test_corners_are_far_nearer_than_the_detectors(changes, within_px):
     assert sighting.side_px == pytest.approx(Outline(7, CORNERS).side_px, rel=0.002)
 
 
-def test_another_marker_does_not_pass_for_it():
-    picture = photographed()
-    assert [m for m in range(100) if fit_pattern(picture, Outline(m, CORNERS), DICTIONARY, quick=True)] == [7]
+@pytest.mark.parametrize("marker", [7, 61])  # 61 is only three cells from 90
+def test_another_marker_does_not_pass_for_it(marker):
+    picture = photographed(marker)
+    fitting = [m for m in range(100) if fit_pattern(picture, Outline(m, CORNERS), DICTIONARY, quick=True)]
+    assert fitting == [marker]
+
+
+@pytest.mark.parametrize("blur_px", [1.2, 1.6, 2.0])
+def test_the_blur_is_read_true_wherever_the_fit_sets_out_from(blur_px):
+    picture, outline = photographed(blur_px=blur_px), Outline(7, CORNERS)
+    for others in ([], [fit_pattern(photographed(blur_px=0.5), outline, DICTIONARY)]):
+        sighting = fit_pattern(picture, outline, DICTIONARY, others=others)
+        assert sighting.blur_px == pytest.approx(blur_px, abs=0.15)
 
 
 @pytest.mark.parametrize("corners", [CORNERS + 500, CORNERS - 500, CORNERS[[0, 2, 1, 3]], CORNERS * 0])

@@ -66,6 +66,30 @@ def test_a_failure_carries_its_problem():
     assert (failure.value.problem.fault, failure.value.problem.markers) == (Fault.TOO_FEW_ANCHORS, (90, 91))
 
 
+@pytest.mark.parametrize(
+    ("printed", "stated", "fault"),
+    [
+        ("DICT_4X4_100", "DICT_4X4_50", Fault.OTHER_MARKERS),
+        ("DICT_APRILTAG_36h11", "DICT_APRILTAG_36H11", Fault.OTHER_MARKERS),
+        ("DICT_APRILTAG_36h11", "DICT_APRILTAG_36h10", Fault.WRONG_DICTIONARY),
+    ],
+)
+def test_other_markers_are_told_from_another_dictionary(printed, stated, fault):
+    cards = [np.pad(marker_cells(printed, marker), 2, constant_values=1) for marker in (5, 6, 7)]
+    picture = np.kron(30 + 190 * np.hstack(cards), np.ones((8, 8))).astype(np.uint8)
+    with pytest.raises(SurveyError) as failure:
+        survey_picture(picture, Layout({m: MarkerSpec(4, anchor=True) for m in range(3)}, stated))
+    assert (failure.value.problem.fault, failure.value.problem.markers) == (fault, (5, 6, 7))
+
+
+@pytest.mark.parametrize(
+    "picture", [None, np.zeros((90, 90)), np.zeros((90, 90, 2), np.uint8), np.zeros((0, 0), np.uint8)]
+)
+def test_what_is_not_a_picture_is_refused_in_words(picture):
+    with pytest.raises(ValueError, match="grey or BGR"):
+        survey_picture(picture, Layout({}))
+
+
 def test_a_print_stretched_on_one_axis_is_noticed():
     picture = np.full((1600, 2400), 220, np.uint8)
     for marker, (x, y) in enumerate(itertools.product((300, 1200, 2100), (300, 1300))):

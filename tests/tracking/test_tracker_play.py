@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Tape, Toy
+from companion.tracking import lookout
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
 from companion.virtual.clips import Clip
@@ -230,3 +232,44 @@ def test_listing_every_kit_marker_finds_the_toys_at_once_and_keeps_the_frame(sce
     assert_unmoved([first, second], (A,), within=0.1)
     tracker.use_table(replace(scene.table, toys=scene.table.toys[1:]))
     assert tracker.step(frame).readings.keys() == {B, C}
+
+
+def test_a_toy_struck_off_and_listed_again_between_frames_is_found(scene):
+    tracker, frame = Tracker(scene.table), Frame(render(scene), 0)
+    tracker.step(frame)
+    tracker.use_table(replace(scene.table, toys=scene.table.toys[1:]))
+    tracker.use_table(scene.table)
+    assert worst_error(tracker.step(frame), scene) < 0.06
+
+
+def test_a_table_that_cannot_be_fitted_again_says_so_and_loses_no_move(scene):
+    tracker, moved = Tracker(scene.table), scene.with_figure(B, centre=Pose(0, 4, 90))
+    tracker.step(Frame(render(scene), 0))
+    tracker.use_table(replace(scene.table, anchors=(90, 91, 99)))
+    *_, stuck = (tracker.step(frame) for frame in Clip(moved).wait(0.5).frames())
+    assert [advice.kind for advice in stuck.advice if advice.blocking] == ["too_few_anchors"]
+    tracker.use_table(scene.table)
+    cured = tracker.step(Frame(render(moved), 1))
+    start, end = cured.readings[B].rests
+    assert start.pose.distance_to(end.pose) == pytest.approx(4, abs=0.06)
+    assert not cured.advice
+
+
+def test_a_crowd_is_named_and_thinning_it_brings_in_those_left_out(scene, monkeypatch):
+    monkeypatch.setattr(lookout, "MOST_IN_VIEW", 7)
+    a, b, c = scene.figures
+    clip = begun(replace(scene, figures=(a, b))).cut_to(scene).wait(0.5)
+    snapshots = track(clip.cut_to(replace(scene, figures=(b, c))).wait(0.5))
+    assert advice_kinds(snapshots[HALF_A_SECOND]) == {"crowded"}
+    assert snapshots[-1].readings[C].seen
+    assert not snapshots[-1].advice
+
+
+def test_a_new_toy_is_found_where_the_picture_never_calms(scene):
+    tracker, pixels = Tracker(scene.table), render(scene)
+    tracker.step(Frame(render(replace(scene, figures=scene.figures[:2])), 0))
+    x, y = scene.camera.project(np.array([[8, 0, scene.figure(C).marker_height]]))[0].astype(int)
+    for step in range(1, 2 * HALF_A_SECOND):
+        flashing = cv2.circle(pixels.copy(), (x + 34, y), 6, (255 * (step % 2),) * 3, cv2.FILLED)
+        snapshot = tracker.step(Frame(flashing, step / 15))
+    assert C in snapshot.readings
