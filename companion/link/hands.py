@@ -34,6 +34,8 @@ class Finger(MotionEvent):
 
 
 class Hands:
+    """Dispatches at once: Kivy's queue would start a quick drag wherever it had got to by the next frame."""
+
     def __init__(self, projection: Projection) -> None:
         self._projection = projection
         self._down: dict[tuple[Tablet, int], Finger] = {}
@@ -44,10 +46,10 @@ class Hands:
             self._cancel(key)
         if touched.kind == "down" and sum(owner is tablet for owner, _ in self._down) < MOST_FINGERS:
             self._down[key] = Finger(self._projection.shell, at)
-            _dispatch("begin", self._down[key])
+            EventLoop.post_dispatch_input("begin", self._down[key])
         elif touched.kind == "move" and key in self._down:
             self._down[key].move(at)
-            _dispatch("update", self._down[key])
+            EventLoop.post_dispatch_input("update", self._down[key])
         elif touched.kind == "up" and key in self._down:
             _lift(self._down.pop(key), at)
 
@@ -76,13 +78,4 @@ class Hands:
 def _lift(finger: Finger, at: tuple[float, float]) -> None:
     finger.move(at)
     finger.update_time_end()
-    _dispatch("end", finger)
-
-
-def _dispatch(kind: str, finger: Finger) -> None:
-    """At once: Kivy's own queue would start a quick drag wherever the finger had got to by the next frame."""
-    events = [(kind, finger)]
-    for module in EventLoop.postproc_modules:  # which spot double taps
-        events = module.process(events=events)
-    for event in events:
-        EventLoop.post_dispatch_input(*event)
+    EventLoop.post_dispatch_input("end", finger)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from random import Random
-from typing import TypeAlias
 
 from companion.games.answers import Answer, Chose, Moved
 from companion.games.events import Event
@@ -11,16 +10,12 @@ from companion.games.view import Piece
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Point, Pose, Transform
 from companion.match.board import Board, Situation
-from companion.match.camera_stage import CameraStage
-from companion.match.mat_stage import MatStage
 from companion.match.match import Match
 from companion.match.photos import keep_photo
 from companion.match.simulation import best_play, roll_for
-from companion.match.virtual_stage import VirtualStage
+from companion.match.stages.stage import Stage
 from companion.storage.settings import Settings
 from companion.tracking.sight import Sight
-
-Stage: TypeAlias = CameraStage | MatStage | VirtualStage
 
 # Slow enough for the players to follow what the app does.
 PACE_S = 1.1
@@ -43,7 +38,7 @@ class Play:
 
     @property
     def aligned(self) -> bool:
-        return isinstance(self.stage, VirtualStage) or self.stage.fixed is not None
+        return self.stage.search is None
 
     @property
     def apps_turn(self) -> bool:
@@ -89,28 +84,23 @@ class Play:
         return best_play(self.match.referee, self.match.entry.position, self.rng)
 
     def fix_board(self) -> None:
-        if not isinstance(self.stage, VirtualStage):
-            self.stage.fix()
-            self._board_shifted()
+        self.stage.fix()
+        self._board_shifted()
 
     def find_board_again(self) -> None:
-        if not isinstance(self.stage, VirtualStage):
-            self.stage.start_again()
-            self._board_shifted()
+        self.stage.start_again()
+        self._board_shifted()
 
-    def tap_mat(self, point: Point) -> None:
-        """On a corner cell of the players' own mat."""
-        if isinstance(self.stage, MatStage):
-            self.stage.tap(point)
-            self._board_shifted()
+    def tap_board(self, point: Point) -> None:
+        self.stage.tap(point)
+        self._board_shifted()
 
     def name(self, piece: str) -> str:
-        """With its token's number, where the players need that to find it."""
         name, toy = self.board.entrants[piece].name, self.board.toys.get(piece)
-        return f"{toy.shape.marker} · {name}" if toy and isinstance(self.stage, MatStage) else name
+        return self.stage.label(toy, name) if toy else name
 
     def drag(self, piece: str, pose: Pose) -> None:
-        pose = self.stage.on_table(pose) if isinstance(self.stage, VirtualStage) else pose
+        pose = self.stage.on_table(pose)
         self.board.hold(piece, pose)
         self._put(self._piece(piece), pose)
         self._look()
@@ -123,10 +113,8 @@ class Play:
     def put_back(self, piece: str) -> None:
         """For a toy that a finger moved; a real one has to be put back by hand."""
         ghost = self.situation.ghosts.get(piece)
-        if ghost is None and isinstance(self.stage, VirtualStage):
-            self._carry(self._piece(piece), self.stage.wings(self._piece(piece)))
-        elif ghost:
-            self._carry(self._piece(piece), ghost.pose)
+        if home := ghost.pose if ghost else self.stage.wings(self._piece(piece)):
+            self._carry(self._piece(piece), home)
         self.board.where[piece].legs = []
         self._observe()
 
@@ -159,8 +147,7 @@ class Play:
         return Moved(piece, (pose,), self.board.error_bars([piece]), length=0, overruled=True)
 
     def close(self) -> None:
-        if self.stage.virtual:  # a real camera outlives the match
-            self.stage.watcher.close()
+        self.stage.close()
         self.match.close()
 
     def _follow_match(self, *, everything: bool = False) -> None:
@@ -178,7 +165,7 @@ class Play:
         if self.sight.trouble or any(advice.blocking for advice in self.sight.snapshot.advice):
             for where in self.board.where.values():
                 where.lost()
-        elif self.board_from_table and (self.aligned or isinstance(self.stage, CameraStage)):
+        elif self.board_from_table and (self.aligned or self.stage.follows_toys_unfixed):
             self.board.observe(self.sight.snapshot, self.board_from_table, self._now_s)
         self._look()
 
@@ -214,7 +201,7 @@ class Play:
 
     def _set_stage(self, *, everything: bool) -> None:
         """On the virtual table, toys go by themselves wherever the game has put their pieces."""
-        if not isinstance(self.stage, VirtualStage):
+        if not self.stage.virtual:
             return
         spots = self.board.spots
         for piece in self.match.view.pieces:
@@ -238,8 +225,7 @@ class Play:
         self.board.where[piece.id].put_down(pose, self._now_s, filmed=self.stage.virtual)
 
     def _put(self, piece: Piece, pose: Pose | None) -> None:
-        if isinstance(self.stage, VirtualStage):
-            self.stage.put(piece, pose, self.board.mode(piece))
+        self.stage.put(piece, pose, self.board.mode(piece))
 
     def _piece(self, piece: str) -> Piece:
         return next(each for each in self.match.view.pieces if each.id == piece)

@@ -9,7 +9,6 @@ from kivy.base import EventLoop, ExceptionManager
 from kivy.clock import Clock
 from kivy.metrics import Metrics
 
-from companion.storage import bookmark
 from companion.ui import theme
 from companion.ui.awake import Vigil
 from companion.ui.mishaps import ErrorLog, Mishaps, undying
@@ -23,22 +22,11 @@ TICK_S = 1 / 30
 PARTING_S = 2.0
 
 
-def open_shell(services: Services) -> Shell:
-    """The whole UI, back in the match that was last in play."""
-    shell = _at_home(services, 1.0)
-    _resume(shell)
-    return shell
-
-
-def _at_home(services: Services, device_density: float) -> Shell:
+def open_shell(services: Services, device_density: float = 1.0) -> Shell:
+    """The whole UI, at the home screen."""
     shell = Shell(services, device_density=device_density)
     shell.push(HomeScreen(shell))
     return shell
-
-
-def _resume(shell: Shell) -> None:
-    if last := bookmark.marked(shell.services.folder):
-        playing.resume(shell, last)
 
 
 def _let_threads_finish() -> None:
@@ -56,7 +44,7 @@ class CompanionApp(App):
 
     def __init__(self, services: Services, log: ErrorLog, told_to_stop: Callable[[], bool], *, seen: bool):
         super().__init__()
-        self.shell = _at_home(services, Metrics.density)
+        self.shell = open_shell(services, Metrics.density)
         self._told_to_stop, self._seen = told_to_stop, seen
         self._mishaps = Mishaps(self.shell, log)
         self._vigil = Vigil(screen_too=seen)
@@ -68,7 +56,7 @@ class CompanionApp(App):
     def play(self, ready: Callable[[], object]) -> None:
         """Until the window is closed or the app is told to stop."""
         # Inside the loop, a match that breaks the app on opening is a mishap like any other.
-        Clock.schedule_once(lambda _: _resume(self.shell))
+        Clock.schedule_once(lambda _: playing.resume_the_last(self.shell))
         Clock.schedule_once(lambda _: ready())
         events = [Clock.schedule_interval(undying(tick), TICK_S) for tick in (self.shell.tick, self._tick)]
         ExceptionManager.add_handler(self._mishaps)

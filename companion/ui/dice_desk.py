@@ -53,8 +53,15 @@ class DiceDesk:
         """Its condition or, once it is ready, what it waits for or has just done."""
         if self._usb is None or self._usb.die.status.state is not bridge.State.READY:
             return self.condition
-        if self._notice or not (self._usb.request and self._asked):
-            return self._notice or self.condition
+        return self._notice or self.cue or self.condition
+
+    @property
+    def cue(self) -> str:
+        """Empty unless it is ready, and the match waits for its roll."""
+        if not (self._usb and self._usb.request and self._asked):
+            return ""
+        if self._usb.die.status.state is not bridge.State.READY:
+            return ""
         pool = self._usb.pool
         if (count := self._asked[2].count) == 1:
             return "Roll the USB die"

@@ -13,11 +13,12 @@ from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.games.transformers.fighter import Fighter
 from companion.geometry.table import Table
-from companion.match.camera_stage import CameraStage
-from companion.match.mat_stage import MatStage
 from companion.match.match import Match, new_match_path
-from companion.match.play import Play, Stage
-from companion.match.virtual_stage import VirtualStage, Watch
+from companion.match.play import Play
+from companion.match.stages.camera import CameraStage
+from companion.match.stages.mat import MatStage
+from companion.match.stages.stage import Stage
+from companion.match.stages.virtual import VirtualStage, Watch
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder

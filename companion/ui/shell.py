@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kivy.clock import Clock
+from kivy.input import MotionEvent
 from kivy.metrics import Metrics
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
@@ -12,9 +13,10 @@ from kivy.uix.widget import Widget
 
 from companion.storage.errors import FileProblem
 from companion.ui import theme
+from companion.ui.bounce import Debouncer
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services
-from companion.ui.widgets.basics import Note, PushButton, Row, Text
+from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.keyboard import Keyboard
 from companion.ui.widgets.sheet import Sheet
@@ -22,7 +24,8 @@ from companion.ui.widgets.sheet import Sheet
 # Layouts that hug wrapped text take a pass for each level of nesting, and Kivy allows only 20 a frame.
 Clock.max_iteration = 60
 
-TOAST_S = 4.0
+TOAST_S = 3.0  # and the time that it takes to read
+READ_CHARACTERS_A_SECOND = 12
 # A screen's shorter side is kept between these, in dp, which is what the layouts are made for.
 LEAST_DP, MOST_DP = 440, 800
 
@@ -47,6 +50,18 @@ class Screen(BoxLayout):
         """It is off the stack for good."""
 
 
+class Page(Screen):
+    """A screen with margins, which builds itself again when it is turned."""
+
+    def __init__(self, shell: "Shell", **properties: Any) -> None:
+        super().__init__(shell, **properties)
+        self.bind(portrait=self._reshaped, compact=self._reshaped)
+
+    def _reshaped(self, *_: object) -> None:
+        if self.parent:
+            self.refresh()
+
+
 class TitleBar(Row):
     title = StringProperty()
     back = ObjectProperty()
@@ -63,6 +78,7 @@ class Shell(BoxLayout):
         self.sheet: Sheet | None = None
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None
+        self._debouncer = Debouncer()
         super().__init__(**properties)
         self.bind(size=self.rescale, device_density=self.rescale)
 
@@ -115,7 +131,8 @@ class Shell(BoxLayout):
 
     def toast(self, message: str, icon: str = "information-outline") -> None:
         self._clear_toast()
-        self._toast = Note(text=message, icon=icon, ink=theme.ACCENT), self.services.clock() + TOAST_S
+        until_s = self.services.clock() + TOAST_S + len(message) / READ_CHARACTERS_A_SECOND
+        self._toast = Note(text=message, icon=icon, ink=theme.ACCENT), until_s
         self.ids.toasts.add_widget(self._toast[0])
 
     def offer_file(self, name: str, data: bytes) -> None:
@@ -126,6 +143,7 @@ class Shell(BoxLayout):
 
     def tick(self, *_: object) -> None:
         now_s = self.services.clock()
+        self._debouncer.tick(now_s)
         self.screen.tick(now_s)
         if self._toast and now_s > self._toast[1]:
             self._clear_toast()
@@ -146,6 +164,18 @@ class Shell(BoxLayout):
             self.stack.pop().leave()
         self.services.close()
 
+    def on_touch_down(self, touch: MotionEvent) -> bool:
+        if not touch.is_mouse_scrolling and self._debouncer.is_bounce(
+            touch.pos, self._under(touch.pos), self.services.clock()
+        ):
+            return True
+        self._clear_toast()
+        return bool(super().on_touch_down(touch))
+
+    def on_touch_up(self, touch: MotionEvent) -> bool:
+        self._debouncer.lifted()
+        return bool(super().on_touch_up(touch))
+
     def on_typing_in(self, _: Widget, field: TextField | None) -> None:
         if self._keyboard:
             self.remove_widget(self._keyboard)
@@ -153,6 +183,14 @@ class Shell(BoxLayout):
         if self._keyboard:
             self.add_widget(self._keyboard)
             Clock.schedule_once(lambda _: _scroll_to(field), 0.05)
+
+    def _under(self, at: tuple[float, float]) -> list[Widget]:
+        """The layer that a touch here would reach, and its controls there. A keyboard counts as one."""
+        if self._keyboard and self._keyboard.collide_point(*at):
+            return [self._keyboard]
+        layer = self.sheet or self.screen
+        controls = (each for each in layer.walk(restrict=True) if isinstance(each, Tappable))
+        return [layer, *(each for each in controls if each.collide_point(*each.to_widget(*at)))]
 
     def _stop_typing(self) -> None:
         if self.typing_in:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.match.enrolment import LYING_FLAT, newcomers, with_spares
+from companion.setup.enrolment import LYING_FLAT, newcomers, with_spares
 from companion.tracking.tracker import Tracker
 from companion.virtual.clips import Clip
 from companion.virtual.random_tables import ROOMS, random_scene

@@ -37,7 +37,7 @@ def test_the_usual_causes_are_named_until_a_tablet_joins(rig, monkeypatch, tmp_p
     app.wait(2)
     assert app.shows("firewall") and app.shows("guest Wi-Fi")
     assert len(rig.advised) == 1 and rig.advised[0].startswith(USUAL_CAUSES)
-    app.tap("Try another network")
+    app.tap("Other network")
     assert scanned(app, tmp_path / "code.png").startswith("http://192.0.2.2:")
 
 

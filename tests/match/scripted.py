@@ -12,9 +12,9 @@ from companion.geometry.pose import Point, Pose, Transform
 from companion.geometry.snapshot import Reading, Rest, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
 from companion.match import muster
-from companion.match.camera_stage import CameraStage
 from companion.match.match import Match
 from companion.match.play import Play
+from companion.match.stages.camera import CameraStage
 from companion.storage.settings import Settings
 from companion.tracking.sight import Sight
 from tests.games.playing import house_of

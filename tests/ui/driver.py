@@ -32,6 +32,7 @@ Clock._max_fps = 0
 from kivy.core.window import Window  # noqa: E402
 
 from companion.ui.app import open_shell  # noqa: E402
+from companion.ui.screens import playing  # noqa: E402
 from companion.ui.services import Services  # noqa: E402
 from companion.ui.widgets.basics import Tappable  # noqa: E402
 from companion.ui.widgets.fields import TextField  # noqa: E402
@@ -69,6 +70,7 @@ class Driver:
         EventLoop.ensure_window()
         EventLoop.add_event_listener(Window)
         self.shell = open_shell(self.services)
+        playing.resume_the_last(self.shell)
         self.shell.size_hint = None, None
         Window.add_widget(self.shell)
         self.resize(size)
@@ -149,14 +151,6 @@ class Driver:
     def tap_at(self, at, pause_s=0.35):
         finger = self.press(at)
         self.release(finger)
-        # A scroll view passes a tap on only after a moment of real time.
-        for event in Clock.get_events():
-            if (
-                getattr(event.get_callback(), "func", None)
-                and event.get_callback().func.__name__ == "_do_touch_up"
-            ):
-                event.cancel()
-                event.get_callback()(0)
         self.wait(pause_s)
 
     def type(self, text, field=None):

@@ -27,13 +27,16 @@ class Pad(Column):
                 Key(label=str(face), marked=face in roll.good, action=partial(self._tapped, face))
             )
         self._hint = Text(points=theme.SMALL, ink=theme.MUTED, halign="center")
-        super().__init__(
-            PushButton(f"Roll {dice}", roll_for_me, icon=icon, style="primary"),
-            self._hint,
-            keys,
-            spacing=dp(6),
-        )
+        self._label = f"Roll {dice}"
+        self._button = PushButton(self._label, roll_for_me, icon=icon, style="primary")
+        super().__init__(self._button, self._hint, keys, spacing=dp(6))
         self._tell()
+
+    def cue(self, usb_die: str) -> None:
+        """While a USB die waits, the brightest thing on the screen must not roll in its place."""
+        self._button.label = usb_die or self._label
+        self._button.detail = "Or tap here, and the app rolls" if usb_die else ""
+        self._button.style = "chosen" if usb_die else "primary"
 
     def _tapped(self, face: int) -> None:
         self._values.append(face)

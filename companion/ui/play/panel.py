@@ -34,9 +34,10 @@ class Panel(BoxLayout):
         self._play, self._answer = play, answer
         self._actions: tuple[Action, ...] = ()
         self._built: object = None
+        self._pad: Pad | None = None
         self._logged: Sequence[Event] = ()
 
-    def show(self, prompt: Prompt, log: Sequence[Event]) -> None:
+    def show(self, prompt: Prompt, log: Sequence[Event], die_cue: str) -> None:
         sides = self._play.match.lineup.sides
         self.whose = ("Everyone" if prompt.side is None else sides[prompt.side].name).upper()
         self.colour = theme.side_colour(prompt.side)
@@ -45,6 +46,8 @@ class Panel(BoxLayout):
         if wanted != self._built:
             self._built = wanted
             self._build(prompt)
+        if self._pad:
+            self._pad.cue(die_cue)
         if log != self._logged:
             self._logged = log
             self.ids.log.show(Text(text=event.text, points=theme.SMALL, ink=theme.MUTED) for event in log)
@@ -53,8 +56,10 @@ class Panel(BoxLayout):
         buttons = [(action, self._button(action)) for action in prompt.actions]
         body: list[Widget] = [button for action, button in buttons if not action.minor]
         footer = [button for action, button in buttons if action.minor]
+        self._pad = None
         if roll := prompt.roll:
-            body = [Pad(roll, self._answer, lambda: self._answer(roll_for(roll, self._play.rng)))]
+            self._pad = Pad(roll, self._answer, lambda: self._answer(roll_for(roll, self._play.rng)))
+            body = [self._pad]
         if prompt.form:
             body, footer = self._form(prompt.form)
         self.ids.body.show(body)

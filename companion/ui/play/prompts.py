@@ -9,9 +9,8 @@ from companion.games.answers import Answer, Chose
 from companion.games.questions import Arrange, Choice, Form, Option, Roll
 from companion.geometry.grids import Cell
 from companion.match.board import Arrangement, Move, Stray
-from companion.match.camera_stage import CameraStage
-from companion.match.mat_stage import MatStage
 from companion.match.play import Play
+from companion.match.stages.stage import Search
 
 
 @dataclass(frozen=True)
@@ -48,10 +47,8 @@ class Players(Protocol):
 def prompt_for(play: Play, players: Players, focus: str | Cell | None) -> Prompt:
     """`focus` is the piece or cell that was last tapped on the table."""
     question, situation = play.match.question, play.situation
-    if not play.aligned and isinstance(play.stage, CameraStage):
-        return _aligning(play, play.stage)
-    if not play.aligned and isinstance(play.stage, MatStage):
-        return _registering(play, play.stage)
+    if search := play.stage.search:
+        return _searching(play, search)
     if situation.strays and isinstance(question, Choice):
         return _stray(play, players, situation.strays[0])
     if isinstance(question, Arrange) and situation.arrangement:
@@ -109,15 +106,12 @@ def _confirm(players: Players, move: Move, label: str) -> Action:
     return Action(label, partial(players.answer, move.answer), detail, "check", style, barred)
 
 
-def _put_back(play: Play, piece: str, label: str = "Put it back") -> list[Action]:
+def _put_back(play: Play, piece: str, label: str = "Put it back") -> Action:
     """A real toy is put back by hand, and the camera sees it happen."""
+    put_back = partial(play.put_back, piece)
     if play.stage.virtual or play.board.where[piece].by_hand:
-        return [Action(label, partial(play.put_back, piece), icon="undo-variant")]
-    return [
-        Action(
-            "It is there", partial(play.put_back, piece), "If the camera cannot see that", "eye-off", "quiet"
-        )
-    ]
+        return Action(label, put_back, icon="undo-variant")
+    return Action("It is on its outline", put_back, "Tap if the camera has missed that", "eye-off", "quiet")
 
 
 def _moving(play: Play, players: Players, move: Move) -> Prompt:
@@ -141,7 +135,7 @@ def _moving(play: Play, players: Players, move: Move) -> Prompt:
                 "Go straight there", partial(play.reroute, piece, ()), "Forget the stops", "ray-start-arrow"
             )
         )
-    actions += _put_back(play, piece)
+    actions.append(_put_back(play, piece))
     if not play.match.view.grid:
         typed = partial(players.type_length, move)
         actions.append(Action("Type the distance", typed, icon="tape-measure", style="quiet", minor=True))
@@ -164,7 +158,7 @@ def _stray(play: Play, players: Players, stray: Stray) -> Prompt:
         "gavel",
         barred=not play.board.where[piece.id].settled,
     )
-    return Prompt(piece.side, title, why, (*_put_back(play, piece.id, "Move it for me"), leave))
+    return Prompt(piece.side, title, why, (_put_back(play, piece.id, "Move it for me"), leave))
 
 
 def _arranging(play: Play, players: Players, question: Arrange, arrangement: Arrangement) -> Prompt:
@@ -182,34 +176,10 @@ def _arranging(play: Play, players: Players, question: Arrange, arrangement: Arr
     return Prompt(question.side, question.prompt, why, actions)
 
 
-def _aligning(play: Play, stage: CameraStage) -> Prompt:
-    if stage.first is None:
-        skip = Action("Play without finding them", play.fix_board, icon="eye-off", style="quiet")
-        return Prompt(
-            None,
-            "Set the table out again",
-            "Put any one of the figures down, in view of the camera.",
-            (skip,),
-        )
-    why = "Slide and turn it until the other outlines fit on your table. Then the rest go on their outlines."
-    here = Action("It stands here", play.fix_board, icon="check", style="primary")
-    return Prompt(stage.first.side, f"Place {stage.first.name}", why, (here,))
-
-
-def _registering(play: Play, stage: MatStage) -> Prompt:
-    again = Action("Start again", play.find_board_again, icon="restart", style="quiet", minor=True)
-    if stage.drawn:
-        fits = Action("The grid fits", play.fix_board, icon="check", style="primary")
-        return Prompt(
-            None, "Does the grid fit?", "To correct it, tap the middle of any corner cell.", (fits, again)
-        )
-    if stage.taps:
-        why = f"Count {stage.corners[1].column} cells to the right along the same row, and tap its middle."
-        return Prompt(None, "Now the bottom right cell", why, (again,))
-    blind = Action("Play without the camera", play.fix_board, icon="eye-off", style="quiet", minor=True)
-    if play.board_from_table is None:
-        why = "Lay a printed mat under the camera, or your own mat with the anchors round it."
-        return Prompt(None, "Lay out the mat", why, (blind,))
-    size = " by ".join(str(last + 1) for last in stage.corners[2])
-    why = f"The game needs {size} cells of your mat. Tap the middle of the first one. Pinch to zoom in."
-    return Prompt(None, "Tap the bottom left cell", why, (blind,))
+def _searching(play: Play, search: Search) -> Prompt:
+    actions = (
+        Action(search.accept, play.fix_board, icon="check", style="primary"),
+        Action(search.restart, play.find_board_again, icon="restart", style="quiet", minor=True),
+        Action(search.skip, play.fix_board, icon="eye-off", style="quiet", minor=True),
+    )
+    return Prompt(search.side, search.title, search.why, tuple(each for each in actions if each.label))

@@ -1,25 +1,24 @@
 """From a match in play to what the table view draws."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from companion.games.questions import Arrange
-from companion.games.view import Line, Tone
+from companion.games.view import Line, Piece, Tone
 from companion.geometry.pose import Point, Transform
-from companion.match.mat_stage import MatStage
 from companion.match.play import Play
-from companion.match.virtual_stage import VirtualStage
 from companion.ui.table.scene import Scene
 
-MAT_MARGIN_CELLS = 1.6
+MAT_MARGIN_CELLS = 0.6
+WINGS_CELLS = 1.6  # while pieces wait beside the mat
 BLIND_MARGIN_INCHES = 14
 
 
 def scene_of(play: Play, selected: str | None) -> Scene:
     view, situation, move = play.match.view, play.situation, play.situation.move
     transform = play.board_from_table
-    if isinstance(play.stage, MatStage) and not play.stage.drawn:
-        taps = tuple(Line((point, point), Tone.REACH, "Bottom left") for point in play.stage.taps.values())
-        return Scene(play.sight.top_down, in_view=_in_view(play), lines=taps)
+    if (search := play.stage.search) and search.blank:
+        return Scene(play.sight.top_down, in_view=_in_view(play), lines=search.taps)
     previewed = move.preview if move and move.binding else None
     arranging = isinstance(play.match.question, Arrange)
     turnable = selected if arranging else getattr(play.match.question, "mover", None)
@@ -33,7 +32,7 @@ def scene_of(play: Play, selected: str | None) -> Scene:
         grid=view.grid,
         marks=view.marks + (previewed.marks if previewed else ()),
         zones=view.zones,
-        lines=previewed.lines if previewed else view.lines,
+        lines=previewed.lines if previewed else view.lines or _front_line(play),
         pieces=tuple(
             replace(piece, name=play.name(piece.id), placed=situation.toys.get(piece.id))
             for piece in view.pieces
@@ -46,26 +45,50 @@ def scene_of(play: Play, selected: str | None) -> Scene:
     )
 
 
+def pieces_of(play: Play) -> tuple[Piece, ...]:
+    """For their cards, which say so when a working camera has lost sight of a toy."""
+    filming = play.aligned and play.sight.snapshot.in_view and not (play.stage.virtual or play.sight.trouble)
+    hidden = play.situation.unseen & play.board.toys.keys() if filming else set()
+    return tuple(
+        replace(piece, tags=("Out of sight", *piece.tags)) if piece.id in hidden else piece
+        for piece in play.match.view.pieces
+    )
+
+
 def extent_of(play: Play) -> tuple[Point, ...]:
     """The mat; or else what the camera sees, and any piece beyond that."""
     view = play.match.view
-    if isinstance(play.stage, MatStage) and not play.stage.drawn and (seen := _in_view(play)):
+    if (search := play.stage.search) and search.blank and (seen := _in_view(play)):
         return seen
     if view.grid:
-        (x, y), margin = view.grid.size, MAT_MARGIN_CELLS
+        waiting = any(not (piece.placed or piece.out) for piece in view.pieces)
+        (x, y), margin = view.grid.size, WINGS_CELLS if waiting or not play.aligned else MAT_MARGIN_CELLS
         return (
             Point(-margin, -margin),
             Point(x + margin, -margin),
             Point(x + margin, y + margin),
             Point(-margin, y + margin),
         )
-    if isinstance(play.stage, VirtualStage):
+    if play.stage.corners:
         return play.stage.corners
     seen = _in_view(play)
     margin = 2 if seen else BLIND_MARGIN_INCHES
     return (
         *seen,
         *(point for piece in view.pieces if piece.placed for point in piece.placed.outline(margin)[::4]),
+    )
+
+
+def _front_line(play: Play) -> tuple[Line, ...]:
+    """While sides are set out on an open table, the gap between the two nearest enemies."""
+    view, toys = play.match.view, play.situation.toys
+    if view.grid or not play.situation.arrangement:
+        return ()
+    placed = [(piece.side, toys[piece.id]) for piece in view.pieces if piece.id in toys]
+    enemies = [(a, b) for (ours, a), (theirs, b) in combinations(placed, 2) if ours != theirs]
+    nearest = sorted(enemies, key=lambda pair: pair[0].pose.distance_to(pair[1].pose))[:1]
+    return tuple(
+        Line(a.nearest_points(b), Tone.REACH, play.settings.units.say(a.gap_to(b))) for a, b in nearest
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 
 from companion.games.answers import Answer, Tapped
 from companion.games.events import Event
@@ -21,15 +22,13 @@ from companion.ui.play.menu import open_menu
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.panel import Panel
 from companion.ui.play.prompts import prompt_for
-from companion.ui.play.scenery import extent_of, scene_of
+from companion.ui.play.scenery import extent_of, pieces_of, scene_of
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Note
 
-# A second tap this soon is a bounce, and would land on whatever has replaced the first one's button.
-BOUNCE_S = 0.3
 LAST_BLOW_S = 1.6  # how long the final move stays on show before the result
 LOG_LINES = 5
-LATEST_EVENTS = 3
+LATEST_CHARACTERS = 130  # more would cover the table, and the panel has it all
 
 
 class PlayScreen(Screen):
@@ -37,7 +36,7 @@ class PlayScreen(Screen):
         super().__init__(shell)
         self.match, self._finished = match, finished
         self.play = self.services.stage(match)
-        self.overrules = Overrules(shell, match, self._give)
+        self.overrules = Overrules(shell, match, self.answer)
         self.table = self.ids.table
         self.table.dragged, self.table.dropped = self._dragged, self.play.drop
         self.table.tapped_piece, self.table.tapped_point = self._tapped_piece, self._tapped_point
@@ -45,7 +44,6 @@ class PlayScreen(Screen):
         self.table.keep_labels_clear_of(self.ids.zoom, self.ids.notes, self.ids.latest)
         self.panel = Panel(self.play, self.answer)
         self._focus: str | Cell | None = None
-        self._tapped_s = -BOUNCE_S
         self._ended_s: float | None = None
         self._shown: object = None
         self._shown_revision = 0
@@ -65,7 +63,7 @@ class PlayScreen(Screen):
         self.play.tick(now_s)
         rolling = isinstance(self.match.question, Roll) and not self.play.apps_turn
         if rolled := self.services.dice.roll_for(self.match if rolling else None, now_s):
-            self._give(rolled)
+            self.answer(rolled)
         self._draw()
         if not isinstance(self.match.question, Finished):
             self._ended_s = None
@@ -82,10 +80,11 @@ class PlayScreen(Screen):
         self.services.unstage(self.play)
 
     def answer(self, answer: Answer) -> None:
-        now_s = self.services.clock()
-        if now_s - self._tapped_s >= BOUNCE_S:
-            self._tapped_s = now_s
-            self._give(answer)
+        try:
+            self.play.answer(answer)
+        except Refused as refusal:
+            self.shell.toast(str(refusal))
+        self._draw()
 
     def type_length(self, move: Move) -> None:
         self.overrules.length(move)
@@ -100,13 +99,6 @@ class PlayScreen(Screen):
 
     def open_menu(self) -> None:
         open_menu(self.shell, self.play, self.overrules, self.step, self.refresh)
-
-    def _give(self, answer: Answer) -> None:
-        try:
-            self.play.answer(answer)
-        except Refused as refusal:
-            self.shell.toast(str(refusal))
-        self._draw()
 
     def _dragged(self, piece: str, pose: Pose) -> None:
         self._focus = piece if piece in self.play.board.spots else self._focus
@@ -127,9 +119,9 @@ class PlayScreen(Screen):
         grid, question, move = self.match.view.grid, self.match.question, self.play.situation.move
         cell = grid.cell_at(point) if grid and grid.cell_at(point) in grid else None
         if not self.play.aligned:
-            self.play.tap_mat(point)
+            self.play.tap_board(point)
         elif cell and isinstance(question, Choice) and question.paints:
-            self._give(Tapped(cell))
+            self.answer(Tapped(cell))
         elif cell and move:
             self.play.route_via(cell)
         else:
@@ -152,14 +144,14 @@ class PlayScreen(Screen):
         selected = self._focus if isinstance(self._focus, str) else None
         self.table.show(scene_of(play, selected), extent_of(play), self.services.settings.seat)
         self.panel.compact = self.compact
-        self.panel.show(prompt_for(play, self, self._focus), self._log)
+        self.panel.show(prompt_for(play, self, self._focus), self._log, dice.cue)
         self.ids.status.text = match.view.status
         self.ids.die.text, self.ids.die_icon.icon = dice.status, dice.icon if dice.status else ""
         self.ids.undo.disabled, self.ids.redo.disabled = (
             not match.journal.can_undo,
             not match.journal.can_redo,
         )
-        self._show_cards(match.view.pieces)
+        self._show_cards(pieces_of(play))
         self._show_notes()
 
     def _read_log(self) -> None:
@@ -169,9 +161,9 @@ class PlayScreen(Screen):
             self._log = list(reversed(self.match.entry.events))
         # A roll's result stays in sight while the next roll is asked for.
         events = self.match.entry.events or self._log[:1]
-        self.ids.latest.text = " ".join(
-            [event.text for event in events if event.kind != "turn"][:LATEST_EVENTS]
-        )
+        told = list(accumulate((e.text for e in events if e.kind != "turn"), lambda a, b: f"{a} {b}"))
+        fitting = [text for text in told if len(text) <= LATEST_CHARACTERS]
+        self.ids.latest.text = "".join(fitting[-1:] or told[:1])
 
     def _show_cards(self, pieces: tuple[Piece, ...]) -> None:
         strip, cards = self.ids.cards, self.ids.cards.children[::-1]

@@ -12,12 +12,12 @@ from companion.ui.screens import dice_tray  # noqa: F401  (the layout uses it)
 from companion.ui.screens.dice_faces import FacesScreen
 from companion.ui.screens.dice_lesson import LessonScreen
 from companion.ui.screens.dice_pairing import PairingScreen, port_button
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
 from firmware_bridge import Die, PairedDie, Port, State, Status
 
 
-class DiceScreen(Screen):
+class DiceScreen(Page):
     def __init__(self, shell: Shell) -> None:
         self.desk = shell.services.dice
         self._shown: Status | None = None

@@ -8,7 +8,7 @@ from kivy.uix.label import Label
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Key, Note
 from firmware_bridge import Replied
 from firmware_bridge.talk import FACES
@@ -21,7 +21,7 @@ class DieFace(Label):
     corners = ListProperty([0] * 6)
 
 
-class FacesScreen(Screen):
+class FacesScreen(Page):
     face = NumericProperty(1)
     waiting = BooleanProperty(False)  # for the die's reply
 

@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Key, Note
 from companion.ui.widgets.fields import Segments
 from firmware_bridge import Lesson, Port, Status
@@ -18,7 +18,7 @@ BAUDS = (9600, 19200, 38400, 57600, 115200)
 LINES_SHOWN = 12
 
 
-class LessonScreen(Screen):
+class LessonScreen(Page):
     def __init__(self, shell: Shell, port: Port) -> None:
         super().__init__(shell)
         self.services.dice.use(None)  # it may hold this very port

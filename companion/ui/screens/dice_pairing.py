@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.ui.layouts import load_layout
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import PushButton
 from firmware_bridge import PlugWatch, Port
 from firmware_bridge.status import BRLTTY_CURE
@@ -20,7 +20,7 @@ def port_button(port: Port, action: Callable[[], object]) -> PushButton:
     return PushButton(port.description or "Serial port", action, detail=port.device + socket, icon="usb-port")
 
 
-class PairingScreen(Screen):
+class PairingScreen(Page):
     def __init__(self, shell: Shell, title: str, chosen: Callable[[Port], object]) -> None:
         super().__init__(shell)
         self.ids.bar.title = title

@@ -27,7 +27,7 @@ class Drawing(StencilView):
         super().__init__(**properties)
         self._layer = Canvas()
         self.canvas.add(self._layer)
-        self.redraw = Clock.create_trigger(self._repaint, -1)
+        self.redraw = Clock.create_trigger(self._repaint)  # once the layout has settled, not at each pass
         self.bind(pos=self.redraw, size=self.redraw)
 
     @property

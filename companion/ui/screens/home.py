@@ -20,7 +20,7 @@ from companion.ui.screens.saved import Listing, SavedScreen
 from companion.ui.screens.sides import SidesScreen
 from companion.ui.screens.tools import TOOLS, Tool
 from companion.ui.setup.screen import set_up
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Tappable
 
 RETRY_SAVING_S = 5.0
@@ -46,13 +46,12 @@ class Pointer(Tappable, BoxLayout):
     compact = BooleanProperty(False)
 
 
-class HomeScreen(Screen):
+class HomeScreen(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._listing, self._cards = Listing(self.services.folder.matches), MatchCards(shell)
         self._unsaved: list[Match] = []
         self._retry_s = 0.0
-        self.bind(portrait=self._reshaped, compact=self._reshaped)
 
     def refresh(self) -> None:
         self.ids.where.text = "Under your camera" if self.services.camera else "On the virtual table"
@@ -82,10 +81,6 @@ class HomeScreen(Screen):
 
     def open_saved(self) -> None:
         self.shell.push(SavedScreen(self.shell))
-
-    def _reshaped(self, *_: object) -> None:
-        if self.parent:
-            self.refresh()
 
     def _show_latest(self) -> None:
         files = self._listing.files

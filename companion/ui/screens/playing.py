@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.match.match import Match
+from companion.storage import bookmark
 from companion.storage.errors import FileProblem
 from companion.ui.play.screen import PlayScreen
 from companion.ui.screens.result import ResultScreen
@@ -25,6 +26,12 @@ def begin(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> None:
 def resume(shell: Shell, path: Path) -> None:
     if match := opened(shell, path):
         enter(shell, match)
+
+
+def resume_the_last(shell: Shell) -> None:
+    """If the app was closed in the middle of a match."""
+    if last := bookmark.marked(shell.services.folder):
+        resume(shell, last)
 
 
 def opened(shell: Shell, path: Path) -> Match | None:

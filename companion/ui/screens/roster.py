@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.transformers.recruits import enlist
 from companion.games.wording import counted
-from companion.match.enrolment import Draft
+from companion.setup.enrolment import Draft
 from companion.storage import roster_csv
 from companion.storage.errors import FileProblem
 from companion.storage.roster_file import MAX_FIGHTERS
@@ -19,13 +19,13 @@ from companion.ui.setup.screen import set_up
 from companion.ui.setup.split import flow
 from companion.ui.setup.toy import ToyScreen, first_preset
 from companion.ui.setup.workshop import Workshop
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Icon, PushButton, Text
 
 PAGE = 30
 
 
-class RosterScreen(Screen):
+class RosterScreen(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.workshop = Workshop(self.services)

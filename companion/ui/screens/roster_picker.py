@@ -12,7 +12,7 @@ from kivy.uix.widget import Widget
 from companion.storage.disk import explain
 from companion.ui.layouts import load_layout
 from companion.ui.setup.split import flow
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Key, Note, PushButton
 
 SUFFIXES = (".csv", ".tsv", ".txt")
@@ -35,7 +35,7 @@ def _shown(name: object) -> str:
     return str(name).encode(errors="replace").decode()
 
 
-class FilePicker(Screen):
+class FilePicker(Page):
     def __init__(self, shell: Shell, picked: Callable[[Path], object]) -> None:
         super().__init__(shell)
         self._picked, self._places = picked, usual_places()

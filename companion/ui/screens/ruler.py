@@ -10,8 +10,8 @@ from companion.geometry.lengths import CM_PER_INCH, Units
 from companion.geometry.pose import Inches, Point, Pose, path_length
 from companion.geometry.table import KIT_ANCHORS
 from companion.match.colours import SIDE_COLOURS
-from companion.match.enrolment import VEHICLE, with_spares
-from companion.match.ruler import End, Ruler
+from companion.ruler import End, Ruler
+from companion.setup.enrolment import VEHICLE, with_spares
 from companion.tracking.sight import Sight
 from companion.ui import theme
 from companion.ui.setup.split import Readout, SplitScreen

@@ -10,7 +10,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.shelf import Shelved
 from companion.ui.layouts import load_layout
 from companion.ui.screens.match_cards import MatchCards
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 
 PAGE = 10
 LOOK_EVERY_S = 2.0
@@ -40,7 +40,7 @@ class Listing:
         return self.files != before
 
 
-class SavedScreen(Screen):
+class SavedScreen(Page):
     deleted = BooleanProperty(False)  # showing those instead
     page = NumericProperty(0)
     pages = NumericProperty(1)
@@ -65,10 +65,6 @@ class SavedScreen(Screen):
         )
         self.ids.empty.text = "" if files else self._listing.problem or nothing
         self.ids.hint.text = self._hint()
-
-    def on_compact(self, *_: object) -> None:
-        if self.parent:
-            self.refresh()
 
     def tick(self, now_s: float) -> None:
         if not self.deleted and self._listing.changed(now_s):

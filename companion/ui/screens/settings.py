@@ -16,7 +16,7 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.setup.split import flow
 from companion.ui.setup.workshop import remember
-from companion.ui.shell import Screen
+from companion.ui.shell import Page
 from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Row, Text
 from companion.ui.widgets.fields import Caption, FormView, Segments, Toggle
 
@@ -37,11 +37,7 @@ BORROWED = (
 )
 
 
-class SettingsScreen(Screen):
-    def on_portrait(self, *_: object) -> None:
-        if self.parent:
-            self.refresh()
-
+class SettingsScreen(Page):
     def refresh(self) -> None:
         settings = self.services.settings
         units = Segments("Lengths", UNITS, settings.units)
@@ -88,8 +84,6 @@ class SettingsScreen(Screen):
     def _rescale(self, _: Widget, scale: float) -> None:
         self.services.change_settings(ui_scale=scale)
         self.shell.rescale()
-        self.shell.back()  # a layout keeps the sizes that it was made with
-        self.shell.push(SettingsScreen(self.shell))
 
     def _open_game(self, game: Game[Any, Any]) -> None:
         values = self.services.settings.options.get(game.key, {})

@@ -14,12 +14,12 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
 from companion.ui.setup.workshop import remember
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Bar, Column, Note, PushButton
 from companion.ui.widgets.fields import FormView, Toggle
 
 
-class SidesScreen(Screen):
+class SidesScreen(Page):
     def __init__(self, shell: Shell, game: Game[Any, Any]) -> None:
         self.game = game
         super().__init__(shell)
@@ -31,7 +31,8 @@ class SidesScreen(Screen):
     def refresh(self) -> None:
         self.ids.bench.show(self._recruit(number, entrant) for number, entrant in enumerate(self.entrants))
         worths, objection = muster.worth_by_side(self.entrants), muster.objection(self.game, self.entrants)
-        sides = [self._side(side, worth, max(worths.values())) for side, worth in worths.items()]
+        most = 0 if self.game.solo else max(worths.values(), default=0)  # one a side needs no weighing
+        sides = [self._side(side, worth, most) for side, worth in worths.items()]
         self.ids.sides.show([*self._remarks(objection), *sides])
         self.ids.start.disabled, self.ids.start.detail = bool(objection), objection or ""
 
@@ -84,7 +85,7 @@ class SidesScreen(Screen):
             remarks.append(virtual)
         elif self.services.camera:
             remarks.append(Note(text="None of these has a marker yet, so they play on the virtual table."))
-        if not any(entrant.worth for entrant in self.entrants):
+        if self.game.solo or not any(entrant.worth for entrant in self.entrants):
             return remarks
         if muster.is_fair(self.entrants):
             return [*remarks, Note(text="A fair fight", icon="scale-balance", ink=theme.GOOD)]

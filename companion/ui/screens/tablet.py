@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.tablets import MOST_TABLETS, LinkProblem, LinkStatus
 from companion.ui.widgets.basics import Note, PushButton
 
@@ -26,7 +26,7 @@ class QrCode(Widget):
         self.texture = texture
 
 
-class TabletScreen(Screen):
+class TabletScreen(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._link = self.services.link
@@ -72,7 +72,7 @@ class TabletScreen(Screen):
             buttons.append(PushButton("Turn off", self._stop, icon="power", detail="Play on this computer"))
         if len(self._shown.urls) > 1:
             detail = "This computer is on several"
-            buttons.append(PushButton("Try another network", self._next_network, icon="lan", detail=detail))
+            buttons.append(PushButton("Other network", self._next_network, icon="lan", detail=detail))
         return buttons
 
     def _next_network(self) -> None:

@@ -14,7 +14,7 @@ from companion.ui.layouts import load_layout
 from companion.ui.screens.planner import PlannerScreen
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.previews import Preview
-from companion.ui.shell import Screen, Shell
+from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import PushButton, Row, Tappable, Text
 from companion.ui.widgets.fields import TextField
 
@@ -33,7 +33,7 @@ class CameraTile(Tappable, BoxLayout):
         self.ids.picture.add_widget(self.picture)
 
 
-class CameraScreen(Screen):
+class CameraScreen(Page):
     """`then` hears whether the virtual table was picked. Picking it leaves the chosen camera alone."""
 
     def __init__(self, shell: Shell, then: Callable[[bool], object]) -> None:
@@ -43,10 +43,6 @@ class CameraScreen(Screen):
         self._previews: dict[str, Preview] = {}
         self._tiles: dict[str, CameraTile] = {}
         self._listed_s = 0.0
-
-    def on_compact(self, *_: object) -> None:
-        if self.parent:
-            self.refresh()
 
     def refresh(self) -> None:
         self.services.release_camera()  # most cameras serve one reader at a time

@@ -10,7 +10,7 @@ from kivy.metrics import dp
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches, Point, Pose, Transform
 from companion.geometry.table import Shape
-from companion.match import fitting
+from companion.setup import fitting
 from companion.tracking.frames import Frame
 from companion.ui import theme
 from companion.ui.screens.drawing import Drawing

@@ -40,7 +40,7 @@ class SetupScreen(SplitScreen):
         self.ids.picture.add_widget(self.picture)
         self._tabs = Row(size_hint_x=5, spacing=dp(6), pos_hint={"center_y": 0.5})
         self._shown: object = None
-        self.bind(portrait=self._lay_out, compact=self._lay_out, width=self._lay_out)
+        self.bind(width=self._lay_out)
 
     def go(self, kind: type[Step]) -> None:
         self.step = next(step for step in self.steps if isinstance(step, kind))

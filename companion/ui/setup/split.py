@@ -7,11 +7,11 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.shell import Screen
+from companion.ui.shell import Page
 from companion.ui.widgets.basics import Column, Flow, Text
 
 
-class SplitScreen(Screen):
+class SplitScreen(Page):
     """Fill in `picture`, and the panel's `head`, `body` (which scrolls) and `foot`."""
 
     title = StringProperty()

@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.transformers.fighter import MAX_SIZE, MAX_STAT, STAT_NAMES
 from companion.games.transformers.house import House, Preset
-from companion.match.enrolment import Draft
+from companion.setup.enrolment import Draft
 from companion.ui import theme
 from companion.ui.setup.split import Readout, flow
 from companion.ui.widgets.basics import Column, Key, Row, Text

@@ -3,7 +3,7 @@
 from functools import partial
 
 from companion.geometry.pose import Inches
-from companion.match import tape_check
+from companion.setup import tape_check
 from companion.ui import theme
 from companion.ui.setup.pictures import Light
 from companion.ui.setup.split import Readout

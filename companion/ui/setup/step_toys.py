@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.wording import counted
 from companion.geometry.pose import Inches
-from companion.match import enrolment
+from companion.setup import enrolment
 from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.sides import SidesScreen

@@ -15,9 +15,10 @@ from companion.games.transformers.recruits import fighter_of
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
-from companion.match import enrolment, fitting, muster
-from companion.match.enrolment import LYING_FLAT, ROBOT, VEHICLE, Draft
+from companion.match import muster
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card
+from companion.setup import enrolment, fitting
+from companion.setup.enrolment import LYING_FLAT, ROBOT, VEHICLE, Draft
 from companion.ui import theme
 from companion.ui.setup.outline import OutlineView
 from companion.ui.setup.pictures import CameraPicture

@@ -8,9 +8,9 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.house import House
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
-from companion.match.enrolment import Roster, with_spares
-from companion.match.practice import Practice
 from companion.printing.kit import LEAST_MARKER_SIZE
+from companion.setup.enrolment import Roster, with_spares
+from companion.setup.practice import Practice
 from companion.storage.settings import KIT
 from companion.tracking.sight import Sight, Watcher
 from companion.ui.services import Services

@@ -94,6 +94,9 @@ class Scroll(ScrollView):
         super().__init__(effect_cls=ScrollEffect, always_overscroll=False, **properties)
         self.bind(size=self._make_room_for_bar, viewport_size=self._make_room_for_bar)
 
+    def _do_touch_up(self, *_: object) -> None:
+        """Kivy would end a tap a fifth of a second late. Without this, the button ends it at once."""
+
     def _bind_inactive_bar_color(self, *_: object) -> None:
         """Kivy would fade the bar after every layout, and redraw the screen for half a second to do it."""
 

@@ -15,7 +15,7 @@ class Sheet(FloatLayout):
     def on_touch_down(self, touch: MotionEvent) -> bool:
         if self.ids.card.collide_point(*touch.pos):
             super().on_touch_down(touch)
-        elif not touch.is_double_tap:  # the second of two quick taps on whatever opened it
+        else:
             self.dismiss()
         return True
 

@@ -144,14 +144,6 @@ def test_undo_and_redo_reach_the_start_and_a_restart_continues(start_app):
     assert app.screen.play.situation.toys[STARSCREAM].pose.point == pytest.approx((-20, 5), abs=0.2)
 
 
-def test_a_bounced_tap_does_not_answer_the_next_question(app):
-    screen = to_first_turn(app)
-    revision, at = screen.match.revision, app.centre_of(app.find("End turn"))
-    app.tap_at(at, pause_s=0.1)
-    app.tap_at(at)
-    assert screen.match.revision == revision + 1
-
-
 def test_the_table_shows_the_cameras_picture_the_right_way_up(app, tmp_path):
     screen = to_first_turn(app)
     app.drag_piece(WRECKAGE, (20, 15))

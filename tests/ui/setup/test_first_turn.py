@@ -7,7 +7,7 @@ import pytest
 
 from companion.games.questions import Arrange, Roll
 from companion.geometry.pose import Point, Pose
-from companion.match import fitting
+from companion.setup import fitting
 from companion.storage import bookmark
 from companion.storage.roster_file import load_roster
 from companion.storage.settings import load_settings

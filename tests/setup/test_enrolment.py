@@ -7,7 +7,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.snapshot import Reading, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
-from companion.match.enrolment import ROBOT, VEHICLE, Draft, markers_of, newcomers, with_spares
+from companion.setup.enrolment import ROBOT, VEHICLE, Draft, markers_of, newcomers, with_spares
 from companion.storage.table_schema import MAX_FIGURES
 
 SCOUT, BOSS = Preset(name="Scout", size=2, stats=(5,) * 8), Preset(name="Boss", size=16, stats=(9,) * 8)

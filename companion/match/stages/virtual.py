@@ -12,6 +12,7 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
 from companion.match.match import Match
+from companion.match.stages.stage import Stage
 from companion.tracking.frames import FrameSource
 from companion.tracking.sight import Watcher
 from companion.virtual.table import VirtualTable
@@ -26,7 +27,7 @@ MAT_ANCHOR: Inches = 2.0
 MAT_MARGIN: Inches = 1.5
 
 
-class VirtualStage:
+class VirtualStage(Stage):
     virtual = True
 
     def __init__(self, match: Match, watch: Watch) -> None:
@@ -42,12 +43,10 @@ class VirtualStage:
         self._wings = {entrant.id: number for number, entrant in enumerate(entrants)}
         self.world = VirtualTable(self.table, *self._size)
         self.watcher = watch(self.world.camera(), self.table)
-
-    @property
-    def corners(self) -> tuple[Point, ...]:
-        """Of the playing area and the anchors round it."""
-        x, y = (side / 2 + 1.7 * self.table.anchor_size for side in self._size)
-        return tuple(self._board_from_world.point(Point(a * x, b * y)) for a in (-1, 1) for b in (-1, 1))
+        x, y = (side / 2 + 1.7 * self.table.anchor_size for side in self._size)  # the anchors too
+        self.corners = tuple(
+            self._board_from_world.point(Point(a * x, b * y)) for a in (-1, 1) for b in (-1, 1)
+        )
 
     def board_from_table(self, snapshot: TableSnapshot) -> Transform | None:
         if len(snapshot.anchors) < 2 or not snapshot.in_view:
@@ -57,7 +56,6 @@ class VirtualStage:
         return self._board_from_world.after(Transform.fitting(measured, true))
 
     def put(self, piece: Piece, pose: Pose | None, mode: str) -> None:
-        """With no pose, takes the toy away."""
         if pose is None:
             self.world.remove(piece.id)
         else:
@@ -66,7 +64,6 @@ class VirtualStage:
             )
 
     def on_table(self, pose: Pose) -> Pose:
-        """The nearest place to this one that the camera can see."""
         world = self._board_from_world.inverse().pose(pose)
         x, y = (
             min(max(value, -side / 2), side / 2) for value, side in zip(world.point, self._size, strict=True)
@@ -74,9 +71,11 @@ class VirtualStage:
         return self._board_from_world.pose(Pose(x, y, world.heading))
 
     def wings(self, piece: Piece) -> Pose:
-        """Where a piece waits until it comes on."""
         across = (self._size.x - 2 * MAT_MARGIN) * (self._wings[piece.id] + 0.5) / len(self._wings)
         return Pose(across, -MAT_MARGIN * 0.6)
+
+    def close(self) -> None:
+        self.watcher.close()
 
 
 def _open_table(view: View) -> tuple[Point, Transform]:

@@ -7,19 +7,20 @@ from companion.geometry.pose import Degrees, Inches, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.match.match import Match
+from companion.match.stages.stage import Search, Stage
 from companion.tracking.sight import Watcher
 
 SAME_FACING: Degrees = 20.0
 
 
-class CameraStage:
+class CameraStage(Stage):
     """The camera's table has an origin of its own, which changes whenever the app starts.
 
     A new match on an open table simply adopts it. A resumed one is found from its toys: all at once if
     they still stand as they did, or else from the first one put back.
     """
 
-    virtual = False
+    follows_toys_unfixed = True
 
     def __init__(self, match: Match, table: Table, watcher: Watcher) -> None:
         self.table = table
@@ -34,8 +35,18 @@ class CameraStage:
 
     def board_from_table(self, snapshot: TableSnapshot) -> Transform | None:
         if self.fixed is None:
-            self._search(snapshot)
+            self._look_for_toys(snapshot)
         return self.fixed or self._following
+
+    @property
+    def search(self) -> Search | None:
+        if self.fixed:
+            return None
+        if self.first is None:
+            why = "Put any one of the figures down, in view of the camera."
+            return Search("Set the table out again", why, skip="Play without finding them")
+        why = "Slide and turn it until the other outlines fit on your table. Then the rest go on theirs."
+        return Search(f"Place {self.first.name}", why, self.first.side, accept="It stands here")
 
     def fix(self) -> None:
         """The first toy stands where the players want it. With none in sight, the board lies as it falls."""
@@ -45,7 +56,7 @@ class CameraStage:
         """The players want the board somewhere else, so the toys as they stand must not settle it."""
         self.fixed, self._by_hand = None, True
 
-    def _search(self, snapshot: TableSnapshot) -> None:
+    def _look_for_toys(self, snapshot: TableSnapshot) -> None:
         pieces, found, places = {piece.id: piece for piece in self._match.view.pieces}, {}, {}
         resting = {}
         for piece in pieces.values():

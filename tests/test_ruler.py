@@ -2,7 +2,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Pose, path_length
 from companion.geometry.snapshot import Reading, Rest, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
-from companion.match.ruler import Ruler
+from companion.ruler import Ruler
 
 
 def ruler_at(*rests):

@@ -7,7 +7,7 @@ from companion.geometry.pose import Inches, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import KIT_ANCHORS, Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
-from companion.match.enrolment import VEHICLE
+from companion.setup.enrolment import VEHICLE
 from companion.virtual.scene import Look
 from companion.virtual.table import VirtualTable
 

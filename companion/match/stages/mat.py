@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
+from companion.games.view import Line, Tone
 from companion.geometry import mats
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Inches, Point, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import DEFAULT_DICTIONARY, Table, Toy
 from companion.match.match import Match
+from companion.match.stages.stage import Search, Stage
 from companion.tracking.sight import Watcher
 
 LEAST_CELL: Inches = 0.4  # taps that would make cells smaller than this are a slip
 
 
-class MatStage:
+class MatStage(Stage):
     """A printed mat is known by its anchors. Any other lies among loose anchors, and is tapped in."""
-
-    virtual = False
 
     def __init__(self, match: Match, table: Table, watcher: Watcher) -> None:
         self.watcher = watcher
@@ -26,17 +26,18 @@ class MatStage:
         self._grid = match.view.grid
         self.fixed: Transform | None = None
         self.taps: dict[Cell, Point] = {}  # on the camera's table
+        self._anchors_seen = False
         self.table = self._loose
         watcher.use_table(self.table)
 
     @property
-    def corners(self) -> tuple[Cell, ...]:
+    def _corner_cells(self) -> tuple[Cell, ...]:
         """The first two are asked for; all four may then be corrected."""
         columns, rows = (self._grid.columns - 1, self._grid.rows - 1) if self._grid else (0, 0)
         return Cell(0, 0), Cell(columns, 0), Cell(columns, rows), Cell(0, rows)
 
     def board_from_table(self, snapshot: TableSnapshot) -> Transform | None:
-        grid = self._match.view.grid
+        grid, self._anchors_seen = self._match.view.grid, bool(snapshot.in_view)
         if grid != self._grid:
             self._grid, self.taps = grid, {}
             self.fixed = None if self.table is self._printed else self.fixed
@@ -47,22 +48,38 @@ class MatStage:
         return self.fixed or self._tapped_in() or Transform()
 
     @property
-    def drawn(self) -> bool:
-        """Whether enough is known to draw the grid."""
-        return bool(self.fixed or self._tapped_in())
+    def search(self) -> Search | None:
+        if self.fixed:
+            return None
+        if self._tapped_in():
+            why = "To correct it, tap the middle of any corner cell."
+            return Search("Does the grid fit?", why, accept="The grid fits", restart="Start again")
+        last, skip = self._corner_cells[2], "Play without the camera"
+        if self.taps:
+            why = f"Count {last.column} cells to the right along the same row, and tap its middle."
+            taps = tuple(Line((point, point), Tone.REACH, "Bottom left") for point in self.taps.values())
+            return Search("Now the bottom right cell", why, restart="Start again", blank=True, taps=taps)
+        if not self._anchors_seen:
+            why = "Lay a printed mat under the camera, or your own mat with the anchors round it."
+            return Search("Lay out the mat", why, skip=skip, blank=True)
+        why = (
+            f"The game needs {last.column + 1} by {last.row + 1} cells of your mat. "
+            "Tap the middle of the first one. Pinch to zoom in."
+        )
+        return Search("Tap the bottom left cell", why, skip=skip, blank=True)
 
     def tap(self, point: Point) -> None:
         """On the middle of a corner cell, in the units of the board as it is shown."""
         fit = self._tapped_in()
         if fit and self._grid:
             centre = self._grid.centre
-            self.taps[min(self.corners, key=lambda cell: point.distance_to(centre(cell)))] = (
+            self.taps[min(self._corner_cells, key=lambda cell: point.distance_to(centre(cell)))] = (
                 fit.inverse().point(point)
             )
         elif not self.taps:
-            self.taps[self.corners[0]] = point
-        elif point.distance_to(self.taps[self.corners[0]]) >= LEAST_CELL * self.corners[1].column:
-            self.taps[self.corners[1]] = point
+            self.taps[self._corner_cells[0]] = point
+        elif point.distance_to(self.taps[self._corner_cells[0]]) >= LEAST_CELL * self._corner_cells[1].column:
+            self.taps[self._corner_cells[1]] = point
 
     def fix(self) -> None:
         self.fixed = self._tapped_in() or Transform()
@@ -70,6 +87,10 @@ class MatStage:
     def start_again(self) -> None:
         self.fixed, self.taps, self.table = None, {}, self._loose
         self.watcher.use_table(self.table)
+
+    def label(self, toy: Toy, name: str) -> str:
+        """With its token's number, which the players need to find it."""
+        return f"{toy.shape.marker} · {name}"
 
     def _look_for_printed_mat(self, snapshot: TableSnapshot, grid: Grid) -> None:
         found = mats.recognise_mat(snapshot, grid, self.table.anchor_size)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Transform
 from companion.geometry.table import Shape
-from companion.match.fitting import CLOSE_UP_PX, LARGEST_SIDE, LEAST_SIDE, close_up, sides, stretched
+from companion.setup.fitting import CLOSE_UP_PX, LARGEST_SIDE, LEAST_SIDE, close_up, sides, stretched
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)

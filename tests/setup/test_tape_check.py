@@ -4,7 +4,7 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
 from companion.geometry.snapshot import Reading, TableSnapshot
 from companion.geometry.table import Shape, Table, Tape, Toy
-from companion.match.tape_check import longest_span, taped
+from companion.setup.tape_check import longest_span, taped
 
 ANCHORS = {
     90: Reading(Pose(0, 0), 0),

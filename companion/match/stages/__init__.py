@@ -1,0 +1,1 @@
+"""The kinds of table that a match is played on."""

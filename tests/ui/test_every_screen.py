@@ -1,0 +1,259 @@
+"""Every screen and sheet at three sizes: nothing is clipped, overlapping, unlabelled or too small to tap."""
+
+from contextlib import closing
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from companion.games.catalogue import GAMES
+from companion.games.questions import Finished
+from companion.games.transformers.fighter import Fighter
+from companion.geometry.pose import Pose
+from companion.match.fairness import Kind
+from companion.tracking.frames import SourceError
+from companion.ui.screens import playing
+from companion.ui.screens.dice_faces import FacesScreen
+from companion.ui.tablets import USUAL_CAUSES, LinkStatus
+from firmware_bridge import PairedDie, Port
+from tests.firmware_bridge.fake_die import FakeDie, Pty
+from tests.games.playing import FULL_RUN
+from tests.games.transformers.table import USUAL
+from tests.match.saved import answer_once, begun, photographing, saved
+from tests.ui import films
+from tests.ui.inspection import flaws, inspect
+from tests.ui.play.test_mats import Mat, tanks_on
+from tests.ui.test_dice import see
+
+LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
+MOST_QUESTIONS = 20 if FULL_RUN else 5
+
+
+class Tour:
+    def __init__(self, app):
+        self.app, self.flaws = app, []
+
+    def look(self, name, *labels):
+        for label in labels:
+            self.app.tap(label)
+        self.flaws += inspect(self.app, name)
+
+
+@pytest.fixture
+def tour(start_app):
+    """Starts the app. What its tours found is judged at the end, so that one run names every flaw."""
+    tours = []
+
+    def start(app=None, **options):
+        tours.append(Tour(app or start_app(**options)))
+        return tours[-1].app, tours[-1].look
+
+    yield start
+    assert not (found := [flaw for each in tours for flaw in each.flaws]), "\n".join(found)
+
+
+def test_the_inspection_notices_a_screen_that_is_far_too_small(app):
+    app.tap("Settings")
+    app.resize((150, 90))
+    assert list(flaws(app))
+
+
+def test_home_and_settings(tour):
+    app, look = tour()
+    look("home")
+    look("saved-none", "Saved")
+    look("settings", "Back", "Settings")
+    look("credits", "Credits")
+    for game in GAMES.values():
+        look(f"house-rules-{game.key}", "Close", game.title)
+    look("house-copied", "Copy the house data")
+    look("tablet-off", "OK", "Back", "Play on a tablet")
+    status = LinkStatus(("http://192.168.100.200:8765/#" + "w" * 22,) * 2, advice=USUAL_CAUSES)
+    app.services.link = SimpleNamespace(status=status, can_stop=True, start=tuple, revoke=tuple)
+    look("tablet", "Back", "Play on a tablet")
+
+
+def test_setting_up(tour):
+    app, look = tour()
+    look("cameras", "Set up")
+    look("stream-address", "A phone as the camera")
+    look("planner", "Close", "Plan and print")
+    look("planner-camera", "Camera")
+    look("typed-length", "Close", "Tallest toy")
+    look("print", "Close", "Print")
+    look("printed", "Tokens")
+    for label in ("Back", "Practise"):
+        app.tap(label)
+    app.wait_until(lambda: app.shows("6 of 6"))
+    look("anchors")
+    look("tape", "Check with a tape")
+    look("no-toys", "Skip")
+    app.tap("Put a toy down")
+    app.wait_until(lambda: app.find("Save"))
+    look("new-toy")
+    look("marker-and-base", "Marker and base")
+    app.tap("Close")
+    app.tap_widget(app.screen.name)
+    app.screen.name.text = LONG_NAME
+    look("naming")
+    look("one-toy", "Done", "Save")
+
+
+def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
+    (tmp_path / f"{LONG_NAME}.csv").write_text("Name\nNobody\n")
+    monkeypatch.setattr("companion.ui.screens.roster_picker.usual_places", lambda: {"Downloads": tmp_path})
+    app, look = tour()
+    look("toys-none", "Toys")
+    look("pick-csv", "Import CSV")
+    look("bad-csv", "[b]")
+    app.services.change_roster((Fighter("a", LONG_NAME, 4, USUAL), Fighter("b", "Bo", 4, USUAL)))
+    look("toys", "OK", "Back")
+    look("toy", "[b]")
+    look("delete-toy", "Delete")
+    for label in ("Keep it", "Back", "Back", "Ruler"):
+        app.tap(label)
+    app.wait_until(lambda: len(app.screen.ruler.figures) == 3)
+    for figure in ("blaze", "tidal"):
+        app.screen.table.tapped_piece(figure)
+    look("ruler")
+    look("ruler-rings", "Rings")
+
+
+def test_dice(tour, tmp_path):
+    app, look = tour()
+    with Pty(tmp_path, FakeDie(presses_itself=False)) as pty:
+        app.services.dice.list_ports = lambda: [Port(pty.device, "Arduino Uno", location="1-4")]
+        look("dice-none", "Dice")
+        look("pairing", "Teach a hobby die")
+        look("lesson", "Arduino Uno")
+        look("lesson-options", "d20")
+        app.services.change_settings(die=PairedDie(Port(pty.device)))
+        for roll in range(120):
+            app.services.dice.tray.add(Kind("pad", 6), roll % 6 + 1)
+            app.services.dice.tray.add(Kind("usb", 20), roll * roll % 19 + 1)
+        for label in ("Close", "Back"):
+            app.tap(label)
+        see(app, "Die ready")
+        look("dice")
+        look("how-it-rolls", "How it rolls")
+        app.shell.push(FacesScreen(app.shell, 7))
+        look("faces")
+        app.tap("Back")
+        pty.unplug()
+        see(app, "Die unplugged")
+        look("die-unplugged")
+
+
+def test_saved_matches(tour):
+    app, look = tour()
+    folder = app.services.folder.matches
+    folder.mkdir(parents=True)
+    (folder / "torn.match").write_bytes(b"torn")
+    for game in list(GAMES)[1:]:
+        saved(folder / f"{game}.match", game, answers=12)
+    with closing(begun(folder / "photos.match", names=[LONG_NAME])) as match:
+        photographing(match, 14)
+    app.shell.home()
+    look("home-with-matches")
+    look("saved", "Saved")
+    look("will-not-open", "Why torn")
+    look("deleted", "Delete")
+    look("match-menu", "OK", "More for Transformers")
+    app.tap("Replay")
+    app.screen.go_to(app.screen.last)
+    look("replay")
+    look("replay-mat", "Back", "More for Formula X", "Replay", "Next turn")
+
+
+def test_a_battle_that_goes_wrong(tour, tmp_path):
+    world = films.two_toys()
+    camera = world.camera(paced=False)
+    app, look = tour(
+        camera_flag="Webcam", open_source=lambda _: camera, table_flag=films.table_file(tmp_path)
+    )
+    app.services.change_roster(
+        (Fighter("starscream", LONG_NAME, 4, USUAL), Fighter("wreckage", LONG_NAME[::-1], 4, USUAL))
+    )
+    app.services.folder.matches.write_text("A file, where the folder should be")
+
+    def put(toy, pose, until):
+        world.place(toy, pose)
+        app.wait_until(lambda: app.shows(until) and app.screen.play.board.settled)
+
+    for label in ("Transformers D20", "Start"):
+        app.tap(label)
+    app.wait_until(lambda: app.find("Start the battle"))
+    look("not-saved")
+    app.services.folder.matches.unlink()
+    for label in ("Start the battle", "5", "9"):
+        app.tap(label)
+    put("wreckage", Pose(20, 10, 180), "not its move")
+    look("wrong-toy")
+    put("wreckage", Pose(30, 0, 180), "’s turn")
+    put("starscream", Pose(30, 12), "7 actions")
+    put("starscream", Pose(5, -12), "too far")
+    look("too-far")
+    put("starscream", Pose(-4.5, 0), "too far")
+    app.wait_until(lambda: len(app.screen.play.situation.move.answer.legs) == 3)
+    look("moving", "Go straight there")
+    look("close-call", "Confirm the move", "Fire at")
+    look("to-hit", "In range")
+    look("transforming", "19", "Transform", "1")
+    app.tap("Leave the toy")
+    world.remove("wreckage")
+    app.wait_until(lambda: app.shows("Out of sight"))
+
+    def unplugged():
+        raise SourceError("Webcam has stopped sending pictures. Check its cable, or plug it in again.")
+
+    camera.read = unplugged
+    look("camera-lost", "End turn")
+    look("more", "More")
+    look("which-distance", "Overrule a distance")
+    look("whose-life", "Close", "More", "Overrule a life")
+    look("life", "[b]")
+    look("concede", "Close", "More", "Concede")
+    app.tap("Blue")
+    app.wait_until(lambda: app.find("Play again"))
+    look("result")
+
+
+def test_a_players_own_mat(tour, start_app):
+    app, look = tour(tanks_on(Mat(printed=False), start_app))
+    app.wait_until(lambda: app.shows("Tap the bottom left cell"))
+    look("mat-first-tap")
+    for name, x in (("mat-second-tap", 220), ("mat-fits", 700)):
+        app.tap_at((x, 260))
+        look(name)
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_each_kind_of_question_that_a_game_asks(tour, game):
+    app, look = tour()
+    look(f"sides-{game.key}", game.title)
+    match = begun(app.services.folder.matches / "tour.match", game.key, names=[LONG_NAME])
+    rng, seen = Random(1), set()
+    while len(seen) < MOST_QUESTIONS and match.revision < 400 and not isinstance(match.question, Finished):
+        question = match.question
+        kind = (
+            type(question),
+            getattr(question, "sides", 0),
+            {o.icon for o in getattr(question, "options", ())},
+        )
+        if repr(kind) not in seen:
+            seen.add(repr(kind))
+            playing.enter(app.shell, match)
+            app.wait(0.3)
+            look(f"{game.key}-{len(seen):02}")
+            app.shell.home()
+        answer_once(match, rng)
+    if isinstance(match.question, Finished):
+        playing.enter(app.shell, match)
+        app.wait_until(lambda: app.find("Play again"))
+        look(f"{game.key}-result")
+        match.undo()
+    playing.enter(app.shell, match)
+    app.wait(0.3)
+    for number, card in enumerate(card for card in match.view.cards if card.piece is None):
+        look(f"{game.key}-card-{number}", "More", card.title)
+        app.tap("Close")
