@@ -33,7 +33,7 @@ def _let_threads_finish() -> None:
     """A camera's thread that is still inside OpenCV when Python ends aborts the process."""
     until_s = time.monotonic() + PARTING_S
     for thread in threading.enumerate():
-        if thread.name == "watcher":
+        if thread.name in ("watcher", "preview"):
             thread.join(max(until_s - time.monotonic(), 0))
 
 

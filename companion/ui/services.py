@@ -1,7 +1,7 @@
 """What every screen shares: the player's files, the camera and the die."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random, SystemRandom
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from companion.games.forms import Value
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.games.transformers.fighter import Fighter
@@ -77,6 +78,11 @@ class Services:
             self.release_camera()
         self.settings = replace(self.settings, **changes)
         self._save(save_settings, self.folder.settings, self.settings)
+
+    def change_options(self, key: str, values: Mapping[str, Value]) -> None:
+        """Some of one game's options, or the kit's. The rest stay."""
+        options = self.settings.options
+        self.change_settings(options={**options, key: {**options.get(key, {}), **values}})
 
     def change_table(self, table: Table) -> None:
         self.table = table

@@ -5,7 +5,7 @@ from typing import Any
 
 from kivy.clock import Clock
 from kivy.input import MotionEvent
-from kivy.metrics import Metrics
+from kivy.metrics import Metrics, dp
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.scrollview import ScrollView
@@ -132,7 +132,7 @@ class Shell(BoxLayout):
     def toast(self, message: str, icon: str = "information-outline") -> None:
         self._clear_toast()
         until_s = self.services.clock() + TOAST_S + len(message) / READ_CHARACTERS_A_SECOND
-        self._toast = Note(text=message, icon=icon, ink=theme.ACCENT), until_s
+        self._toast = Note(text=message, icon=icon, ink=theme.ACCENT, padding=dp(14)), until_s
         self.ids.toasts.add_widget(self._toast[0])
 
     def offer_file(self, name: str, data: bytes) -> None:

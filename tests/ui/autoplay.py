@@ -9,7 +9,7 @@ from companion.match.simulation import best_play, next_answer
 from companion.ui.play.screen import PlayScreen
 
 
-def by_touch(app, answer):
+def by_touch(app, answer, hand=None):
     screen = app.screen
     match, revision = screen.match, screen.match.revision
     match answer:
@@ -23,7 +23,11 @@ def by_touch(app, answer):
         case Filled():
             app.tap("Done")
         case Moved(piece, legs):
-            move_by_touch(app, piece, legs[-1])
+            if hand:
+                hand(piece, legs[-1])
+                app.wait_until(lambda: (move := screen.play.situation.move) and move.settled)
+            else:
+                move_by_touch(app, piece, legs[-1])
             app.tap("Confirm the move" if screen.play.situation.move.binding else "Count this")
     assert match.revision > revision, f"{answer} was not taken. The screen says: {app.texts()}"
 
@@ -41,20 +45,31 @@ def move_by_touch(app, piece, pose: Pose):
     assert not play.board.where[piece].by_hand, "the position must be the camera's"
 
 
-def play_to_the_end(app, seed=0, after_each=lambda answer: None):
-    """With the app's own tactics choosing for every player. Returns every event."""
+def follow_the_outlines(app, hand):
+    play = app.screen.play
+    for piece in play.match.view.pieces:
+        if piece.out or piece.id in play.situation.ghosts or (piece.pose is None and not play.board.spots):
+            ghost = play.situation.ghosts.get(piece.id)
+            hand(piece.id, ghost and ghost.pose)
+    app.wait_until(lambda: not (play.situation.strays or getattr(play.situation.arrangement, "missing", ())))
+
+
+def play_to_the_end(app, seed=0, after_each=lambda answer: None, hand=None):
+    """The app’s tactics choose for every player, and `hand` moves real toys. Gives every event."""
     screen, rng = app.screen, Random(seed)
     assert isinstance(screen, PlayScreen)
     match, play = screen.match, screen.play
     policies = [best_play] * len(match.lineup.sides)
     while not isinstance(match.question, Finished):
         revision = match.revision
-        app.wait_until(lambda: all(where.settled for where in play.board.where.values()))
+        if hand:
+            follow_the_outlines(app, hand)
+        app.wait_until(lambda: play.board.settled)
         if play.apps_turn or any(option.obvious for option in getattr(match.question, "options", ())):
             app.wait_until(lambda: match.revision > revision)  # noqa: B023
         elif match.revision == revision:
             answer = next_answer(match.referee, match.entry.position, policies, rng)
-            by_touch(app, answer)
+            by_touch(app, answer, hand)
             after_each(answer)
     app.wait_until(lambda: app.screen is not screen)
     return [event for entry in match.journal.backwards() for event in reversed(entry.events)][::-1]

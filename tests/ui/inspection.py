@@ -16,7 +16,7 @@ from companion.geometry.pose import Point
 from companion.ui import theme
 from companion.ui.play.moments import Moment
 from companion.ui.table.viewport import Rectangle
-from companion.ui.widgets.basics import Tappable, Text
+from companion.ui.widgets.basics import Box, Tappable, Text
 from companion.ui.widgets.fields import TextField
 
 SLACK_PX = 1.5
@@ -24,14 +24,21 @@ SLACK_PX = 1.5
 
 def inspect(app, name):
     """At each of the three sizes. COMPANION_SCREENSHOTS names a folder in which to keep the pictures."""
-    found = []
+    found, unturned = [], widths(app)
     for size in (SMALL, PORTRAIT, LANDSCAPE):
         app.resize(size)
         app.lay_out()
         if folder := os.environ.get("COMPANION_SCREENSHOTS"):
             app.screenshot(Path(folder, f"{name}-{size[0]}x{size[1]}.png"))
         found += [f"{name} at {size}: {flaw}" for flaw in flaws(app)]
-    return found
+    turned = widths(app)
+    changed = [part for part, width in unturned.items() if abs(turned.get(part, width) - width) > dp(12)]
+    return found + [f"{name}: {part} is not as it was before the screen was turned" for part in changed]
+
+
+def widths(app):
+    app.lay_out()
+    return {f"the {part}": widget.width for part, widget in app.screen.ids.items() if isinstance(widget, Box)}
 
 
 def flaws(app):

@@ -20,6 +20,15 @@ def test_no_scale_makes_a_small_screen_too_small_for_its_layout(start_app):
     assert SMALL[1] / Metrics.density >= 440
 
 
+def test_a_long_message_stays_long_enough_to_read_and_goes_at_a_touch(app):
+    message = "Saved as " + "a long way down/" * 4
+    app.shell.toast(message)
+    app.wait(6)
+    assert app.shows(message)
+    app.tap_at((1, 1))
+    assert not app.shows(message)
+
+
 def test_the_keyboard_types_capitals_digits_and_accents_up_to_the_limit(app):
     field = TextField(most_characters=8)
     app.shell.open_sheet("Name", field)

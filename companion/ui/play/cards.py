@@ -16,7 +16,7 @@ class PieceCard(Tappable, BoxLayout):
 def card_table(card: Card) -> Column:
     """One of the game's own tables, with each column as wide as its longest entry deserves."""
     columns = max((len(row) for row in card.rows), default=0)
-    widths = [min(max(len(row[n]) for row in card.rows if n < len(row)), 30) + 3 for n in range(columns)]
+    widths = [min(max(len(row[n]) for row in card.rows if n < len(row)), 16) + 3 for n in range(columns)]
     return Column(
         *(
             Row(

@@ -14,9 +14,9 @@ from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Point
 from companion.match.photos import decoded
 from companion.ui import theme
-from companion.ui.screens.drawing import Drawing, corners_of
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle, Viewport
+from companion.ui.widgets.drawing import Drawing, corners_of
 
 COVER_CELL_DP = 26
 COVER_GRIDS: dict[str, type[Grid]] = {"formula-x": HexGrid}  # other mats are squared

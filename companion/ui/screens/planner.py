@@ -14,10 +14,9 @@ from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.planner_picture import SideView, TopView
 from companion.ui.screens.planner_printing import PrintShop
-from companion.ui.setup.split import SplitScreen, flow
-from companion.ui.setup.workshop import remember
+from companion.ui.screens.split import SplitScreen
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import Note, PushButton
+from companion.ui.widgets.basics import Note, PushButton, flow
 from companion.ui.widgets.fields import FormView, Segments
 from companion.ui.widgets.typed_length import ask_length
 
@@ -94,7 +93,7 @@ class PlannerScreen(SplitScreen):
         return [PushButton(label, action, detail=detail, icon="arrow-collapse-all", style="chosen")]
 
     def _scale_game(self, factor: float) -> None:
-        remember(self.services, TRANSFORMERS.key, {"table_factor": factor})
+        self.services.change_options(TRANSFORMERS.key, {"table_factor": factor})
         self.refresh()
 
     def _ask(self, field: Number) -> None:
@@ -110,7 +109,7 @@ class PlannerScreen(SplitScreen):
             self.shell.tell("That will not work", str(refusal))
         else:
             self.values |= changes
-            remember(self.services, KIT, changes)
+            self.services.change_options(KIT, changes)
         self.refresh()
 
     def _print(self) -> None:

@@ -10,9 +10,9 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Pose, Transform
 from companion.printing.planner import Mount, Plan
 from companion.ui import theme
-from companion.ui.screens.drawing import Drawing, corners_of
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle
+from companion.ui.widgets.drawing import Drawing, corners_of
 
 WOOD = theme.mixed(theme.SURFACE, theme.TONES[Tone.COVER], 0.55)
 BEAM = theme.faded(theme.ACCENT, 0.13)

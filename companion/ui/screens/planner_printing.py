@@ -20,10 +20,9 @@ from companion.printing.planner import Plan, say_size
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.settings import KIT
 from companion.ui import theme
-from companion.ui.setup.split import flow
-from companion.ui.setup.workshop import kit_marker_size, remember
+from companion.ui.setup.workshop import kit_marker_size
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import PushButton, Text
+from companion.ui.widgets.basics import PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
 
 
@@ -65,13 +64,13 @@ class PrintShop:
 
     def _use_paper(self, _: Widget, paper: Paper) -> None:
         self.paper = paper
-        remember(self.services, KIT, {"paper": paper.value})
+        self.services.change_options(KIT, {"paper": paper.value})
 
     def _kit(self, anchor: Inches, marker: Inches) -> None:
         """From now on the camera expects these sizes. Toys keep the markers that they have."""
         table = replace(self.services.table, anchor_size=anchor)
         if self._offer("kit", partial(kit_pdf, table, self.paper, marker_size=marker, spares=USUAL_SPARES)):
-            remember(self.services, KIT, {"marker_size": marker})
+            self.services.change_options(KIT, {"marker_size": marker})
             if table != self.services.table:
                 self.services.change_table(table)
 

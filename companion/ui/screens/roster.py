@@ -16,11 +16,10 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.roster_picker import FilePicker
 from companion.ui.setup.screen import set_up
-from companion.ui.setup.split import flow
 from companion.ui.setup.toy import ToyScreen, first_preset
 from companion.ui.setup.workshop import Workshop
 from companion.ui.shell import Page, Shell
-from companion.ui.widgets.basics import Card, Icon, PushButton, Text
+from companion.ui.widgets.basics import Card, Icon, PushButton, Text, flow
 
 PAGE = 30
 

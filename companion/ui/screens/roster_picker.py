@@ -11,9 +11,8 @@ from kivy.uix.widget import Widget
 
 from companion.storage.disk import explain
 from companion.ui.layouts import load_layout
-from companion.ui.setup.split import flow
 from companion.ui.shell import Page, Shell
-from companion.ui.widgets.basics import Key, Note, PushButton
+from companion.ui.widgets.basics import Key, Note, PushButton, flow
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 MOST_READ = 20_000

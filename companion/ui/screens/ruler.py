@@ -14,7 +14,7 @@ from companion.ruler import End, Ruler
 from companion.setup.enrolment import VEHICLE, with_spares
 from companion.tracking.sight import Sight
 from companion.ui import theme
-from companion.ui.setup.split import Readout, SplitScreen
+from companion.ui.screens.split import Readout, SplitScreen
 from companion.ui.setup.step import advice_in
 from companion.ui.setup.workshop import PracticeWorkshop, Workshop
 from companion.ui.shell import Shell

@@ -14,10 +14,8 @@ from companion.storage.errors import FileProblem
 from companion.storage.house_data import copy_house
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.setup.split import flow
-from companion.ui.setup.workshop import remember
 from companion.ui.shell import Page
-from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Row, Text
+from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Caption, FormView, Segments, Toggle
 
 UNITS = ((Units.INCHES, "Inches and feet"), (Units.CENTIMETRES, "Centimetres"))
@@ -87,7 +85,7 @@ class SettingsScreen(Page):
 
     def _open_game(self, game: Game[Any, Any]) -> None:
         values = self.services.settings.options.get(game.key, {})
-        form = FormView(game.options, values, partial(remember, self.services, game.key))
+        form = FormView(game.options, values, partial(self.services.change_options, game.key))
         copy = PushButton(
             "Copy the house data to edit",
             partial(self._copy_house, game),

@@ -13,7 +13,6 @@ from companion.match import muster
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
-from companion.ui.setup.workshop import remember
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Bar, Column, Note, PushButton
 from companion.ui.widgets.fields import FormView, Toggle
@@ -43,7 +42,7 @@ class SidesScreen(Page):
 
     def open_options(self) -> None:
         def changed(values: dict[str, Value]) -> None:
-            remember(self.services, self.game.key, values)
+            self.services.change_options(self.game.key, values)
 
         values = self.services.settings.options.get(self.game.key, {})
         self.shell.open_sheet("House options", FormView(self.game.options, values, changed))

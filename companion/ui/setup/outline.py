@@ -13,10 +13,10 @@ from companion.geometry.table import Shape
 from companion.setup import fitting
 from companion.tracking.frames import Frame
 from companion.ui import theme
-from companion.ui.screens.drawing import Drawing
 from companion.ui.setup.pictures import texture_of
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle
+from companion.ui.widgets.drawing import Drawing
 
 LEAST_SPAN: Inches = 9.0
 ROOM = 1.45  # the view's span over the outline's

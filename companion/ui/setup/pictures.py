@@ -12,10 +12,9 @@ from kivy.metrics import dp
 from companion.geometry.pose import Point
 from companion.tracking.frames import Pixels
 from companion.ui import theme
-from companion.ui.screens.drawing import Drawing
 from companion.ui.table import labels, pen
-from companion.ui.table.painter import NAME_CHARACTERS
 from companion.ui.table.viewport import Rectangle
+from companion.ui.widgets.drawing import Drawing
 
 LONGEST_SIDE_PX = 1280
 GLOW = 1.5  # a lit outline over its marker's, so that it rings the white margin
@@ -87,8 +86,7 @@ class CameraPicture(Drawing):
             pen.dashes(ends, theme.BACKGROUND, 2)
         space = labels.LabelSpace(self._frame(), boxes, dp(3))
         for light, box in zip(self.lights, boxes, strict=True):
-            name = light.label[: NAME_CHARACTERS - 1] + "…" * (len(light.label) >= NAME_CHARACTERS)
-            texture = pen.lettering(name, dp(theme.BODY))
+            texture = pen.lettering(labels.shortened(light.label), dp(theme.BODY))
             size = texture.width + dp(18), texture.height + dp(6)
             if place := space.claim(*size, labels.beside(box, *size, dp(5))):
                 pen.pill(place, light.colour)

@@ -26,9 +26,8 @@ class Preview:
 
     def close(self) -> None:
         self._closed.set()
-        if (
-            self._source and self._source.live
-        ):  # which frees the camera at once; a file is closed by its reader
+        # That frees a camera at once. A file is closed by its reader.
+        if self._source and self._source.live:
             self._source.close()
 
     def _watch(self, name: str, open_source: Callable[[str], FrameSource]) -> None:

@@ -7,16 +7,16 @@ from kivy.metrics import dp
 
 from companion.ui import theme
 from companion.ui.screens.planner import PlannerScreen
+from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.camera import CameraScreen
 from companion.ui.setup.pictures import CameraPicture
-from companion.ui.setup.split import SplitScreen, flow
 from companion.ui.setup.step import Step, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
 from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
 from companion.ui.setup.workshop import PracticeWorkshop, Workshop
 from companion.ui.shell import Screen, Shell
-from companion.ui.widgets.basics import IconButton, PushButton, Row
+from companion.ui.widgets.basics import IconButton, PushButton, Row, flow
 
 
 def set_up(shell: Shell) -> Screen:

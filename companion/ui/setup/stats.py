@@ -11,8 +11,8 @@ from companion.games.transformers.fighter import MAX_SIZE, MAX_STAT, STAT_NAMES
 from companion.games.transformers.house import House, Preset
 from companion.setup.enrolment import Draft
 from companion.ui import theme
-from companion.ui.setup.split import Readout, flow
-from companion.ui.widgets.basics import Column, Key, Row, Text
+from companion.ui.screens.split import Readout
+from companion.ui.widgets.basics import Column, Key, Row, Text, flow
 from companion.ui.widgets.fields import Stepper
 
 

@@ -8,12 +8,12 @@ from kivy.uix.widget import Widget
 from companion.geometry.pose import Inches
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+from companion.ui.screens.split import Readout
 from companion.ui.setup.pictures import Light
-from companion.ui.setup.split import Readout, flow
 from companion.ui.setup.step import Panel, Step, notes
 from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
-from companion.ui.widgets.basics import PushButton, Row
+from companion.ui.widgets.basics import PushButton, Row, flow
 
 ANCHOR_EVERY_S = 0.35  # on the virtual table
 

@@ -5,8 +5,8 @@ from functools import partial
 from companion.geometry.pose import Inches
 from companion.setup import tape_check
 from companion.ui import theme
+from companion.ui.screens.split import Readout
 from companion.ui.setup.pictures import Light
-from companion.ui.setup.split import Readout
 from companion.ui.setup.step import Panel, Step, notes
 from companion.ui.setup.step_toys import ToysStep
 from companion.ui.widgets.basics import Note, PushButton

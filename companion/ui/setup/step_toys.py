@@ -11,11 +11,9 @@ from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.sides import SidesScreen
 from companion.ui.setup.pictures import Light
-from companion.ui.setup.split import flow
 from companion.ui.setup.step import Panel, Step, notes
 from companion.ui.setup.toy import ToyScreen
-from companion.ui.setup.workshop import remember
-from companion.ui.widgets.basics import PushButton
+from companion.ui.widgets.basics import PushButton, flow
 
 if TYPE_CHECKING:
     from companion.ui.setup.screen import SetupScreen
@@ -86,7 +84,7 @@ class ToysStep(Step):
             self.shell.push(screen)
 
     def resize(self, size: Inches) -> None:
-        remember(self.screen.services, KIT, {"marker_size": size})
+        self.screen.services.change_options(KIT, {"marker_size": size})
 
     def _newcomers(self) -> list[int]:
         return enrolment.newcomers(self.workshop.table, self.snapshot)

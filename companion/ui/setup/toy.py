@@ -20,13 +20,13 @@ from companion.printing.base_cards import base_card_offset, base_card_shape, is_
 from companion.setup import enrolment, fitting
 from companion.setup.enrolment import LYING_FLAT, ROBOT, VEHICLE, Draft
 from companion.ui import theme
+from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.outline import OutlineView
 from companion.ui.setup.pictures import CameraPicture
-from companion.ui.setup.split import SplitScreen, flow
 from companion.ui.setup.stats import StatsForm
 from companion.ui.setup.workshop import Workshop
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import Column, IconButton, PushButton, Row, Text
+from companion.ui.widgets.basics import Column, IconButton, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Segments, TextField, Toggle
 from companion.ui.widgets.typed_length import ask_length
 

@@ -1,9 +1,7 @@
 """The table and roster that are being worked on: the player's own, or a practice pair that is never saved."""
 
-from collections.abc import Mapping
 from typing import cast
 
-from companion.games.forms import Value
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.house import House
 from companion.geometry.pose import Inches
@@ -17,12 +15,6 @@ from companion.ui.services import Services
 
 LARGEST_MARKER_SIZE: Inches = 12.0
 NO_CAMERA = Sight(trouble="No camera has been chosen yet.")
-
-
-def remember(services: Services, key: str, values: Mapping[str, Value]) -> None:
-    """Changes some of one game's options, or the kit's, and leaves the rest."""
-    options = services.settings.options
-    services.change_settings(options={**options, key: {**options.get(key, {}), **values}})
 
 
 def kit_marker_size(services: Services) -> Inches:

@@ -6,6 +6,12 @@ from itertools import pairwise
 from companion.geometry.pose import Point
 from companion.ui.table.viewport import Rectangle
 
+NAME_CHARACTERS = 18
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= NAME_CHARACTERS else name[: NAME_CHARACTERS - 1] + "…"
+
 
 class LabelSpace:
     """First come, first served, so the labels that matter most are placed first."""

@@ -17,7 +17,6 @@ from companion.ui.table.scene import Scene
 from companion.ui.table.viewport import Rectangle
 from companion.ui.theme import Colour, faded
 
-NAME_CHARACTERS = 18
 HANDLE_DP = 30  # beyond the front of the piece
 LABEL_BACKING = faded(theme.BACKGROUND, 0.88)
 
@@ -140,10 +139,7 @@ class Painter:
         self, space: labels.LabelSpace, bodies: list[tuple[Piece, Rectangle]], screen: Rectangle
     ) -> None:
         for piece, body in sorted(bodies, key=lambda each: not each[0].active):
-            name = (
-                piece.name if len(piece.name) <= NAME_CHARACTERS else piece.name[: NAME_CHARACTERS - 1] + "…"
-            )
-            texture = pen.lettering(name, dp(theme.SMALL))
+            texture = pen.lettering(labels.shortened(piece.name), dp(theme.SMALL))
             size = texture.width + dp(16), texture.height + dp(6)
             if box := space.claim(*size, labels.beside(body, *size, dp(3))):
                 colour = theme.side_colour(piece.side)

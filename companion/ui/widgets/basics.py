@@ -88,6 +88,12 @@ class Flow(StackLayout):
         super().do_layout(*args)
 
 
+def flow(children: Iterable[Widget], least_dp: float) -> Flow:
+    result = Flow(least_dp=least_dp)
+    result.show(children)
+    return result
+
+
 class Scroll(ScrollView):
     def __init__(self, **properties: Any) -> None:
         # No bounce: it would keep the screen redrawing.

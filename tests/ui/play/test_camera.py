@@ -2,7 +2,9 @@
 
 import pytest
 
+from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
+from companion.geometry.typed_lengths import parse_length
 from companion.tracking.frames import SourceError
 from companion.virtual.clips import Clip
 from tests.ui import films
@@ -23,6 +25,20 @@ def test_a_move_in_a_recorded_video_is_charged(start_app, tmp_path):
     (move,) = app.screen.match.entry.events
     assert move.measured == pytest.approx(25, abs=0.125)
     assert app.shows("6 of 9 actions")
+
+
+def test_the_gap_shows_while_the_sides_are_set_out_and_a_hidden_toy_is_named(start_app, tmp_path):
+    world = films.two_toys()
+    app = start_app(table_flag=films.table_file(tmp_path), **films.under(world))
+    for label in ("Transformers D20", "Start"):
+        app.tap(label)
+    world.place("wreckage", Pose(10.5, 0, 180))
+    app.wait(2)
+    (line,) = app.screen.table.scene.lines
+    assert parse_length(line.label, Units.INCHES) == pytest.approx(world.scene().gap(3, 7), abs=0.125)
+    assert not app.shows("Out of sight")
+    world.remove("wreckage")
+    app.wait_until(lambda: app.shows("Out of sight"))
 
 
 def test_an_unplugged_camera_is_named_and_the_game_goes_on_by_finger(start_app, tmp_path):

@@ -1,9 +1,11 @@
 """The games on a mat, by touch, with their pieces read from pictures."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
+from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
 from companion.geometry import mats
 from companion.geometry.grids import Cell, SquareGrid
@@ -14,6 +16,8 @@ from companion.ui.widgets.fields import Toggle
 from companion.virtual.render import Renderer
 from companion.virtual.scene import Card
 from companion.virtual.table import VirtualTable
+from tests.games.playing import FULL_RUN
+from tests.match.saved import begun
 from tests.ui.autoplay import play_to_the_end
 
 GRID = SquareGrid(20, 14)
@@ -45,22 +49,26 @@ def test_each_game_is_played_to_its_end_against_the_app(app, title):
 
 
 class Mat:
-    """A real mat with tank tokens on it, lying askew under the camera."""
+    """A real mat with tokens on it, lying askew under the camera."""
 
     name, live = "Webcam", True
 
-    def __init__(self, printed):
+    def __init__(self, printed, grid=GRID):
         tokens = tuple(Toy(str(marker), "", mats.tank_token(marker)) for marker in mats.TANK_MARKERS)
+        tokens += tuple(Toy(str(marker), "", mats.round_token(marker)) for marker in mats.ROUND_MARKERS)
         self.world = VirtualTable(Table(anchor_size=2.0 if printed else 4.0, toys=tokens), 26, 16)
-        self.world_from_board = Transform(turn=4).after(Transform(-10, -7))
-        anchors = mats.mat_anchors(GRID).items()
+        self.world_from_board = Transform(turn=4).after(Transform(-grid.size.x / 2, -grid.size.y / 2))
+        anchors = mats.mat_anchors(grid).items()
         self._anchors = (
             tuple(Card(m, 2.0, self.world_from_board.pose(p)) for m, p in anchors) if printed else None
         )
         self._renderer, self._time_s = Renderer(), 0.0
 
     def put(self, marker, pose):
-        self.world.place(str(marker), self.world_from_board.pose(pose))
+        if pose is None:
+            self.world.remove(str(marker))
+        else:
+            self.world.place(str(marker), self.world_from_board.pose(pose))
 
     def read(self):
         scene, self._time_s = self.world.scene(), self._time_s + 1 / 15
@@ -106,17 +114,43 @@ def test_a_printed_mat_needs_no_registering_and_a_straddle_is_a_close_call(start
 def test_a_players_own_mat_is_registered_with_two_taps_and_a_yes(start_app):
     mat = Mat(printed=False)
     app = tanks_on(mat, start_app)
+    tap_in(app, mat, GRID)
+    deploy(app, mat)
+
+
+@pytest.mark.parametrize(
+    ("game", "printed"),
+    [("formula-x", False), *[("tanks", True), ("doom", True), ("formula-x", True)] * FULL_RUN],
+)
+def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game, printed):
+    with closing(begun(tmp_path / "for its grid.match", game)) as sample:
+        grid = sample.view.grid
+    mat = Mat(printed, grid)
+    app = start_app(camera_flag="Webcam", open_source=lambda _: mat)
+    app.services.change_settings(options={"formula-x": {"length": "race", "pilots": "stock"}})
+    one_a_side(app, GAMES[game].title)
+    app.tap_widget(app.widgets(Toggle)[-1])
+    app.tap("Start")
+    if not printed:
+        tap_in(app, mat, grid)
+    play = app.screen.play
+    app.wait_until(lambda: play.aligned)
+    events = play_to_the_end(app, hand=lambda piece, pose: mat.put(play.board.toys[piece].shape.marker, pose))
+    assert not play.stage.virtual and events[-1].kind == "end"
+    assert {event.side for event in events if event.kind == "move"} == {0, 1}
+
+
+def tap_in(app, mat, grid):
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
     anchors = app.screen.play.sight.snapshot.anchors
     table_from_world = Transform.fitting(
         [mat.world.anchor_poses[marker].point for marker in anchors], [a.pose.point for a in anchors.values()]
     )
-    for cell in (Cell(0, 0), Cell(19, 0)):
-        x, y = table_from_world.after(mat.world_from_board).point(GRID.centre(cell))
+    for cell in (Cell(0, 0), Cell(grid.columns - 1, 0)):
+        x, y = table_from_world.after(mat.world_from_board).point(grid.centre(cell))
         app.tap_at(app.screen.table.screen_from_board.point(Point(x + 0.05, y - 0.05)))
-    assert app.screen.table.scene.grid == GRID
+    assert app.screen.table.scene.grid == grid
     app.tap("The grid fits")
-    deploy(app, mat)
 
 
 def test_terrain_is_painted_by_touch(app):

@@ -1,14 +1,12 @@
 """The layout that these screens share: a picture, and beside or below it a panel."""
 
-from typing import Any
-
 from kivy.properties import NumericProperty, StringProperty
 from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.shell import Page
-from companion.ui.widgets.basics import Column, Flow, Text
+from companion.ui.widgets.basics import Column, Text
 
 
 class SplitScreen(Page):
@@ -31,12 +29,6 @@ class Readout(Column):
     value = StringProperty()
     label = StringProperty()
     points = NumericProperty(theme.DISPLAY)
-
-
-def flow(children: list[Any], least_dp: float) -> Flow:
-    result = Flow(least_dp=least_dp)
-    result.show(children)
-    return result
 
 
 load_layout(__file__)
