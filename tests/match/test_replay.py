@@ -21,7 +21,7 @@ def replay(request, tmp_path_factory):
 
 
 def test_no_rule_is_applied(replay, monkeypatch):
-    monkeypatch.delattr(type(replay.match.referee.rules), "apply")
+    monkeypatch.setattr(type(replay.match.referee.rules), "apply", None)
     again = Replay(replay.match)
     assert sum(len(again.measurements(action)) for action in range(len(again.actions))) > 0
 
