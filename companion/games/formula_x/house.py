@@ -189,7 +189,7 @@ class House(BaseModel, frozen=True):
 
 
 def _as_spelled(name: str, entries: Sequence[Entry]) -> str:
-    alike = [entry.name for entry in entries if entry.name.casefold() == name.casefold()]
+    alike = [entry.name for entry in entries if entry.name.casefold().split() == name.casefold().split()]
     return alike[0] if len(alike) == 1 else name
 
 

@@ -55,6 +55,10 @@ def test_a_name_is_read_in_any_letter_case(tmp_path, typed):
     assert edited(tmp_path, typed, f"{key}={value.upper()}") == house_of(FORMULA_X)
 
 
+def test_a_name_is_read_whatever_its_spacing(tmp_path):
+    assert edited(tmp_path, '"Pulse Cannon"', '"Pulse\xa0 Cannon"') == house_of(FORMULA_X)
+
+
 def test_a_map_without_a_name_is_one_mistake(tmp_path):
     with pytest.raises(FileProblem, match="maps 1, name: it is missing") as raised:
         edited(tmp_path, 'name = "Sunscar Dunes"', "")
