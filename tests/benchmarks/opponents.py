@@ -28,6 +28,7 @@ from tests.games.transformers import plain as transformers
 
 PLAIN = {"transformers": transformers, "tanks": tanks, "doom": doom, "formula-x": formula_x}
 SEED = 1000  # tune on others, so that these figures stay honest
+CLOSE_INCHES = 30  # a shot from nearer than this is at −1 or better
 CROWD = 80  # the most figures that a roster may bring
 ANSWERS_TIMED = 600
 
@@ -73,6 +74,18 @@ def listed(found, matches):
     )
 
 
+def liveliness(referee, matches):
+    """How a battle goes with the app on both sides."""
+    played = (steps(referee, [best_play] * 2, Random(f"{SEED}/{n}")) for n in range(matches))
+    events = [event for match in played for step in match for event in step.events]
+    gaps = [event.measured for event in events if event.target and event.chance]
+    turns, moves = (sum(event.kind == kind for event in events) / matches for kind in ("turn", "move"))
+    return (
+        f"{turns:.0f} turns, {moves:.0f} moves and {len(gaps) / matches:.0f} attacks a battle; "
+        f"{sum(gap < CLOSE_INCHES for gap in gaps) / len(gaps):.0%} of attacks from under {CLOSE_INCHES} in"
+    )
+
+
 def thinking(referee):
     """CPU for a decision, beside that for merely putting its question."""
     deciding_ms, asking_ms = [], []
@@ -104,6 +117,7 @@ def figures():
             yield f"{key}/itself", lambda n, referee=referees[0]: listed(shares(referee, n, SEED), n)
     yield "transformers/nearest", partial(against, samples("transformers"), transformers.nearest_play)
     yield "transformers/scattered", partial(against, samples("transformers"), transformers.scattered_play)
+    yield "transformers/liveliness", partial(liveliness, *samples("transformers"))
     for size in (1, 2, 3):
         yield (
             f"transformers/mirror-{size}",

@@ -33,6 +33,7 @@ from companion.geometry.pose import Inches, Pose
 FUSS = 0.2  # of an attack: the least gain for which a player is asked to move or transform a toy
 LONG_FIGHT = 30.0  # rounds; it gives up more and more of its lead to avoid one, or matches would be drawn
 HOTTEST = 0.7  # the most of what is left of a fight that one round is taken to settle
+FIRST_STRIKE = 0.5  # of a turn's attacks: what it gains, over a fight, by acting first in each round to come
 PLANS_KEPT = 5
 HAVENS_KEPT = 4
 NEVER = -1e9
@@ -205,7 +206,8 @@ class _Turn:
 
     def _lead(self, plan: _Plan, set_up: float) -> float:
         tedium = ((plan.rounds + set_up / self.rank) / LONG_FIGHT) ** 2
-        return self.future * (plan.lead - tedium)
+        first_strike = FIRST_STRIKE * plan.blow * unfumbled(self.rank)
+        return self.future * (plan.lead + first_strike - tedium)
 
     def _set_up(self, place: _Place, mode: Mode, plan: _Plan) -> float:
         """The actions that it takes to get from there to the plan's first attack."""

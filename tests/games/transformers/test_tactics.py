@@ -68,6 +68,10 @@ def test_an_outgunned_figure_does_not_walk_into_the_fire():
     assert first_turn(*duel(84, rank=1)) == ["shoot:b"]
 
 
+def test_a_fast_brawler_charges_across_the_table():
+    assert first_turn(*duel(84, strength=10, fireblast=4, speed=9, rank=8)) == ["moved"]
+
+
 def test_it_darts_into_a_better_band_and_out_again():
     assert first_turn(*duel(80, rank=8, foe=replace(ALL_ROUNDER, rank=8))) == [
         "moved",
@@ -142,7 +146,7 @@ def test_the_app_beats_random_play():
 
 def test_the_app_beats_plain_play():
     """So few matches are only a tripwire. If a change sets it off, a full run has the last word."""
-    assert win_rate(referee_for(TRANSFORMERS), plain_play, 400 if FULL_RUN else 16) >= 0.6
+    assert win_rate(referee_for(TRANSFORMERS), plain_play, 400 if FULL_RUN else 32) >= 0.6
 
 
 def test_the_sample_sides_have_equal_fight_values():
