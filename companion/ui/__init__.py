@@ -27,5 +27,7 @@ for provider in Config.options("input"):
 Config.set("input", "mouse", "mouse,disable_multitouch")
 Config.set("kivy", "exit_on_escape", "0")
 Config.set("kivy", "keyboard_mode", "system")
+# Our shapes smooth their own edges, and with no GPU multisampling nearly triples the cost of a frame.
+Config.set("graphics", "multisamples", "0")
 Config.set("graphics", "width", "1280")
 Config.set("graphics", "height", "800")

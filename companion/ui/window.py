@@ -57,7 +57,6 @@ def _configure(display: Display | None) -> None:
         Config.set("graphics", f"minimum_{name}", str(min(pixels, least)))
     if display is None:
         os.environ["SDL_VIDEODRIVER"] = "offscreen"
-        Config.set("graphics", "multisamples", "0")
 
 
 def _find_display() -> Display | None:

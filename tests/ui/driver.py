@@ -26,7 +26,6 @@ LANDSCAPE, PORTRAIT, SMALL = (1280, 800), (800, 1280), (800, 480)
 # The offscreen surface cannot grow, so it starts large enough for every size. The shell takes a corner of it.
 Config.set("graphics", "width", "1280")
 Config.set("graphics", "height", "1280")
-Config.set("graphics", "multisamples", "0")
 Clock._max_fps = 0
 
 from kivy.core.window import Window  # noqa: E402

@@ -39,6 +39,7 @@ class OneLine(Text):
 class Icon(Label):
     icon = StringProperty()
     points = NumericProperty(24)
+    room = NumericProperty(1)  # its box over its glyph
     ink = ColorProperty(theme.TEXT)
 
 
