@@ -36,7 +36,7 @@ SHARED_BELIEFS = (
     (3.5, 10),  # range
     (0, 0.0001),  # log print scale
     (0, 0.0003),  # stretch of the print
-    (0, 0.02),  # bleed
+    (0, 0.01),  # bleed
 )
 WIDE_LENS = (-0.15, 0.7)  # the usual log focal length and fisheye term of the other kind of lens
 # Height in inches, and lean as a slope.

@@ -35,7 +35,7 @@ DETECTOR_INSET_PX = 0.5  # it joins the centres of the outermost black pixels
 WORST_MISFIT = 0.17
 LEAST_CONTRAST = 10  # grey levels
 # Demosaicing and compression make neighbouring pixels err together, which a fit cannot see.
-NOISE_ALLOWANCE = 1.6
+NOISE_ALLOWANCE = 1.3
 CORNER_FLOOR_PX = 0.012
 
 
