@@ -1,7 +1,7 @@
 """Levenberg-Marquardt on the normal equations.
 
-The fits here are small, well scaled and usually start near their answer. SciPy's solvers spend most of their
-time factoring the tall Jacobian, and cannot be told to stop once a step is small beside the noise.
+The fits here are small, well scaled and usually start near their answer, so this is as accurate as SciPy's
+`least_squares` and cheaper. docs/measuring.md has the comparison.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 """The tracker's accuracy and cost, beside the usual recipes on the same frames, on one core.
 
-    python -m tests.benchmarks.tracking [play] [scale] [screen] [memory]
+    python -m tests.benchmarks.tracking [play] [video] [scale] [screen] [memory] [solver]
 
 It needs the `benchmark` dependency group. Costs are CPU time, with rendering left out.
 """
@@ -13,20 +13,26 @@ from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 import psutil
 
+from calibration.descent import descend
 from companion.geometry.pose import Pose
+from companion.geometry.table import Shape, Toy
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
+from companion.tracking.videos import VideoFile
 from companion.tracking.watch import LiveWatcher, SteppedWatcher
 from companion.virtual.clips import Clip
-from companion.virtual.random_tables import ROOMS, random_scene
+from companion.virtual.random_tables import ROOMS, any_room, random_scene
 from companion.virtual.render import render
-from tests.benchmarks.tracking_rivals import DICTIONARY, Rivals
-from tests.tracking.truth import small_scene
+from companion.virtual.scene import Surface
+from tests.benchmarks.tracking_rivals import DICTIONARY, Rivals, scipy_descent, stock_detector
+from tests.tracking.truth import gap_errors, small_scene
 
 RIVALS_EVERY = 5  # frames; what they cost does not depend on the frame before
 SETTLE_FRAMES = 8
@@ -96,8 +102,50 @@ def against_the_rivals():
         cost = np.mean(costs[name])
         print(f"| {name} | {np.quantile(error, 0.95):.2f} in | {cost * 1000:.1f} ms | {cost / stock:.2f} |")
     check("a frame of play, in stock detections", np.mean(costs["Tracker"]) / stock, 1 / 3)
+    check(
+        "the same, with the first calibration counted in", np.mean([first, *costs["Tracker"]]) / stock, 1 / 3
+    )
     check("a frame at rest, in stock detections", np.mean(at_rest) / stock, 1 / 8)
     check("the first calibration, in stock detections", first / stock, 100)
+
+
+def on_a_smooth_video():
+    """A hard case for the ratio. Smooth wood, MPEG-4 and the kit's small dictionary make the stock detector
+    quick, and a listed toy that is still in its box keeps the tracker searching.
+    """
+    scene = replace(random_scene(7, ROOMS["table"]), surface=Surface("wood", (140, 98, 58)))
+    spare = min(set(range(90)) - {figure.marker for figure in scene.figures})
+    table = replace(scene.table, toys=(*scene.table.toys, Toy("boxed", "Boxed", Shape(spare))))
+    clip, tracker, stock = play(scene), Tracker(table), stock_detector(table.dictionary)
+    with TemporaryDirectory() as folder, closing(VideoFile(clip.write(Path(folder, "play.mp4")))) as video:
+        ours, theirs = np.transpose([
+            (timed(tracker.step, frame)[1], timed(stock.detectMarkers, frame.pixels)[1])
+            for frame in iter(video.read, None)
+        ])  # fmt: skip
+    print(
+        f"On a smooth video a stock detection costs {theirs.mean() * 1000:.0f} ms, and a frame of play "
+        f"{ours[1:].mean() / theirs.mean():.2f} of that: {ours.mean() / theirs.mean():.2f} with the first."
+    )
+
+
+def against_scipy():
+    """First calibrations of two tables of each kind, with each solver in turn in every fit."""
+    solvers = {"descend": descend} | {method: scipy_descent(method) for method in ("lm", "dogbox", "trf")}
+    costs, errors = defaultdict(float), defaultdict(list)
+    for seed in range(12):
+        scene = random_scene(seed, replace(any_room(seed), figures=8))
+        frame = Frame(render(scene, seed), 0)
+        for name, solver in solvers.items():
+            with (
+                patch("calibration.pattern.descend", solver),
+                patch("calibration.adjustment.descend", solver),
+            ):
+                snapshot, cost = timed(Tracker(scene.table).step, frame)
+            costs[name] += cost
+            errors[name] += gap_errors(snapshot, scene)[0].tolist()
+    print("| Solver | Gap error p95 | Cost of a first calibration |\n|---|---|---|")
+    for name, cost in costs.items():
+        print(f"| {name} | {np.quantile(errors[name], 0.95):.3f} in | {cost / costs['descend']:.2f} |")
 
 
 def as_it_grows():
@@ -187,8 +235,10 @@ def for_an_evening():
 PARTS = {
     "memory": for_an_evening,
     "play": against_the_rivals,
+    "video": on_a_smooth_video,
     "scale": as_it_grows,
     "screen": while_calibrating,
+    "solver": against_scipy,
 }
 
 if __name__ == "__main__":

@@ -1,13 +1,20 @@
-"""The usual recipes, each given more than the tracker is: the anchors' true places, or the true camera.
+"""The usual recipes, and SciPy's solvers.
 
-Each takes a frame and its true scene, and gives a position for every figure's marker that it found.
+A recipe is given more than the tracker is: the anchors' true places, or the true camera.
+It takes a frame and its true scene, and gives a position for every figure's marker that it found.
 """
+
+from functools import cache
 
 import cv2
 import numpy as np
 from pupil_apriltags import Detector
+from scipy.optimize import least_squares
+
+from calibration.descent import Descent
 
 DICTIONARY = "DICT_APRILTAG_36h11"  # one that AprilTag reads too
+SCIPY_LEEWAY = 10  # it tests its tolerance after a step, so it ends as near with a looser one
 SQUARE = np.array([[-1, 1, 0], [1, 1, 0], [1, -1, 0], [-1, -1, 0]]) / 2
 
 
@@ -52,3 +59,27 @@ def by_solve_pnp(corners, scene):
             centre = cv2.solvePnP(*known, *lens, flags=cv2.SOLVEPNP_IPPE_SQUARE)[2].ravel()
             places[figure.marker] = (camera.table_from_camera @ centre + camera.position)[:2]
     return places
+
+
+def scipy_descent(method):
+    """Stands in for `descend`, with the same slopes, no point worked out twice, and as early a stop."""
+
+    def solve(evaluate, start, *, enough, most_steps):
+        remembered = cache(lambda key: evaluate(np.frombuffer(key)))
+
+        def at(terms):
+            return remembered(terms.tobytes())
+
+        terms = least_squares(
+            lambda terms: at(terms)[0].astype(float),
+            start,
+            lambda terms: at(terms)[1].astype(float),
+            method=method,
+            x_scale="jac" if method == "lm" else 1.0,
+            ftol=SCIPY_LEEWAY * enough / len(at(start)[0]),
+            max_nfev=most_steps + 1,
+        ).x
+        residuals, slopes = at(terms)
+        return Descent(terms, residuals, slopes, (slopes.T @ slopes).astype(float))
+
+    return solve
