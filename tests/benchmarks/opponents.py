@@ -92,7 +92,7 @@ def thinking(referee):
 
     def timed_play(referee, position, rng):
         started = time.process_time()
-        question = referee.question(position)
+        question = referee.rules.question(position.state)  # the referee would remember it
         asked = time.process_time()
         answer = best_play(referee, position, rng)
         if isinstance(question, Choice):
