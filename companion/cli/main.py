@@ -1,11 +1,15 @@
 """The `companion` command."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import click
+
+# Before numpy loads. Our matrices are small, and sharing them among threads costs more than it saves.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Each name is a module beside this one with a `command`. They load on demand, so that
 # listing serial ports does not wait for OpenCV.

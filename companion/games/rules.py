@@ -12,6 +12,7 @@ from companion.games.forms import Field
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
 from companion.games.questions import Question
 from companion.games.view import Line, Mark, View
+from companion.geometry.grids import Grid
 from companion.geometry.lengths import Units
 
 State = TypeVar("State")
@@ -96,4 +97,4 @@ class Game(Generic[State, House]):
     most_sides: int = MAX_SIDES
     solo: bool = False  # each entrant is a side of its own, and lends it its name
     uses_roster: bool = False
-    on_mat: bool = False
+    mat: type[Grid] | None = None  # None for an open table

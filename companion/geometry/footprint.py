@@ -74,5 +74,6 @@ class Placed:
 @lru_cache(maxsize=256)
 def _outline(placed: Placed, radius: Inches) -> tuple[Point, ...]:
     # A sharp corner needs no arc, and these are drawn on every frame of a drag.
-    edge = placed._core.buffer(radius, quad_segs=16 if radius > 1 else 6 if radius > 0.01 else 1)
+    steps = 32 if radius > 12 else 16 if radius > 1 else 6 if radius > 0.01 else 1  # to a quarter turn
+    edge = placed._core.buffer(radius, quad_segs=steps)
     return tuple(map(Point._make, shapely.get_coordinates(edge)[:-1].tolist()))

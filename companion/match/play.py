@@ -96,7 +96,7 @@ class Play:
         self._board_shifted()
 
     def name(self, piece: str) -> str:
-        name, toy = self.board.entrants[piece].name, self.board.toys.get(piece)
+        name, toy = self._piece(piece).name, self.board.toys.get(piece)
         return self.stage.label(toy, name) if toy else name
 
     def drag(self, piece: str, pose: Pose) -> None:

@@ -121,14 +121,14 @@ class Services:
     def can_film(self, game: Game[Any, Any], lineup: Lineup) -> bool:
         """Figures that have no toys play on the virtual table, whatever camera is set up."""
         toys = {toy.id for toy in self.table.toys}
-        return bool(self.camera) and (game.on_mat or any(entrant.id in toys for entrant in lineup.entrants))
+        return bool(self.camera and (game.mat or any(entrant.id in toys for entrant in lineup.entrants)))
 
     def stage(self, match: Match) -> Play:
         stage: Stage
         if match.lineup.virtual or not self.can_film(match.game, match.lineup):
             stage = VirtualStage(match, self.watch)
         else:
-            stage = (MatStage if match.game.on_mat else CameraStage)(match, self.table, self.watcher())
+            stage = (MatStage if match.game.mat else CameraStage)(match, self.table, self.watcher())
         return Play(match, stage, self.settings, self.rng)
 
     def unstage(self, play: Play) -> None:

@@ -14,7 +14,7 @@ from tests.match.saved import begun, play_on, saved
 @pytest.fixture(scope="module", params=GAMES)
 def replay(request, tmp_path_factory):
     # The app's own Transformers may stand and shoot for rounds on end, and these tests need moves.
-    policy = best_play if GAMES[request.param].on_mat else random_play
+    policy = best_play if GAMES[request.param].mat else random_play
     path = saved(tmp_path_factory.mktemp("replay") / "a.match", request.param, answers=90, policy=policy)
     with closing(Match.open(path)) as match:
         yield Replay(match)

@@ -197,7 +197,7 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     app.wait_until(lambda: len(app.screen.play.situation.move.answer.legs) == 3)
     look("moving", "Go straight there")
     look("close-call", "Confirm the move", "Fire at")
-    look("to-hit", "In range")
+    look("to-hit", "1 ft 6 in to 2 ft 6 in: at −1")
     look("transforming", "19", "Transform", "1")
     app.tap("Leave the toy")
     world.remove("wreckage")

@@ -3,6 +3,7 @@ from companion.games.doom.recruits import recruits
 from companion.games.doom.rules import DoomRules
 from companion.games.doom.state import Skirmish
 from companion.games.rules import Game
+from companion.geometry.grids import SquareGrid
 
 DOOM = Game(
     key="doom",
@@ -17,5 +18,5 @@ DOOM = Game(
     recruits=recruits,
     side_names=("Marines", "Demons"),
     most_sides=2,
-    on_mat=True,
+    mat=SquareGrid,
 )

@@ -7,6 +7,7 @@ from companion.games.formula_x.state import State
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
+from companion.geometry.grids import HexGrid
 
 # A disc, because the way a Saber faces never matters.
 SABER_FOOTPRINT = Footprint(diameter=0.8)
@@ -33,5 +34,5 @@ FORMULA_X = Game(
     recruits=recruits,
     options=FIELDS,
     solo=True,
-    on_mat=True,
+    mat=HexGrid,
 )

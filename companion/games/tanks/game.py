@@ -6,6 +6,7 @@ from companion.games.tanks.driving import HULL
 from companion.games.tanks.house import House
 from companion.games.tanks.rules import TankRules
 from companion.games.tanks.state import Battle
+from companion.geometry.grids import SquareGrid
 
 
 def recruits(house: House) -> tuple[Entrant, ...]:
@@ -35,5 +36,5 @@ TANKS = Game(
     house_type=House,
     rules=TankRules,
     recruits=recruits,
-    on_mat=True,
+    mat=SquareGrid,
 )

@@ -48,8 +48,9 @@ def _ruling(field: Field, pair: Pair, inches: Inches) -> str:
     if band is Band.MELEE:
         return f"Under {say(ranges.melee)}: melee"
     if band is Band.RANGED:
-        return f"In range, at {signed(modifier)}" if modifier else "In range, no penalty"
+        span = f"{say(max(ranges.far_edge(modifier + 1), ranges.foot))} to {say(ranges.far_edge(modifier))}"
+        return f"{span}: {f'at {signed(modifier)}' if modifier else 'no penalty'}"
     if not pair.engaged:
-        return "In the void"
+        return f"{say(ranges.melee)} to {say(ranges.foot)}: the void"
     retreat = say(ranges.retreat)
     return f"Under {retreat}: still engaged" if inches < ranges.retreat else f"{retreat} or more: free"

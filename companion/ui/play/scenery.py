@@ -31,6 +31,7 @@ def scene_of(play: Play, selected: str | None) -> Scene:
         in_view=() if play.stage.virtual else _in_view(play),
         grid=view.grid,
         marks=view.marks + (previewed.marks if previewed else ()),
+        callouts=previewed.marks if previewed and previewed.close_call else (),
         zones=view.zones,
         lines=previewed.lines if previewed else view.lines or _front_line(play),
         pieces=tuple(

@@ -9,7 +9,7 @@ from kivy.metrics import dp
 from kivy.properties import ObjectProperty
 
 from companion.games.view import Tone, View
-from companion.geometry.grids import Grid, HexGrid, SquareGrid
+from companion.geometry.grids import Grid
 from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Point
 from companion.match.photos import decoded
@@ -19,7 +19,6 @@ from companion.ui.table.viewport import Rectangle, Viewport
 from companion.ui.widgets.drawing import Drawing, corners_of
 
 COVER_CELL_DP = 26
-COVER_GRIDS: dict[str, type[Grid]] = {"formula-x": HexGrid}  # other mats are squared
 OPEN_MARGIN_INCHES = 12
 
 
@@ -52,8 +51,8 @@ class GameCover(Picture):
         ground, middle = theme.mixed(theme.SURFACE, theme.ACCENT, 0.09), box.centre
         radius = min(box.height * 0.34, box.width * 0.22)
         self.backdrop(ground)
-        if self.subject.on_mat:
-            self._mat(box, COVER_GRIDS.get(self.subject.key, SquareGrid))
+        if self.subject.mat:
+            self._mat(box, self.subject.mat)
         else:
             self._range_rings(box, radius)
         ends = [

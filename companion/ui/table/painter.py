@@ -55,11 +55,20 @@ class Painter:
         handles = [
             self._handle(p.placed) for p in self.scene.pieces if p.placed and p.id == self.scene.handle_on
         ]
-        self._labels(
-            labels.LabelSpace(screen, [*covered, *handles, *(box for _, box in bodies)], dp(4)),
-            bodies,
-            screen,
+        grid = self.scene.grid
+        callouts = [self._callout(grid, mark) for mark in self.scene.callouts] if grid else []
+        taken = [*covered, *handles, *callouts, *(box for _, box in bodies)]
+        self._labels(labels.LabelSpace(screen, taken, dp(4)), bodies, screen)
+
+    def _callout(self, grid: Grid, mark: Mark) -> Rectangle:
+        texture, centre = (
+            pen.lettering(mark.label, dp(theme.SMALL)),
+            self.transform.point(grid.centre(mark.cell)),
         )
+        box = Rectangle.centred(centre, max(texture.width + dp(8), texture.height), texture.height)
+        pen.pill(box, theme.TONES[mark.tone])
+        pen.stamp(texture, centre, theme.ON_ACCENT)
+        return box
 
     def _grid(self, grid: Grid, marks: Sequence[Mark]) -> None:
         by_tone = defaultdict(list)

@@ -17,6 +17,7 @@ class Scene:
     in_view: tuple[Point, ...] = ()  # the edge of what the camera sees
     grid: Grid | None = None
     marks: tuple[Mark, ...] = ()
+    callouts: tuple[Mark, ...] = ()  # cells to choose between, lettered where no piece can hide it
     zones: tuple[Zone, ...] = ()
     lines: tuple[Line, ...] = ()
     trails: tuple[tuple[int, tuple[Point, ...]], ...] = ()  # a side, and a path in its colour

@@ -186,7 +186,15 @@ class TableView(StencilView):
         ):
             with self._layers["ground"]:
                 painter.ground()
-        shown = (scene.pieces, scene.lines, scene.ghosts, scene.unseen, scene.handle_on, scene.zones)
+        shown = (
+            scene.pieces,
+            scene.lines,
+            scene.ghosts,
+            scene.unseen,
+            scene.handle_on,
+            scene.zones,
+            scene.callouts,
+        )
         if self._stale("figures", transform, self.screen, covered, bool(scene.top_down), shown):
             with self._layers["figures"]:
                 painter.figures(self.screen, covered)

@@ -53,7 +53,10 @@ def test_past_two_inches_nobody_is_asked():
 @pytest.mark.parametrize(("key", "partners"), [("call:0", ("B",)), ("call:1", ())])
 def test_a_close_call_at_an_inch_is_put_to_the_players_at_once(key, partners):
     table = duel(5).move(3.97, error=0.1)
-    assert [option.label for option in table.question.options] == ["Under 1 in: melee", "In the void"]
+    assert [option.label for option in table.question.options] == [
+        "Under 1 in: melee",
+        "1 in to 1 ft: the void",
+    ]
     assert engaged(table.choose(key)) == partners
     assert table.question.mover == "A"
 

@@ -19,6 +19,7 @@ from companion.virtual.table import VirtualTable
 from tests.games.playing import FULL_RUN
 from tests.match.saved import begun
 from tests.ui.autoplay import play_to_the_end
+from tests.ui.inspection import inspect
 
 GRID = SquareGrid(20, 14)
 
@@ -106,6 +107,8 @@ def test_a_printed_mat_needs_no_registering_and_a_straddle_is_a_close_call(start
     tank = next(piece for piece in app.screen.match.view.pieces if piece.active)
     mat.put(app.screen.play.board.toys[tank.id].shape.marker, tank.pose.ahead(1.5))
     app.wait_until(lambda: app.shows("Which did you mean?"))
+    assert {mark.label for mark in app.screen.table.scene.callouts} == {"A", "B"}
+    assert not inspect(app, "straddle")
     label, reading = app.screen.play.situation.move.preview.close_call[0]
     app.tap(label)
     assert next(p.pose for p in app.screen.match.view.pieces if p.id == tank.id) == reading.legs[-1]
