@@ -169,8 +169,9 @@ class Shell(BoxLayout):
             touch.pos, self._under(touch.pos), self.services.clock()
         ):
             return True
+        on_toast = self._toast and self._toast[0].collide_point(*touch.pos)  # and not on what it hides
         self._clear_toast()
-        return bool(super().on_touch_down(touch))
+        return bool(on_toast or super().on_touch_down(touch))
 
     def on_touch_up(self, touch: MotionEvent) -> bool:
         self._debouncer.lifted()

@@ -207,6 +207,7 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     app.tap("Leave the toy")
     world.remove("wreckage")
     app.wait_until(lambda: app.shows("Out of sight"))
+    look("out-of-sight")
 
     def unplugged():
         raise SourceError("Webcam has stopped sending pictures. Check its cable, or plug it in again.")

@@ -29,6 +29,14 @@ def test_a_long_message_stays_long_enough_to_read_and_goes_at_a_touch(app):
     assert not app.shows(message)
 
 
+def test_a_tap_on_a_message_does_not_press_what_it_hides(app):
+    home = app.screen
+    app.shell.toast("Saved")
+    app.wait(0.2)
+    app.tap_at((app.shell.ids.toasts.x + 20, app.shell.ids.toasts.center_y))
+    assert app.screen is home and not app.shell.ids.toasts.children
+
+
 def test_the_keyboard_types_capitals_digits_and_accents_up_to_the_limit(app):
     field = TextField(most_characters=8)
     app.shell.open_sheet("Name", field)

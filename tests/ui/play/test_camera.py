@@ -8,6 +8,7 @@ from companion.geometry.typed_lengths import parse_length
 from companion.tracking.frames import SourceError
 from companion.virtual.clips import Clip
 from tests.ui import films
+from tests.ui.inspection import inspect
 
 
 def to_first_turn(app):
@@ -79,11 +80,12 @@ def test_next_week_the_toys_are_guided_back_on_another_table(start_app, tmp_path
     world = films.VirtualTable(films.TABLE, 80, 44)
     app = start_app(table_flag=table, **films.under(world))
     app.wait(0.5)
-    assert app.shows("Set the table out again")
+    assert app.shows("Set the table out again") and not inspect(app, "set-out-again")
     first = Pose(28, -10, 160)
     world.place("starscream", first)
     app.wait_until(lambda: app.shows("Place Starscream"))
     app.wait(0.6)
+    assert not inspect(app, "first-toy")
     app.tap("It stands here")
 
     world.place("wreckage", Pose(*first.ahead(50).point, 340))
