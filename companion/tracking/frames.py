@@ -13,6 +13,7 @@ Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, then blue, green and red
 class Frame:
     pixels: Pixels
     time_s: float
+    focal_35mm: float | None = None  # the lens's 35 mm equivalent focal length, if a photo's EXIF gives it
 
 
 class SourceError(Exception):
