@@ -1,5 +1,6 @@
 """What a camera gives, and what every source of pictures offers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, then blue, green and red
+Properties: TypeAlias = Mapping[str, str | float | bool]  # of a source, fit for JSON, with no password
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +16,7 @@ class Frame:
     pixels: Pixels
     time_s: float
     focal_35mm: float | None = None  # the lens's 35 mm equivalent focal length, if a photo's EXIF gives it
+    camera_id: str | None = None  # the same for one physical camera at every sitting; None for a file
 
 
 class SourceError(Exception):

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import cv2
 
-from companion.tracking.frames import Frame, Pixels, SourceError
+from companion.tracking.frames import Frame, Pixels, Properties, SourceError
 from companion.tracking.picture_limits import MOST_VIDEO_MEGAPIXELS, check_size
 
 STALL_S = 3.0
@@ -22,6 +22,12 @@ class Feed(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def camera_id(self) -> str | None: ...
+
+    @property
+    def properties(self) -> Properties: ...
 
     @property
     def cure(self) -> str:
@@ -43,6 +49,16 @@ class LiveSource:
     @property
     def name(self) -> str:
         return self._feed.name
+
+    @property
+    def camera_id(self) -> str | None:
+        """The same at every sitting. A webcam's is None until it has been found."""
+        return self._feed.camera_id
+
+    @property
+    def properties(self) -> Properties:
+        """As they were when last read from the camera; empty until it has opened. Any thread may ask."""
+        return self._feed.properties
 
     def read(self) -> Frame | None:
         """The newest frame not yet given. None if another thread closes the source meanwhile."""
@@ -111,8 +127,9 @@ class _Connection(threading.Thread):
                 if self.stopped.is_set():
                     return
                 check_size(self._feed.name, pixels.shape[1], pixels.shape[0], MOST_VIDEO_MEGAPIXELS)
+                frame = Frame(pixels, time.monotonic() - self._time_zero, camera_id=self._feed.camera_id)
                 with self._news:
-                    self._newest = Frame(pixels, time.monotonic() - self._time_zero)
+                    self._newest = frame
                     self._news.notify_all()
 
     def _end(self) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from companion.tracking.frames import Frame, FrameSource
+from companion.tracking.frames import Frame, FrameSource, Properties
+from companion.tracking.live import LiveSource
 
 
 class PatientSource:
@@ -16,6 +17,14 @@ class PatientSource:
     @property
     def live(self) -> bool:
         return bool(self._source and self._source.live)
+
+    @property
+    def camera_id(self) -> str | None:
+        return self._source.camera_id if isinstance(self._source, LiveSource) else None
+
+    @property
+    def properties(self) -> Properties:
+        return self._source.properties if isinstance(self._source, LiveSource) else {}
 
     def read(self) -> Frame | None:
         self._source = self._source or self._open(self.name)

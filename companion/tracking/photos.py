@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from companion.tracking.exif import focal_35mm
 from companion.tracking.frames import Frame, Pixels, SourceError
 from companion.tracking.picture_limits import MOST_PHOTO_MEGABYTES, MOST_PHOTO_MEGAPIXELS, check_size
 
@@ -23,6 +24,7 @@ register_heif_opener()
 
 class Photo:
     live = False
+    camera_id = None
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -32,7 +34,7 @@ class Photo:
     def read(self) -> Frame | None:
         if self._given:
             return None
-        frame = Frame(read_photo(self._path), 0.0)
+        frame = read_photo(self._path)
         self._given = True
         return frame
 
@@ -51,7 +53,7 @@ def is_photo(path: Path) -> bool:
         return True  # read_photo says what is wrong with it
 
 
-def read_photo(path: Path) -> Pixels:
+def read_photo(path: Path) -> Frame:
     """Upright, as a photo viewer shows it."""
     try:
         if path.stat().st_size > MOST_PHOTO_MEGABYTES * 1e6:
@@ -59,7 +61,8 @@ def read_photo(path: Path) -> Pixels:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             check_size(str(path), *image.size, MOST_PHOTO_MEGAPIXELS)
             ImageOps.exif_transpose(image, in_place=True)
-            return cast(Pixels, cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR))
+            pixels = cast(Pixels, cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR))
+            return Frame(pixels, 0.0, focal_35mm(image))
     except Image.DecompressionBombError as error:
         raise SourceError(
             f"{path} is over the limit of {MOST_PHOTO_MEGAPIXELS} megapixels. Choose a smaller picture size."

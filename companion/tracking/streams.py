@@ -6,7 +6,7 @@ from typing import cast
 
 import cv2
 
-from companion.tracking.frames import Pixels, SourceError
+from companion.tracking.frames import Pixels, Properties, SourceError
 from companion.tracking.live import STALL_S
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "udp", "tcp")
@@ -26,6 +26,8 @@ class Stream:
         self._address = f"{scheme.lower()}://{rest}"
         self._stall_s = stall_s
         self.name = SECRETS.sub("", self._address)
+        self.camera_id = self.name
+        self.properties: Properties = {}
         if scheme.lower() not in SCHEMES:
             raise SourceError(f"{self.name} is not a stream's address. One starts with http:// or rtsp://.")
 

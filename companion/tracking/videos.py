@@ -15,6 +15,7 @@ TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
 
 class VideoFile:
     live = False
+    camera_id = None
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)

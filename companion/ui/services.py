@@ -27,7 +27,7 @@ from companion.storage.house_data import load_house
 from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
 from companion.storage.table_file import load_table, save_table
-from companion.tracking.frames import FrameSource
+from companion.tracking.frames import FrameSource, Properties
 from companion.tracking.patient import PatientSource
 from companion.tracking.sight import Watcher
 from companion.tracking.sources import open_source
@@ -62,6 +62,7 @@ class Services:
         self.roster: tuple[Fighter, ...] = self._loaded(self.folder.roster, load_roster, ())
         self.dice = DiceDesk(self.settings.die)
         self._watcher: Watcher | None = None
+        self._source: PatientSource | None = None
 
     @property
     def table_path(self) -> Path:
@@ -105,13 +106,19 @@ class Services:
     def watcher(self) -> Watcher:
         """Of the chosen camera. It opens when first wanted, and stays open from one screen to the next."""
         if self._watcher is None:
-            self._watcher = self.watch(PatientSource(self.camera, self.open_source), self.table)
+            self._source = PatientSource(self.camera, self.open_source)
+            self._watcher = self.watch(self._source, self.table)
         return self._watcher
+
+    @property
+    def camera_properties(self) -> Properties:
+        """Empty unless a webcam or a stream is open."""
+        return self._source.properties if self._source else {}
 
     def release_camera(self) -> None:
         if self._watcher:
             self._watcher.close()
-        self._watcher = None
+        self._watcher = self._source = None
 
     def begin(self, game: Game[Any, Any], lineup: Lineup) -> Match:
         return Match.begin(

@@ -35,7 +35,10 @@ def usb(monkeypatch):
             return True
 
         def get(self, setting):
-            return {cv2.CAP_PROP_FOCUS: 35.0}[setting]
+            return {cv2.CAP_PROP_FOCUS: 35.0, **dict(usb.asked)}.get(setting, -1.0)
+
+        def getBackendName(self):
+            return "V4L2"
 
         def read(self):
             time.sleep(0.005)
@@ -45,7 +48,10 @@ def usb(monkeypatch):
             pass
 
     def enumerate_cameras(backend):
-        return [SimpleNamespace(index=n, name=name, path=f"/dev/video{n}") for n, name in usb.plugged.items()]
+        return [
+            SimpleNamespace(index=n, name=name, path=f"/dev/video{n}", vid=0x46D, pid=0x82D)
+            for n, name in usb.plugged.items()
+        ]
 
     monkeypatch.setattr(cameras.cv2, "VideoCapture", Capture)
     monkeypatch.setattr(cameras, "enumerate_cameras", enumerate_cameras)
@@ -101,6 +107,20 @@ def test_a_replugged_camera_is_followed_to_its_new_number(usb):
                 source.read()
         usb.plugged = {2: "Lid camera", 5: "HD Pro Webcam C920"}
         assert source.read().pixels.mean() == 50
+
+
+def test_a_cameras_id_is_the_same_in_any_socket(usb):
+    for number in (2, 5):
+        usb.plugged = {number: "HD Pro Webcam C920"}
+        with closing(open_source(str(number))) as source:
+            assert source.read().camera_id == source.camera_id == "HD Pro Webcam C920 [046d:082d]"
+
+
+def test_an_open_camera_tells_its_properties(usb):
+    with closing(open_source("2")) as source:
+        assert source.properties == {}
+        source.read()
+        assert source.properties.items() >= {"backend": "V4L2", "fourcc": "MJPG", "focus": 35}.items()
 
 
 def test_a_busy_camera_names_the_cure(usb):

@@ -105,7 +105,7 @@ def test_a_slow_reader_gets_the_newest_frame():
     go_on, caught_up, done = threading.Event(), threading.Event(), threading.Event()
 
     class Burst:
-        name = cure = "burst"
+        name = cure = camera_id = "burst"
 
         def pictures(self):
             yield flat(0)
@@ -149,4 +149,5 @@ for text in sys.argv[1:]:
     ],
 )
 def test_a_password_is_hidden_wherever_the_camera_takes_it(typed, shown):
-    assert open_source(typed).name == shown  # naming it connects to nothing
+    source = open_source(typed)  # naming it connects to nothing
+    assert source.name == source.camera_id == shown
