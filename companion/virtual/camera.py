@@ -1,7 +1,7 @@
 """A camera above the table. All projection is OpenCV's own, pinhole or fisheye."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -61,16 +61,33 @@ class Lens:
     radial: tuple[float, float] = (0.0, 0.0)  # OpenCV's k1 and k2
     fisheye: bool = False
     off_centre_px: tuple[float, float] = (0.0, 0.0)
+    pixel_aspect: float = 1.0  # a pixel's width over its height: above 1, the picture looks squeezed
 
     @property
     def focal_px(self) -> float:
         half = math.radians(self.field_of_view / 2)
         return self.size_px[0] / 2 / (half if self.fisheye else math.tan(half))
 
+    def with_focal(self, focal_px: float) -> "Lens":
+        slope = self.size_px[0] / 2 / focal_px
+        return replace(self, field_of_view=2 * math.degrees(slope if self.fisheye else math.atan(slope)))
+
+    def cropped(self, kept: Patch) -> "Lens":
+        """The same lens, as seen in a part of its picture. A patch that overhangs the picture pads it."""
+        x, y = self.matrix[:2, 2] - kept[:2] - (np.array(kept.size) - 1) / 2
+        return replace(self, size_px=kept.size, off_centre_px=(float(x), float(y))).with_focal(self.focal_px)
+
+    def resized(self, size_px: tuple[int, int]) -> "Lens":
+        """The same view, stretched to another size."""
+        across, down = (new / old for new, old in zip(size_px, self.size_px, strict=True))
+        x, y = self.off_centre_px
+        aspect = self.pixel_aspect * down / across
+        return replace(self, size_px=size_px, off_centre_px=(x * across, y * down), pixel_aspect=aspect)
+
     @cached_property
     def matrix(self) -> Floats:
         x, y = (np.array(self.size_px) - 1) / 2 + self.off_centre_px
-        return np.array([[self.focal_px, 0, x], [0, self.focal_px, y], [0, 0, 1]])
+        return np.array([[self.focal_px, 0, x], [0, self.focal_px * self.pixel_aspect, y], [0, 0, 1]])
 
     @cached_property
     def distortion(self) -> Floats:

@@ -10,6 +10,7 @@ import cv2
 
 from companion.geometry.pose import Degrees, Inches, Pose
 from companion.tracking.frames import Frame
+from companion.virtual.disturbances import Disturbance
 from companion.virtual.render import Renderer
 from companion.virtual.scene import Card, Hand, Scene
 
@@ -90,6 +91,13 @@ class Clip:
 
     def push_anchor(self, marker: int, to: Pose) -> Self:
         return self.cut_to(self.now.with_anchor(marker, pose=to))
+
+    def disturb(self, disturbance: Disturbance, from_s: float = 0.0, to_s: float = math.inf) -> Self:
+        """Lays a fault of the lamp or the camera over frames that are already scripted."""
+        for number, scene in enumerate(self.scenes):
+            if from_s <= (time_s := number / self.fps) < to_s:
+                self.scenes[number] = disturbance(scene, time_s - from_s)
+        return self
 
     def frames(self, seed: int = 0) -> Iterator[Frame]:
         renderer = Renderer(seed)

@@ -2,7 +2,7 @@
 
 import colorsys
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
@@ -12,7 +12,8 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 from companion.geometry.table import Shape, Table, Toy
 from companion.virtual.camera import Camera, Floats, Lens
-from companion.virtual.scene import Card, Figure, Glare, Light, Scene, Sensor, Surface
+from companion.virtual.random_faults import Faults, FaultSampler
+from companion.virtual.scene import Box, Card, Figure, Glare, Light, Sag, Scene, Sensor, Surface
 from companion.virtual.sprites import Body, Sheet
 from companion.virtual.toys import usual_look
 
@@ -48,9 +49,11 @@ class Room:
     heights_stated: bool = True
     print_scale: float = 1.0
     dim: bool = False  # with noise, glare and a hard shadow
+    faults: Faults = field(default_factory=Faults)
 
 
-ROOMS = {
+# Flat paper on a flat surface, under a camera whose picture comes as it was taken.
+USUAL_ROOMS = {
     "table": Room(),
     "floor": Room(view_width=130, anchor_size=6, marker_size=2.5, toy_length=(4, 7), toy_height=(3, 10)),
     "mat": Room(
@@ -65,26 +68,52 @@ ROOMS = {
     "tripod": Room(tilt=(30, 40), marker_size=2),
     "wide": Room(view_width=90, field_of_view=(100, 115), fisheye=True, marker_size=2),
     "dim": Room(view_width=66, size_px=(1280, 720), marker_size=2, dim=True),
+}
+_AT_HOME = Faults(curl=0.16, crooked=14, sag=0.2, denoising=True)
+_ON_CARPET = replace(USUAL_ROOMS["floor"], view_width=120, faults=replace(_AT_HOME, curl=0.24, pile=0.2))
+HOME_ROOMS = {
+    "curled": Room(faults=_AT_HOME),
+    "carpet": _ON_CARPET,
+    "shelf": replace(_ON_CARPET, size_px=(3840, 2160), field_of_view=(62, 74), tilt=(45, 53)),
+    "hills": Room(anchors=(4, 4), faults=replace(_AT_HOME, on_boxes=0.75)),
+}
+# A flat table with one fault each.
+ODD_ROOMS = {
+    "squeezed": Room(faults=Faults(stretch=(3 / 4, 1))),
+    "anamorphic": Room(size_px=(1440, 1080), view_width=60, faults=Faults(stretch=(4 / 3, 1))),
+    "offcentre": Room(size_px=(1400, 900), view_width=56, field_of_view=(46, 60), faults=Faults(crop=0.7)),
+    "boxed": Room(size_px=(1440, 810), view_width=60, faults=Faults(bars=0.25)),
+    "upscaled": Room(size_px=(960, 540), view_width=60, marker_size=2, faults=Faults(stretch=(2, 2))),
+    "burnt": Room(faults=Faults(overexposure=(2, 4))),
+    "corner": Room(faults=Faults(blemish="putty")),
+    "aerial": Room(faults=Faults(blemish="aerial")),
+    "streak": Room(faults=Faults(blemish="streak")),
+}
+ROOMS = {
+    **USUAL_ROOMS,
     "crowd": Room(view_width=90, figures=80, toy_length=(2, 3), toy_height=(1.5, 3.5), on_tabs=0),
+    **HOME_ROOMS,
+    **ODD_ROOMS,
 }
 
 
 def any_room(seed: int) -> Room:
     """One of the usual rooms, with three to ten anchors."""
-    usual = [room for name, room in ROOMS.items() if name != "crowd"]
+    usual = list(USUAL_ROOMS.values())
     return replace(usual[seed % len(usual)], anchors=(3, 10))
 
 
 def random_scene(seed: int, room: Room | None = None) -> Scene:
     """Every marker is in view and unhidden. `scene.table` is what its players would have written down."""
     rng, room = np.random.default_rng(seed), room or any_room(seed)
-    camera = _camera(rng, room)
-    layout = _Layout(camera, room.print_scale)
-    anchors = _anchors(rng, room, layout)
+    sampler = FaultSampler(room.faults, seed)
+    camera = sampler.cropped(_camera(rng, room))
+    layout = _Layout(camera, room.print_scale, sampler.sag(camera))
+    anchors = _anchors(rng, room, layout, sampler)
     markers = rng.choice(FIRST_ANCHOR, room.figures, replace=False)
-    figures = tuple(_figure(rng, room, layout, int(marker)) for marker in markers)
+    figures = tuple(_figure(rng, room, layout, sampler, int(marker)) for marker in markers)
     toys = tuple(_as_stated(rng, room, figure) for figure in figures)
-    return Scene(
+    scene = Scene(
         camera,
         Table(tuple(anchor.marker for anchor in anchors), room.anchor_size, toys),
         anchors,
@@ -99,27 +128,33 @@ def random_scene(seed: int, room: Room | None = None) -> Scene:
             jpeg_quality=int(rng.integers(75, 95)),
         ),
         print_scale=room.print_scale,
+        boxes=tuple(layout.boxes),
+        sag=layout.sag,
     )
+    return sampler.filmed(scene)
 
 
 class _Layout:
     """What is taken so far, as the camera sees it."""
 
-    def __init__(self, camera: Camera, print_scale: float) -> None:
-        self.camera, self._print_scale = camera, print_scale
+    def __init__(self, camera: Camera, print_scale: float, sag: Sag) -> None:
+        self.camera, self._print_scale, self.sag = camera, print_scale, sag
+        self.boxes: list[Box] = []
         self._markers: list[shapely.Geometry] = []
         self._everything: list[shapely.Geometry] = []
+        self._scenery: list[shapely.Geometry] = []
         self._figures: list[Figure] = []
 
-    def admit(self, thing: Card | Figure) -> bool:
+    def admit(self, thing: Card | Figure, box: Box | None = None) -> bool:
         """Takes it if it is in view, and neither hides a marker nor has its own hidden."""
-        printing = (Table().dictionary, self._print_scale)
+        printing = (Table().dictionary, self._print_scale, self.sag)
         if isinstance(thing, Card):
             sheet, solids = Sheet.lying(thing, *printing), []
         elif any(thing.placed.gap_to(other.placed) == 0 for other in self._near(thing)):
             return False
         else:
-            sheet, solids = Sheet.carried(thing, *printing), [self._outline(Body.of(thing).corners)]
+            sheet = Sheet.carried(thing, *printing)
+            solids = [self._outline(Body.of(body, self.sag).corners) for body in (thing, box) if body]
         corners = sheet.corners(margin_cells=1.2)
         marker = self._outline(corners)
         if (
@@ -127,11 +162,16 @@ class _Layout:
             or np.any(shapely.intersects(marker, self._everything))
             or any(np.any(shapely.intersects(solid, self._markers)) for solid in solids)
             or (sheet.on_the_table and any(shapely.intersects(marker, solid) for solid in solids))
+            or (box and np.any(shapely.intersects(solids[-1], self._everything)))
+            or any(np.any(shapely.intersects(solid, self._scenery)) for solid in solids)
         ):
             return False
         self._markers.append(marker)
         self._everything += [marker, *solids]
         self._figures += [thing] if isinstance(thing, Figure) else []
+        if box:
+            self.boxes.append(box)
+            self._scenery.append(solids[-1])
         return True
 
     def _near(self, figure: Figure) -> list[Figure]:
@@ -162,7 +202,7 @@ def _seen_at(camera: Camera, across: float, up: float) -> Point:
     return Point(*camera.on_table(pixel)[0].tolist())
 
 
-def _anchors(rng: Generator, room: Room, layout: _Layout) -> tuple[Card, ...]:
+def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler) -> tuple[Card, ...]:
     count, start = int(rng.integers(*room.anchors, endpoint=True)), rng.uniform(0, math.tau)
     anchors = []
     for index in range(count):
@@ -172,6 +212,7 @@ def _anchors(rng: Generator, room: Room, layout: _Layout) -> tuple[Card, ...]:
             reach = room.anchor_spread * rng.uniform(0.68, 0.85) + rng.normal(0, attempt / 400)
             place = _seen_at(layout.camera, *(direction / np.abs(direction).max() * reach).clip(-1, 1))
             anchor = Card(FIRST_ANCHOR + index, room.anchor_size, Pose(*place, rng.uniform(0, 360)))
+            anchor = sampler.anchor(anchor)
             if layout.admit(anchor):
                 anchors.append(anchor)
                 break
@@ -180,7 +221,7 @@ def _anchors(rng: Generator, room: Room, layout: _Layout) -> tuple[Card, ...]:
     return tuple(anchors)
 
 
-def _figure(rng: Generator, room: Room, layout: _Layout, marker: int) -> Figure:
+def _figure(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, marker: int) -> Figure:
     length = rng.uniform(*room.toy_length)
     round_base = rng.random() < 0.25 or length < 1.5
     footprint = (
@@ -193,17 +234,18 @@ def _figure(rng: Generator, room: Room, layout: _Layout, marker: int) -> Figure:
     red, green, blue = (
         round(255 * c) for c in colorsys.hsv_to_rgb(rng.random(), 0.75, rng.uniform(0.5, 0.9))
     )
+    toy = sampler.figure(Figure(shape, Pose(0, 0, 0), (red, green, blue), usual_look(shape), lean))
     for _ in range(400):
         centre = Pose(*_seen_at(layout.camera, *rng.uniform(-0.78, 0.78, 2)), rng.uniform(0, 360))
-        figure = Figure(shape, centre, (red, green, blue), usual_look(shape), lean)
-        if layout.admit(figure):
+        figure = replace(toy, centre=centre)
+        if layout.admit(figure, sampler.box_under(figure)):
             return figure
     raise ValueError(f"{room.figures} figures do not fit in this room's view")
 
 
 def _as_stated(rng: Generator, room: Room, figure: Figure) -> Toy:
     error = rng.normal(0, HEIGHT_ERROR)
-    height = figure.marker_height and figure.marker_height + error
+    height = figure.shape.height and figure.shape.height + error
     shape = replace(figure.shape, height=height if room.heights_stated else None)
     return Toy(f"figure-{figure.marker}", f"Figure {figure.marker}", shape)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 from typing import TypeAlias, cast
@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from companion.tracking.frames import Pixels
 from companion.virtual.backdrop import Backdrop, palette
 from companion.virtual.camera import Floats, Patch
-from companion.virtual.scene import Card, Figure, Hand, Scene, Sensor
+from companion.virtual.scene import Box, Card, Figure, Hand, Scene, Sensor
 from companion.virtual.sprites import Body, Sheet, Sprite, draw_body, draw_shadow, draw_sheet
 from companion.virtual.toys import FLAT
 
-Thing: TypeAlias = Card | Figure | Hand
+Thing: TypeAlias = Card | Figure | Hand | Box
 
 STRIP_ROWS = 192  # a whole picture is developed in strips, which keeps 4K small in memory
 NOISE_SLACK_PX = 64
@@ -57,12 +57,21 @@ class Renderer:
     def photograph(self, scene: Scene) -> Pixels:
         """With fresh noise, and compressed, as the scene's sensor has it."""
         sensor = scene.sensor
-        pixels: cv2.typing.MatLike = self.draw(scene)
+        pixels: cv2.typing.MatLike = self.draw(_as_captured(scene))
         if sensor.noise:
             rows, columns, _ = pixels.shape
             top, left = self._rng.integers(NOISE_SLACK_PX, size=2)
             noise = _noise(rows, columns)[top : top + rows, left : left + columns]
             pixels = cv2.addWeighted(pixels, 1, noise, sensor.noise / 32, 0, dtype=cv2.CV_8U)
+        if sensor.denoising:
+            # OpenCV sums the difference over the three colours.
+            pixels = cv2.bilateralFilter(pixels, 5, 3 * sensor.denoising, 1.5)
+        if sensor.native_px:
+            pixels = _stretched(pixels, scene.camera.lens.size_px)
+        if any(sensor.bars_px):
+            left, top, right, bottom = sensor.bars_px
+            shown = pixels[top : len(pixels) - bottom, left : pixels.shape[1] - right]
+            pixels = cv2.copyMakeBorder(shown, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(0, 0, 0))
         if sensor.mirrored:
             pixels = cv2.flip(pixels, 1)
         if sensor.jpeg_quality:
@@ -112,7 +121,7 @@ class Renderer:
 
     def _recoat(self, scene: Scene) -> list[Patch]:
         """Draws what is new, forgets what has gone, and gives the patches of both."""
-        things: list[Thing] = [*scene.anchors, *scene.strays, *scene.figures, *scene.hands]
+        things: list[Thing] = [*scene.anchors, *scene.strays, *scene.boxes, *scene.figures, *scene.hands]
         old = self._coats
         self._coats = {thing: old[thing] if thing in old else _coats_of(thing, scene) for thing in things}
         both = old | self._coats
@@ -130,29 +139,48 @@ class Renderer:
         light *= cv2.cvtColor(self._brightness[area], cv2.COLOR_GRAY2BGR)
         if self._glare is not None:
             light += cv2.cvtColor(self._glare[area], cv2.COLOR_GRAY2BGR)
+        if scene.sensor.exposure != 1:
+            light *= scene.sensor.exposure
+        if bands := scene.sensor.banding:
+            phases = math.tau * np.arange(patch.top, patch.bottom) / bands.period_px + math.radians(
+                bands.phase
+            )
+            light *= (1 + bands.depth * np.sin(phases)).astype(np.float32)[:, None, None]
         return light
 
 
+def _as_captured(scene: Scene) -> Scene:
+    if not scene.sensor.native_px:
+        return scene
+    camera = scene.camera
+    return replace(scene, camera=replace(camera, lens=camera.lens.resized(scene.sensor.native_px)))
+
+
+def _stretched(pixels: cv2.typing.MatLike, size_px: tuple[int, int]) -> cv2.typing.MatLike:
+    shrinking = size_px[0] <= pixels.shape[1] and size_px[1] <= pixels.shape[0]
+    return cv2.resize(pixels, size_px, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+
+
 def _common_to_sprites(scene: Scene) -> tuple[object, ...]:
-    light = scene.light
-    return light.bearing, light.elevation, scene.table.dictionary, scene.print_scale, scene.markers_on_top
+    lamp = scene.light.bearing, scene.light.elevation
+    return lamp, scene.table.dictionary, scene.print_scale, scene.markers_on_top, scene.sag
 
 
 def _coats_of(thing: Thing, scene: Scene) -> list[Coat]:
-    camera, printing = scene.camera, (scene.table.dictionary, scene.print_scale)
+    camera, printing = scene.camera, (scene.table.dictionary, scene.print_scale, scene.sag)
     drawn: list[tuple[tuple[float, ...], Sprite | None]] = []
     if isinstance(thing, Card):
         sheet = Sheet.lying(thing, *printing)
         layer = Layer.TABLE if sheet.on_the_table else Layer.TOP
         drawn.append(((layer, thing.height), draw_sheet(sheet, camera)))
     else:
-        body = Body.of(thing)
+        body = Body.of(thing, scene.sag)
         # From far to near, so that a toy hides what is behind it.
         nearness = -math.dist(camera.position[:2], body.placement.origin[:2])
         order: tuple[float, ...] = (Layer.STANDING, nearness)
-        if isinstance(thing, Hand) or thing.lift:
+        if isinstance(thing, Hand) or (isinstance(thing, Figure) and thing.lift):
             order = (Layer.HELD, body.placement.origin[2])
-        if body.corners[:, 2].max() < FLAT:
+        if body.corners[:, 2].max() - body.placement.ground < FLAT:
             order = (Layer.TABLE, 0.0)  # a flat token
         else:
             drawn.append(((Layer.SHADOW,), draw_shadow(body, camera, scene.light)))
@@ -170,6 +198,9 @@ def _coats_of(thing: Thing, scene: Scene) -> list[Coat]:
 def _develop(light: Floats, sensor: Sensor) -> Pixels:
     """The lens blurs the light itself; the camera then applies its tone curve, and sharpens that."""
     blurred = cv2.GaussianBlur(light, (0, 0), sensor.blur_px) if sensor.blur_px else light
+    if sensor.bloom:
+        halo = cv2.GaussianBlur(light, (0, 0), sensor.bloom_px)
+        blurred = cv2.addWeighted(blurred, 1 - sensor.bloom, halo, sensor.bloom, 0)
     # Through a table of square roots, which is several times quicker than a power for each pixel.
     roots = cv2.convertScaleAbs(cv2.sqrt(np.abs(blurred)), alpha=255)
     toned = cv2.LUT(roots, np.round(255 * (np.arange(256) / 255) ** (2 / sensor.gamma)).astype(np.uint8))
@@ -180,8 +211,8 @@ def _develop(light: Floats, sensor: Sensor) -> Pixels:
 
 
 def _spill_px(sensor: Sensor) -> int:
-    """How far blur and sharpening carry a pixel's light."""
-    return math.ceil(4 * sensor.blur_px) + 4
+    """How far blur, bloom and sharpening carry a pixel's light."""
+    return math.ceil(4 * max(sensor.blur_px, sensor.bloom_px if sensor.bloom else 0)) + 4
 
 
 def _merged(patches: Iterable[Patch]) -> list[Patch]:

@@ -1,5 +1,6 @@
 """Everything that is truly on a virtual table, as plain values. Change one with `dataclasses.replace`."""
 
+import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypeAlias
@@ -22,6 +23,29 @@ class Look(StrEnum):
 
 
 @dataclass(frozen=True)
+class Warp:
+    """How paper bends, besides a plain curl. Each is a height, and a negative one bends it downward."""
+
+    cup: Inches = 0.0  # at the middle of all four edges of the black square
+    twist: Inches = 0.0  # at its front left and back right corners; the other two drop as far
+    dog_ear: Inches = 0.0  # at one corner, which alone lifts
+    corner: int = 0  # which one, in OpenCV's order
+
+
+@dataclass(frozen=True)
+class Blemish:
+    """A stroke with round ends over a marker: putty, an aerial, a line that the printer missed.
+
+    Places are forward and left of the marker's middle. All lengths are in sides of the black square.
+    """
+
+    start: tuple[float, float]
+    end: tuple[float, float]
+    width: float
+    reflectance: float  # paper is 0.8, and ink 0.035
+
+
+@dataclass(frozen=True)
 class Card:
     """A printed marker with its white margin."""
 
@@ -31,6 +55,9 @@ class Card:
     height: Inches = 0.0
     lean: tuple[Degrees, Degrees] = (0.0, 0.0)  # about its own forward and leftward axes
     curl: Inches = 0.0  # how far the black square's left and right edges lift
+    curl_axis: Degrees = 0.0  # turns the line that it curls about, from forward toward the left
+    warp: Warp = Warp()
+    blemishes: tuple[Blemish, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +70,9 @@ class Figure:
     lift: Inches = 0.0  # in a hand, or standing on a book
     tipped: Degrees = 0.0  # over to its right; 90 is lying on its side
     marked: bool = True  # False once its marker has come off
+    curl: Inches = 0.0  # of its marker, as for a card
+    curl_axis: Degrees = 0.0
+    blemishes: tuple[Blemish, ...] = ()
 
     @property
     def marker(self) -> int:
@@ -59,6 +89,34 @@ class Figure:
     @property
     def placed(self) -> Placed:
         return Placed(self.shape.footprint, self.centre)
+
+
+@dataclass(frozen=True)
+class Box:
+    """Scenery. A figure that stands on it has its height as `lift`."""
+
+    centre: Pose
+    length: Inches
+    width: Inches
+    height: Inches
+    colour: Colour = (176, 138, 92)
+
+
+@dataclass(frozen=True)
+class Sag:
+    """A top that bows between its supports like a loaded beam, along its length and across it."""
+
+    depth: tuple[Inches, Inches] = (0.0, 0.0)  # at the middle, from each of the two bows; negative is a hump
+    span: tuple[Inches, Inches] = (72.0, 40.0)  # between the supports
+    middle: tuple[Inches, Inches] = (0.0, 0.0)
+    turn: Degrees = 0.0  # of its length, from x
+
+    def height_at(self, x: Inches, y: Inches) -> Inches:
+        turn = math.radians(self.turn)
+        x, y = x - self.middle[0], y - self.middle[1]
+        places = (x * math.cos(turn) + y * math.sin(turn), y * math.cos(turn) - x * math.sin(turn))
+        bows = zip(self.depth, places, self.span, strict=True)
+        return -sum(depth * math.cos(math.pi * place / span) for depth, place, span in bows)
 
 
 @dataclass(frozen=True)
@@ -95,6 +153,15 @@ class Light:
 
 
 @dataclass(frozen=True)
+class Banding:
+    """A lamp's flicker, which a rolling shutter lays down the picture in bands."""
+
+    depth: float  # the share by which the light swings either way
+    period_px: float
+    phase: Degrees = 0.0
+
+
+@dataclass(frozen=True)
 class Sensor:
     blur_px: float = 0.7
     sharpening: float = 0.0
@@ -102,6 +169,14 @@ class Sensor:
     noise: float = 2.0  # grey levels, fresh in every frame
     jpeg_quality: int | None = 88
     mirrored: bool = False
+    exposure: float = 1.0  # above about 1.25 white paper clips, and 0 is a black frame
+    bloom: float = 0.0  # the share of the light that is scattered into a halo
+    bloom_px: float = 3.0  # the halo's spread
+    denoising: float = 0.0  # differences of about this many grey levels are smoothed away
+    banding: Banding | None = None
+    # What is captured, and then stretched to the lens's size. Blur, bloom and bands are in these pixels.
+    native_px: tuple[int, int] | None = None
+    bars_px: tuple[int, int, int, int] = (0, 0, 0, 0)  # black, at the left, top, right and bottom
 
 
 @dataclass(frozen=True)
@@ -117,6 +192,8 @@ class Scene:
     sensor: Sensor = Sensor()
     print_scale: float = 1.0
     markers_on_top: bool = False  # no toy hides a marker, which suits play but is not how rooms are
+    boxes: tuple[Box, ...] = ()
+    sag: Sag = Sag()  # every height in the scene is from the surface beneath it
 
     def figure(self, marker: int) -> Figure:
         return {figure.marker: figure for figure in self.figures}[marker]

@@ -8,16 +8,18 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion.geometry.pose import Inches
+from companion.geometry.pose import Inches, Pose
 from companion.virtual.camera import Camera, Floats, Lattice, Patch, turning
-from companion.virtual.scene import Card, Figure, Hand, Light
+from companion.virtual.paper import Bend
+from companion.virtual.scene import Blemish, Box, Card, Figure, Hand, Light, Sag
 from companion.virtual.solids import Model
-from companion.virtual.toys import FLAT, extent, hand_model, toy_model
+from companion.virtual.toys import FLAT, box_model, extent, hand_model, toy_model
 
 SAMPLES = 3  # a pixel, each way
 PAPER, INK = 0.8, 0.035  # the share of light that each gives back
 SHADOW_DEPTH = 0.6
 LINEAR_LIGHT = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
+LEVEL = Sag()
 _FRACTION_BITS = 4  # of the corners handed to OpenCV's polygon filler
 
 
@@ -36,6 +38,21 @@ class Placement:
 
     rotation: Floats
     origin: Floats
+    ground: Inches = 0.0  # the height of the surface beneath it
+
+    @property
+    def clearance(self) -> Inches:
+        return float(self.origin[2] - self.ground)
+
+    def settled(self, sag: Sag, foot: Pose) -> "Placement":
+        """Lowered and tilted with the surface at the place where it stands."""
+        if not any(sag.depth):
+            return self
+        x, y, ground = foot.x, foot.y, sag.height_at(foot.x, foot.y)
+        slope_x = sag.height_at(x + 0.5, y) - sag.height_at(x - 0.5, y)
+        slope_y = sag.height_at(x, y + 0.5) - sag.height_at(x, y - 0.5)
+        tilt = turning(x=math.degrees(slope_y), y=-math.degrees(slope_x))
+        return Placement(tilt @ self.rotation, tilt @ (self.origin - (x, y, 0)) + (x, y, ground), ground)
 
     def carry(self, points: Floats) -> Floats:
         return np.asarray(points @ self.rotation.T + self.origin)
@@ -49,24 +66,29 @@ class Sheet:
     size: Inches
     dictionary: str
     placement: Placement
-    curl: Inches = 0.0
+    bend: Bend
+    blemishes: tuple[Blemish, ...] = ()
 
     @staticmethod
-    def lying(card: Card, dictionary: str, print_scale: float) -> "Sheet":
+    def lying(card: Card, dictionary: str, print_scale: float, sag: Sag = LEVEL) -> "Sheet":
         rotation = turning(z=card.pose.heading) @ turning(*card.lean)
         placement = Placement(rotation, np.array([card.pose.x, card.pose.y, card.height]))
-        return Sheet(card.marker, card.size * print_scale, dictionary, placement, card.curl)
+        size = card.size * print_scale
+        bend = Bend(size, card.curl, card.curl_axis, card.warp)
+        return Sheet(card.marker, size, dictionary, placement.settled(sag, card.pose), bend, card.blemishes)
 
     @staticmethod
-    def carried(figure: Figure, dictionary: str, print_scale: float) -> "Sheet":
+    def carried(figure: Figure, dictionary: str, print_scale: float, sag: Sag = LEVEL) -> "Sheet":
         shape, body = figure.shape, _standing(figure)
         origin = body.carry(np.array([-shape.offset, 0, shape.height or 0.0]))
-        placement = Placement(body.rotation @ turning(*figure.lean), origin)
-        return Sheet(shape.marker, shape.size * print_scale, dictionary, placement)
+        placement = Placement(body.rotation @ turning(*figure.lean), origin).settled(sag, figure.centre)
+        size = shape.size * print_scale
+        bend = Bend(size, figure.curl, figure.curl_axis)
+        return Sheet(shape.marker, size, dictionary, placement, bend, figure.blemishes)
 
     @property
     def on_the_table(self) -> bool:
-        return bool(self.placement.origin[2] < FLAT)
+        return self.placement.clearance < FLAT
 
     @property
     def cells(self) -> int:
@@ -77,7 +99,11 @@ class Sheet:
         """On the table, in OpenCV's order: front left first, then clockwise."""
         reach = 1 + 2 * margin_cells / self.cells
         flat = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) * self.size / 2 * reach
-        return self.placement.carry(np.column_stack([flat, np.full(4, self.curl * reach**2)]))
+        return self.on_table(flat)
+
+    def on_table(self, printed: Floats) -> Floats:
+        """The x, y and height of points of the print, given in inches forward and left of its middle."""
+        return self.placement.carry(self.bend.bent(printed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +112,13 @@ class Body:
     placement: Placement
 
     @staticmethod
-    def of(thing: Figure | Hand) -> "Body":
+    def of(thing: Figure | Hand | Box, sag: Sag = LEVEL) -> "Body":
         if isinstance(thing, Figure):
-            return Body(toy_model(thing.shape, thing.look, thing.colour), _standing(thing))
+            model = toy_model(thing.shape, thing.look, thing.colour)
+            return Body(model, _standing(thing).settled(sag, thing.centre))
+        if isinstance(thing, Box):
+            placement = Placement(turning(z=thing.centre.heading), np.array([*thing.centre.point, 0.0]))
+            return Body(box_model(thing), placement.settled(sag, thing.centre))
         origin = np.array([thing.palm.x, thing.palm.y, thing.height])
         return Body(hand_model(thing.colour), Placement(turning(z=thing.palm.heading), origin))
 
@@ -110,14 +140,12 @@ def draw_sheet(sheet: Sheet, camera: Camera) -> Sprite | None:
     texture = _card_texture(
         sheet.dictionary, sheet.marker if eye[2] > 0 else None, sheet.cells, texels_a_cell
     )
+    if sheet.blemishes and eye[2] > 0:
+        texture = _blemished(texture, sheet.blemishes, texels_a_cell * sheet.cells)
 
     lattice = Lattice(patch, step=4)
     rays = camera.rays(lattice.pixels) @ sheet.placement.rotation
-    rise = np.where(np.abs(rays[:, 2]) < 1e-6, 1e-6, rays[:, 2])
-    lift = np.zeros(len(rays))
-    for _ in range(6 if sheet.curl else 1):
-        forward, left = (eye[:2] + rays[:, :2] * ((lift - eye[2]) / rise)[:, None]).T
-        lift = sheet.curl * np.minimum((2 * left / sheet.size) ** 2, 3)
+    forward, left = sheet.bend.hit_by(eye, rays).T
     middle, texels_an_inch = (len(texture) - 1) / 2, texels_a_cell * sheet.cells / sheet.size
     columns, rows = (lattice.spread(middle - axis * texels_an_inch, SAMPLES) for axis in (left, forward))
     fine = cv2.remap(texture, columns, rows, cv2.INTER_LINEAR)
@@ -147,7 +175,7 @@ def draw_body(body: Body, camera: Camera, light: Light) -> Sprite | None:
 
 def draw_shadow(body: Body, camera: Camera, light: Light) -> Sprite | None:
     corners, lamp = body.corners, _toward_lamp(light)
-    pixels = camera.project(corners - corners[:, 2:] * lamp / lamp[2])
+    pixels = camera.project(corners - (corners[:, 2:] - body.placement.ground) * lamp / lamp[2])
     pixels_an_inch = camera.lens.focal_px / math.dist(camera.position, body.placement.origin)
     softness_px = max(0.05 * float(corners[:, 2].max()) * pixels_an_inch, 1.0)
     patch = Patch.around(pixels, math.ceil(3 * softness_px)).overlap(camera.whole_picture)
@@ -179,6 +207,18 @@ def _fixed_point(pixels: Floats) -> NDArray[np.int32]:
 
 def _thrice(plane: ArrayLike) -> Floats:
     return np.asarray(cv2.cvtColor(np.asarray(plane, np.float32), cv2.COLOR_GRAY2BGR), np.float32)
+
+
+def _blemished(texture: Floats, blemishes: tuple[Blemish, ...], texels_a_side: int) -> Floats:
+    along = ((len(texture) - 1) / 2 - np.arange(len(texture))) / texels_a_side
+    places = np.stack(np.meshgrid(along, along, indexing="ij"), axis=-1)
+    for blemish in blemishes:
+        offsets, stroke = places - blemish.start, np.subtract(blemish.end, blemish.start)
+        nearest = (offsets @ stroke / max(stroke @ stroke, 1e-12)).clip(0, 1)[..., None] * stroke
+        inside = blemish.width / 2 - np.linalg.norm(offsets - nearest, axis=-1, keepdims=True)
+        cover = (inside * texels_a_side + 0.5).clip(0, 1)
+        texture = texture * (1 - cover) + cover * (blemish.reflectance, 1)
+    return texture.astype(np.float32)
 
 
 @lru_cache(maxsize=1024)

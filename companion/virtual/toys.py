@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+import numpy as np
+
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
-from companion.virtual.scene import Colour, Look
+from companion.virtual.scene import Box, Colour, Look
 from companion.virtual.solids import Block, Model, box, drum
 
 RUBBER: Colour = (44, 46, 52)
@@ -68,6 +70,11 @@ def hand_model(skin: Colour) -> Model:
             box((-22, -5.5), (-2, 2), (0, 2.4), (62, 78, 104), 0.92, nose=0.85),
         ]
     )
+
+
+def box_model(scenery: Box) -> Model:
+    outline = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (scenery.length / 2, scenery.width / 2)
+    return Model.of([Block(outline, (0, scenery.height), scenery.colour, taper=1)])
 
 
 def _shade(colour: Colour, factor: float) -> Colour:

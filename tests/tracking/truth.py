@@ -11,6 +11,7 @@ from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
 from companion.virtual.random_tables import Room, random_scene
 from companion.virtual.render import render
+from companion.virtual.sprites import Sheet
 
 # Few pixels and few markers keep a test quick; the markers are as large in the picture as on a real table.
 SMALL_ROOM = Room(
@@ -29,6 +30,13 @@ SMALL_ROOM = Room(
 @cache
 def small_scene(seed=1, **changes):
     return random_scene(seed, replace(SMALL_ROOM, **changes))
+
+
+def sheets(scene):
+    """Each marker's paper as it truly lies. `scene.camera.project(sheet.corners())` is where it shows."""
+    printing = (scene.table.dictionary, scene.print_scale, scene.sag)
+    lying = {card.marker: Sheet.lying(card, *printing) for card in scene.anchors}
+    return lying | {figure.marker: Sheet.carried(figure, *printing) for figure in scene.figures}
 
 
 def measured(scene, table=None, seed=0):
