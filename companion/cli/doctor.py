@@ -21,7 +21,7 @@ from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.roster_file import load_roster
 from companion.storage.settings import ignored_options, load_settings
-from companion.storage.table_file import load_table
+from companion.storage.table_file import load_table, unit_doubts
 from companion.tracking.cameras import PERMISSION_CURE, Camera, Webcam, list_cameras
 from companion.tracking.frames import SourceError
 from firmware_bridge import list_ports
@@ -171,7 +171,10 @@ def data_folder() -> Iterator[Finding]:
         try:
             if exists(path):
                 load(path)
-                yield Finding(Level.OK, f"{path.relative_to(folder.root)} is sound.")
+                doubts = unit_doubts(path) if path == folder.table else []
+                yield from (Finding(Level.NOTE, doubt) for doubt in doubts)
+                if not doubts:
+                    yield Finding(Level.OK, f"{path.relative_to(folder.root)} is sound.")
         except FileProblem as problem:
             yield Finding(Level.PROBLEM, str(problem))
 

@@ -16,7 +16,7 @@ from companion.cli.error_log import ErrorLog
 from companion.link.addresses import LOOPBACK, Address
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
-from companion.storage.table_file import load_table
+from companion.storage.table_file import load_table, unit_doubts
 from companion.tracking.frames import SourceError
 from companion.tracking.sources import open_source
 
@@ -61,6 +61,9 @@ def _run(
         folder.prepare()
     except FileProblem as problem:
         services.problems.append(f"{problem}\n\nYou can still play.")
+    with suppress(FileProblem):  # there is none yet, or Services has said what is wrong with it
+        if doubts := unit_doubts(services.table_path):
+            services.problems.append("\n\n".join(doubts))
     app = CompanionApp(services, log, told_to_stop, seen=seen)
     address = serve_at or (Address() if seen else Address(LOOPBACK))
     link = TabletLink(app.shell, address, seen=seen, announce=_announce, advise=_advise)

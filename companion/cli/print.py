@@ -1,6 +1,7 @@
 """`companion print`: the kit, mats and tokens as a PDF."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +10,11 @@ import click
 from companion.games.formula_x.game import FORMULA_X
 from companion.games.formula_x.house import RACES, House
 from companion.geometry.grids import HexGrid, SquareGrid
+from companion.geometry.likely_units import ANCHOR_SIZE, CELL_SIZE, MARKER_SIZE, UsualRange
 from companion.geometry.mats import USUAL_CELL
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
-from companion.geometry.typed_lengths import parse_length
+from companion.geometry.typed_lengths import bare_number, parse_length
 from companion.printing.kit import kit_pdf
 from companion.printing.mats import USUAL_GRID, Mat, check_cell, mat_pages
 from companion.printing.pages import bind
@@ -22,7 +24,7 @@ from companion.storage.disk import write_atomically
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
-from companion.storage.table_file import load_table
+from companion.storage.table_file import load_table, unit_doubts
 
 GRIDS = {"squares": SquareGrid, "hexes": HexGrid}
 TOKENS = {"tanks": tank_tokens, "round": round_tokens}
@@ -32,6 +34,15 @@ def _parse_grid(text: str) -> tuple[int, int]:
     if found := re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[x×*,]|by)\s*([0-9]{1,4})\s*", text.lower()):
         return int(found[1]), int(found[2])
     raise ValueError("Give columns and rows, like 20x14.")
+
+
+def _length(usual: UsualRange) -> Callable[[str], Inches]:
+    def length(text: str) -> Inches:
+        if (number := bare_number(text)) and (doubt := usual.doubt(number)):
+            click.echo(doubt, err=True)
+        return parse_length(text)
+
+    return length
 
 
 def _one_of(*choices: str) -> "click.Choice[str]":
@@ -46,15 +57,17 @@ def _one_of(*choices: str) -> "click.Choice[str]":
 @click.option(
     "--table", type=click.Path(path_type=Path), help="Print this table file's anchors and named toys."
 )
-@click.option("--anchor-size", type=parse_length, metavar="LENGTH", help="In place of 4 in.")
-@click.option("--marker-size", type=parse_length, metavar="LENGTH", help="In place of 1.5 in.")
+@click.option("--anchor-size", type=_length(ANCHOR_SIZE), metavar="LENGTH", help="In place of 4 in.")
+@click.option("--marker-size", type=_length(MARKER_SIZE), metavar="LENGTH", help="In place of 1.5 in.")
 @click.option(
     "--mat", type=_one_of(*GRIDS, "races"), help="Print a mat, or all five race maps, instead of the kit."
 )
 @click.option("--race", type=click.IntRange(1, RACES), help="Print one race map instead of the kit.")
 @click.option("--tokens", type=_one_of(*TOKENS), multiple=True, help="Print tokens instead of the kit.")
 @click.option("--grid", type=_parse_grid, metavar="COLUMNSxROWS", help="Of a plain mat, in place of 20x14.")
-@click.option("--cell", type=parse_length, metavar="LENGTH", help="Of mats and tokens, in place of 1 in.")
+@click.option(
+    "--cell", type=_length(CELL_SIZE), metavar="LENGTH", help="Of mats and tokens, in place of 1 in."
+)
 def command(
     out: Path,
     paper: str,
@@ -102,6 +115,8 @@ def command(
 
 def _kit(path: Path | None, paper: Paper, anchor_size: Inches | None, marker_size: Inches | None) -> bytes:
     table = load_table(path) if path else Table()
+    for doubt in unit_doubts(path) if path else ():
+        click.echo(doubt, err=True)
     if anchor_size is not None:
         table = replace(table, anchor_size=anchor_size)
     return kit_pdf(table, paper, marker_size=KIT_MARKER_SIZE if marker_size is None else marker_size)

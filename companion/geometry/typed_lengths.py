@@ -54,6 +54,12 @@ def parse_length(text: str, bare: Units = Units.INCHES) -> Inches:
     return float(sign * total)
 
 
+def bare_number(text: str) -> float | None:
+    """The number, if it was typed with no unit. Raises ValueError as `parse_length` does."""
+    as_inches = parse_length(text, Units.INCHES)
+    return as_inches if as_inches != parse_length(text, Units.CENTIMETRES) else None
+
+
 def _plain(text: str) -> str:
     # The space keeps 6½ from becoming 61/2.
     spaced = re.sub(r"([¼-¾⅐-⅞])", r" \1", text.translate(_PLAIN))

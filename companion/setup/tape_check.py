@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from companion.geometry.lengths import Units
+from companion.geometry.likely_units import ASSUMED, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Table
@@ -29,11 +30,12 @@ def taped(table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: In
     """
     scale = round(snapshot.print_scale * tape / span(snapshot, ends), 5)
     if not LEAST_SCALE <= scale <= LARGEST_SCALE:
-        raise ValueError(
-            f"The camera makes it about {units.say(span(snapshot, ends))}, not {units.say(tape)}. "
+        measured = span(snapshot, ends)
+        cure = _other_unit(tape, measured, units) or (
             f"Measure from the middle of {ends[0]} to the middle of {ends[1]}, and check that "
             f"an anchor’s black square is about {units.say(table.anchor_size)} across."
         )
+        raise ValueError(f"The camera makes it about {units.say(measured)}, not {units.say(tape)}. {cure}")
 
     def reprinted(shape: Shape) -> Shape:
         """A base card's length came out of the same printer."""
@@ -45,3 +47,11 @@ def taped(table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: In
         for toy in table.toys
     )
     return replace(table, toys=toys, tapes=(), print_scale=scale)
+
+
+def _other_unit(tape: Inches, measured: Inches, units: Units) -> str:
+    number = round(tape / ASSUMED[units].inches, 4)
+    believable = UsualRange("the tape", measured * LEAST_SCALE, measured, measured * LARGEST_SCALE)
+    if not (likelier := believable.likelier_units(number, ASSUMED[units])):
+        return ""
+    return f"{number:.12g} looks like {likelier[0].name}. If so, type {likelier[0].write(number)}."

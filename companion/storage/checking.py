@@ -96,8 +96,9 @@ Entries = Annotated[list[Any], Field(default_factory=list)]
 class Mistakes:
     """Gathers everything that is wrong with one file."""
 
-    def __init__(self, path: Path, top_keys: Iterable[str] = ()) -> None:
-        self._path, self._top_keys = path, {"format", *top_keys}
+    def __init__(self, path: Path, top_keys: Iterable[str] = (), context: object = None) -> None:
+        """`context` is handed to the models' validators."""
+        self._path, self._top_keys, self._context = path, {"format", *top_keys}, context
         self._found: list[str] = []
 
     def add(self, place: str, what: str) -> None:
@@ -105,7 +106,7 @@ class Mistakes:
 
     def check(self, model: type[Model], data: object, within: str = "") -> Model | None:
         try:
-            return model.model_validate(data)
+            return model.model_validate(data, context=self._context)
         except ValidationError as error:
             for detail in filter(_is_true, error.errors()):
                 steps = [*filter(None, (within, *_steps(detail["loc"], data)))]

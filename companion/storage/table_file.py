@@ -7,12 +7,19 @@ from pathlib import Path
 from companion.geometry.footprint import Footprint
 from companion.geometry.table import DEFAULT_DICTIONARY, Shape, Table, Tape, Toy
 from companion.storage.checking import Mistakes
-from companion.storage.errors import FileProblem
+from companion.storage.errors import MAX_MISTAKES_SHOWN, FileProblem
 from companion.storage.ids import assign_ids
 from companion.storage.table_schema import (
+    ANCHOR_SIZE,
+    HEIGHT,
+    MARKER_SIZE,
     MARKERS_IN_DICTIONARY,
     MAX_FIGURES,
     MAX_TAPES,
+    OFFSET,
+    SIDE,
+    STRICT_UNITS,
+    TAPE,
     UNKNOWN_HEIGHT,
     AnchorsEntry,
     FigureEntry,
@@ -26,20 +33,43 @@ from companion.storage.toml_saving import Inline, save_toml
 
 
 def load_table(path: Path) -> Table:
-    data = read_toml(path)
+    return table_from(path, read_toml(path))
+
+
+def table_from(path: Path, data: Data) -> Table:
     if not data:
         raise FileProblem(path, "it is empty. A table file lists [anchors], and a [[figure]] for each toy.")
     if data.keys() == {"fighter"}:
         raise FileProblem(path, "this is a roster. The table file is the one that lists the markers.")
-    return _table(path, data)
+    try:
+        return _table(path, data)
+    except FileProblem as problem:
+        # One number in the wrong unit is seldom alone.
+        mistakes = dict.fromkeys([*_strict_mistakes(path, data), *problem.mistakes])
+        raise FileProblem(path, *mistakes) from None
+
+
+def unit_doubts(path: Path) -> list[str]:
+    """A sentence for each number that is taken as inches, but looks like another unit. Raises FileProblem."""
+    data = read_toml(path)
+    table_from(path, data)
+    return [f"{path}: {doubt}" for doubt in _strict_mistakes(path, data)[:MAX_MISTAKES_SHOWN]]
 
 
 def save_table(path: Path, table: Table) -> None:
     save_toml(path, _data(table), lambda data: _data(_table(path, data)))
 
 
-def _table(path: Path, data: Data) -> Table:
-    mistakes = Mistakes(path, top_keys=("dictionary", "print_scale"))
+def _strict_mistakes(path: Path, data: Data) -> tuple[str, ...]:
+    try:
+        _table(path, data, STRICT_UNITS)
+    except FileProblem as problem:
+        return problem.mistakes
+    return ()
+
+
+def _table(path: Path, data: Data, context: object = None) -> Table:
+    mistakes = Mistakes(path, top_keys=("dictionary", "print_scale"), context=context)
     outline = mistakes.check(Outline, data)
     parts = {key.lower(): value for key, value in data.items()}
     anchors = mistakes.check(AnchorsEntry, parts.get("anchors", {}), "anchors")
@@ -107,15 +137,22 @@ def _data(table: Table) -> Data:
     data = {
         "dictionary": table.dictionary,
         "print_scale": table.print_scale,
-        "anchors": {"markers": list(table.anchors), "size": table.anchor_size},
-        "tape": [{"between": list(tape.between), "distance": tape.distance} for tape in table.tapes],
+        "anchors": {"markers": list(table.anchors), "size": ANCHOR_SIZE.write(table.anchor_size)},
+        "tape": [
+            {"between": list(tape.between), "distance": TAPE.write(tape.distance)} for tape in table.tapes
+        ],
         "figure": [_figure_data(toy) for toy in table.toys],
     }
     return {key: value for key, value in data.items() if value not in (None, [])}
 
 
 def _figure_data(toy: Toy) -> Data:
-    data = {"id": toy.id, "name": toy.name, "marker": toy.shape.marker, "size": toy.shape.size}
+    data = {
+        "id": toy.id,
+        "name": toy.name,
+        "marker": toy.shape.marker,
+        "size": MARKER_SIZE.write(toy.shape.size),
+    }
     data |= _differences(toy.shape, Shape(toy.shape.marker))
     if toy.modes:
         data["modes"] = {mode: _differences(shape, toy.shape) for mode, shape in toy.modes.items()}
@@ -124,7 +161,9 @@ def _figure_data(toy: Toy) -> Data:
 
 def _differences(shape: Shape, inherited: Shape) -> Data:
     data = asdict(shape) | {
-        "height": UNKNOWN_HEIGHT if shape.height is None else shape.height,
-        "footprint": Inline({key: size for key, size in asdict(shape.footprint).items() if size}),
+        "size": MARKER_SIZE.write(shape.size),
+        "height": UNKNOWN_HEIGHT if shape.height is None else HEIGHT.write(shape.height),
+        "offset": OFFSET.write(shape.offset),
+        "footprint": Inline({key: SIDE.write(size) for key, size in asdict(shape.footprint).items() if size}),
     }
     return {key: value for key, value in data.items() if getattr(shape, key) != getattr(inherited, key)}

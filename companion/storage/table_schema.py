@@ -1,13 +1,16 @@
 """What each part of a table file may hold."""
 
 import math
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
+from companion.geometry import likely_units
+from companion.geometry.likely_units import INCH, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.table import DEFAULT_DICTIONARY, KIT_ANCHOR_SIZE, KIT_ANCHORS, KIT_MARKER_SIZE
-from companion.geometry.typed_lengths import EXAMPLES, parse_length
+from companion.geometry.typed_lengths import EXAMPLES, bare_number, parse_length
 from companion.storage.checking import Entries, Name, Section
 from companion.storage.errors import quoted, suggestion
 
@@ -18,6 +21,7 @@ MAX_MODES = 8
 MAX_LENGTH: Inches = 1200
 MIN_MARKER_SIZE: Inches = 0.1
 UNKNOWN_HEIGHT = "auto"
+STRICT_UNITS = "strict units"  # the validation context in which any doubt about a unit is a mistake
 
 # Listed here, and tested against OpenCV, so that reading a file need not load it.
 MARKERS_IN_DICTIONARY = {
@@ -39,29 +43,55 @@ def dictionary_named(typed: str) -> str:
     raise ValueError(f"OpenCV has no dictionary {quoted(typed)}. {suggestion(wanted, MARKERS_IN_DICTIONARY)}")
 
 
-def _length(value: object) -> Inches:
-    length = parse_length(value) if isinstance(value, str) else value
-    if not isinstance(length, int | float) or (isinstance(length, float) and math.isnan(length)):
-        raise ValueError(f"{quoted(value)} is not a length. {EXAMPLES}")
-    if abs(length) > MAX_LENGTH:
-        raise ValueError(f"it is over {MAX_LENGTH} in. A number with no unit is in inches.")
-    return float(length)
+@dataclass(frozen=True)
+class LengthRule:
+    """A bare number that another unit explains is doubted outside `usual`, and refused beyond the limits."""
+
+    usual: UsualRange
+    least_bare: Inches
+    most_bare: Inches
+
+    def read(self, value: object, info: ValidationInfo) -> Inches:
+        length = parse_length(value) if isinstance(value, str) else value
+        if not isinstance(length, int | float) or (isinstance(length, float) and math.isnan(length)):
+            raise ValueError(f"{quoted(value)} is not a length. {EXAMPLES}")
+        bare = not isinstance(value, str) or bare_number(value) is not None
+        # TOML's whole numbers can be too large for a float.
+        doubt = self.usual.doubt(length) if bare and abs(length) < 100 * MAX_LENGTH else ""
+        if doubt and (info.context == STRICT_UNITS or not self.least_bare <= abs(length) <= self.most_bare):
+            possible = self.least_bare <= abs(length) <= MAX_LENGTH
+            raise ValueError(doubt + f' If you mean inches, write "{INCH.write(length)}".' * possible)
+        if abs(length) > MAX_LENGTH:
+            raise ValueError(f"it is over {MAX_LENGTH} in. A number with no unit is in inches.")
+        return float(length)
+
+    def write(self, length: Inches) -> Inches | str:
+        """With its unit, where the number alone would be doubted."""
+        return f"{length!r} in" if self.usual.doubt(length) else length
+
+
+# The limits take in all that the first release's forms accepted, as it stored bare numbers.
+ANCHOR_SIZE = LengthRule(likely_units.ANCHOR_SIZE, MIN_MARKER_SIZE, 24)
+MARKER_SIZE = LengthRule(likely_units.MARKER_SIZE, MIN_MARKER_SIZE, 12)
+HEIGHT = LengthRule(likely_units.TOY_HEIGHT, 0, 60)
+SIDE = LengthRule(likely_units.FOOTPRINT_SIDE, 0, 60)
+OFFSET = LengthRule(likely_units.MARKER_OFFSET, 0, 60)
+TAPE = LengthRule(likely_units.TABLE_SPAN, 0, 600)
 
 
 def _height(value: object) -> object:
     return None if isinstance(value, str) and value.strip().lower() == UNKNOWN_HEIGHT else value
 
 
-Length = Annotated[float, BeforeValidator(_length)]
-Extent = Annotated[float, Field(ge=0), BeforeValidator(_length)]
-MarkerSize = Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(_length)]
+Side = Annotated[float, Field(ge=0), BeforeValidator(SIDE.read)]
+Height = Annotated[float, Field(ge=0), BeforeValidator(HEIGHT.read)]
 Marker = Annotated[int, Field(ge=0)]
 
 
 class FootprintEntry(Section):
-    length: Extent = 0.0
-    width: Extent = 0.0
-    diameter: Extent = 0.0
+    length: Side = 0.0
+    width: Side = 0.0
+    diameter: Side = 0.0
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -74,10 +104,10 @@ class ModeEntry(Section):
     """A mode takes from its figure whatever it does not set."""
 
     marker: Marker = 0
-    size: MarkerSize = KIT_MARKER_SIZE
-    height: Annotated[Extent | None, BeforeValidator(_height)] = None
+    size: Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(MARKER_SIZE.read)] = KIT_MARKER_SIZE
+    height: Annotated[Height | None, BeforeValidator(_height)] = None
     footprint: FootprintEntry = FootprintEntry()
-    offset: Length = 0.0
+    offset: Annotated[float, BeforeValidator(OFFSET.read)] = 0.0
 
 
 class FigureEntry(ModeEntry):
@@ -89,12 +119,12 @@ class FigureEntry(ModeEntry):
 
 class AnchorsEntry(Section):
     markers: tuple[Marker, ...] = Field(default=KIT_ANCHORS, min_length=1, max_length=MAX_ANCHORS)
-    size: MarkerSize = KIT_ANCHOR_SIZE
+    size: Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(ANCHOR_SIZE.read)] = KIT_ANCHOR_SIZE
 
 
 class TapeEntry(Section):
     between: tuple[Marker, Marker]
-    distance: Annotated[float, Field(gt=0), BeforeValidator(_length)]
+    distance: Annotated[float, Field(gt=0), BeforeValidator(TAPE.read)]
 
 
 class Outline(Section):

@@ -79,3 +79,10 @@ def test_a_broken_file_and_an_unusable_folder_are_named(run, monkeypatch, tmp_pa
     assert "Did you mean “sound”?" in run(1)
     monkeypatch.setenv("COMPANION_DATA", str(tmp_path / "wayland-0"))
     assert "nothing can be saved here" in run(1)
+
+
+def test_a_number_that_looks_like_millimetres_is_noted(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "table.toml").write_text('[[figure]]\nname = "Jazz"\nmarker = 1\nheight = 48')
+    output = run(0)
+    assert 'write "48 mm"' in output and "table.toml is sound" not in output

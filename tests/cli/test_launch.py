@@ -146,3 +146,20 @@ def test_the_first_window_fits_a_small_display(data):
                 assert " 800x440+0+20 " in geometry() and stops_cleanly(process, signal.SIGTERM)
         finally:
             server.terminate()
+
+
+def test_a_number_that_looks_like_millimetres_is_shown_at_the_start(data):
+    data.mkdir()
+    (data / "table.toml").write_text('[[figure]]\nname = "Jazz"\nmarker = 1\nheight = 48')
+    spy = """
+from companion.cli import launch
+def open_then_spy(usual=launch._open_window):
+    seen = usual()
+    from companion.ui.shell import Shell
+    Shell.tell = lambda _, title, message: sys.exit(message)
+    return seen
+import sys
+launch._open_window = open_then_spy
+"""
+    with running(*SERVE, before=spy) as process:
+        assert 'write "48 mm"' in process.communicate(timeout=90)[1]

@@ -31,3 +31,19 @@ def test_a_second_tape_corrects_the_first_and_the_base_cards_with_it():
 def test_a_reading_in_the_wrong_unit_is_refused(tape):
     with pytest.raises(ValueError, match="about 4 ft 2 in"):
         taped(Table(), TableSnapshot(anchors=ANCHORS), (90, 92), tape, Units.INCHES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "units", "cure"),
+    [
+        (127, Units.INCHES, "127 looks like centimetres. If so, type 127 cm."),
+        (1270, Units.INCHES, "type 1270 mm"),
+        (1.27, Units.INCHES, "type 1.27 m"),
+        (50 / 2.54, Units.CENTIMETRES, "type 50 in"),
+        (80, Units.INCHES, "Measure from the middle of 90"),
+    ],
+)
+def test_the_refusal_names_the_unit_that_would_fit(typed, units, cure):
+    with pytest.raises(ValueError) as refusal:
+        taped(Table(), TableSnapshot(anchors=ANCHORS), (90, 92), typed, units)
+    assert cure in str(refusal.value)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from companion.geometry.footprint import Footprint
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.errors import FileProblem
-from companion.storage.table_file import load_table, save_table
+from companion.storage.table_file import load_table, save_table, unit_doubts
 from companion.storage.table_schema import MARKERS_IN_DICTIONARY, MAX_FIGURES
 
 TYPED = """\
@@ -191,7 +191,7 @@ def test_any_table_saved_over_any_other_comes_back(tmp_path_factory, first, seco
     path = tmp_path_factory.mktemp("table") / "table.toml"
     for table in (first, second):
         save_table(path, table)
-        assert load_table(path) == table
+        assert load_table(path) == table and unit_doubts(path) == []
         path.write_text(f"# Ours\n{path.read_text('utf-8')}", "utf-8")
     assert path.read_text("utf-8").count("# Ours") == 2
     assert list(path.parent.iterdir()) == [path]
@@ -209,3 +209,64 @@ def test_any_table_saved_over_any_other_comes_back(tmp_path_factory, first, seco
 def test_one_slip_is_one_mistake_that_names_it(path, text, mistake):
     (found,) = problem(path, text).mistakes
     assert found.startswith(mistake)
+
+
+FIGURE = '[[figure]]\nname = "Jazz"\nmarker = 1\n'
+TAPE = "[[tape]]\nbetween = [90, 91]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cure"),
+    [
+        ("[anchors]\nsize = 100", "anchors, size: 100 ", 'millimetres: write "100 mm"'),
+        (FIGURE + "size = 38", "size: 38 ", 'millimetres: write "38 mm"'),
+        (FIGURE + 'size = "38,5"', "size: 38.5 ", 'millimetres: write "38.5 mm"'),
+        (FIGURE + "size = 0.038", "size: 0.038 ", 'metres: write "0.038 m"'),
+        (FIGURE + "height = 171", "(“Jazz”), height: 171 ", 'millimetres: write "171 mm"'),
+        (FIGURE + "modes.vehicle.height = 70", "vehicle, height: 70 ", '"70 mm"'),
+        (FIGURE + "footprint = { length = 130, width = 3 }", "length: 130 ", '"130 mm"'),
+        (FIGURE + "footprint = { length = 5, width = 85 }", "width: 85 ", '"85 mm"'),
+        (FIGURE + "footprint = { diameter = 80 }", "diameter: 80 ", '"80 mm"'),
+        (FIGURE + "offset = -95", "offset: -95 ", '"-95 mm"'),
+        (TAPE + "distance = 1970", "distance: 1970 ", 'millimetres: write "1970 mm"'),
+    ],
+)
+def test_a_bare_number_that_cannot_be_inches_is_refused_with_its_likely_unit(path, text, place, cure):
+    (found,) = problem(path, text).mistakes
+    assert place in found and cure in found
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "cure"),
+    [
+        ("[anchors]\nsize = {}", 10, 'centimetres: write "10 cm"'),
+        ("[anchors]\nsize = {}", 0.1, 'metres: write "0.1 m"'),
+        (FIGURE + "size = {}", 3.8, 'centimetres: write "3.8 cm"'),
+        (FIGURE + "height = {}", 48, 'millimetres or centimetres: write "48 mm" or "48 cm"'),
+        (FIGURE + "footprint.diameter = {}", 25, '"25 mm"'),
+        (FIGURE + "offset = {}", 40, '"40 mm"'),
+        (TAPE + "distance = {}", 250, '"250 cm"'),
+        (TAPE + "distance = {}", 1.97, '"1.97 m"'),
+    ],
+)
+def test_one_that_could_be_inches_opens_and_is_doubted_until_it_has_a_unit(path, text, number, cure):
+    path.write_text(text.format(number))
+    table, (doubt,) = load_table(path), unit_doubts(path)
+    assert cure in doubt and f'"{number} in"' in doubt and str(path) in doubt
+    path.write_text(text.format(f'"{number} in"'))
+    assert (load_table(path), unit_doubts(path)) == (table, [])
+
+
+def test_a_refusal_also_names_the_doubtful_numbers(path):
+    found = problem(path, FIGURE + "size = 38\nheight = 48").mistakes
+    assert [mistake.split()[3:5] for mistake in found] == [["size:", "38"], ["height:", "48"]]
+
+
+def test_the_largest_values_that_the_first_releases_forms_stored_still_open(path):
+    largest = "size = 12.0\nheight = 60.0\nfootprint = { length = 60.0, width = 0.4 }\noffset = -60.0"
+    path.write_text(f"[anchors]\nsize = 12.0\n{FIGURE}{largest}")
+    assert load_table(path).toys[0].shape == Shape(1, 12, 60, Footprint(60, 0.4), -60)
+
+
+def test_a_whole_number_too_large_for_a_float_is_refused(path):
+    assert "over 1200 in" in str(problem(path, FIGURE + "height = " + "9" * 400))

@@ -80,6 +80,8 @@ def test_setting_up(tour):
     look("planner", "Close", "Plan and print")
     look("planner-camera", "Camera")
     look("typed-length", "Close", "Tallest toy")
+    app.type("48")
+    look("which-unit", "Done")
     look("print", "Close", "Print")
     look("printed", "Tokens")
     for label in ("Back", "Practise"):

@@ -27,6 +27,7 @@ def test_one_tap_shrinks_the_game_to_the_table(planner):
 def test_a_room_that_cannot_be_is_refused_and_the_plan_stays(planner):
     before = planner.screen.plan
     type_length(planner, "Room above it", "3")
+    planner.tap("3 in")
     assert planner.shows("must be from") and planner.screen.plan == before
 
 

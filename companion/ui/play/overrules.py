@@ -7,6 +7,8 @@ from functools import partial
 from companion.games.answers import Answer, Conceded, GapSet, LifeSet
 from companion.games.referee import MAX_LIFE
 from companion.games.view import Line, Piece
+from companion.geometry.likely_units import UsualRange
+from companion.geometry.pose import path_length
 from companion.match.board import Move
 from companion.match.match import Match
 from companion.ui import theme
@@ -49,6 +51,7 @@ class Overrules:
                 "What does the tape say?",
                 hint,
                 lambda inches: self._answer(GapSet(*pair, inches)),
+                UsualRange.around(line.inches),
             )
 
     def any_gap(self) -> None:
@@ -64,7 +67,9 @@ class Overrules:
             self._answer(replace(move.answer, length=inches, overruled=not inches))
 
         hint = f"Measured: {move.preview.summary}. Type 0 if it was only knocked."
-        ask_length(self._shell, "How far did it move?", hint, typed)
+        start = next(piece.pose for piece in self._match.view.pieces if piece.id == move.answer.piece)
+        usual = UsualRange.around(path_length([start, *move.answer.legs])) if start else None
+        ask_length(self._shell, "How far did it move?", hint, typed, usual)
 
     def concede(self) -> None:
         buttons = (

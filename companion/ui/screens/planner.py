@@ -9,6 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.forms import Number, Pick, Value, filled_in
 from companion.games.transformers.game import TRANSFORMERS
+from companion.geometry.likely_units import CAMERA_HEIGHT, PLAY_AREA_SIDE, TOY_HEIGHT
 from companion.printing.planner import FULL_GAME, HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
 from companion.storage.settings import KIT
 from companion.ui import theme
@@ -30,6 +31,12 @@ LENGTHS = (
     ),
     Number("toy_height", "Tallest toy", Wish.toy_height, 0, HIGHEST_CAMERA, 0.1, "Up to its topper."),
 )
+USUAL = {
+    "width": PLAY_AREA_SIDE,
+    "depth": PLAY_AREA_SIDE,
+    "headroom": CAMERA_HEIGHT,
+    "toy_height": TOY_HEIGHT,
+}
 CAMERA = (
     Pick("picture", "Picture", "1080p", tuple((name, name) for name in PICTURE_SIZES)),
     Number("field_of_view", "Field of view", Wish.field_of_view, 30, 140, 2, "In degrees, as on its box"),
@@ -97,7 +104,13 @@ class PlannerScreen(SplitScreen):
         self.refresh()
 
     def _ask(self, field: Number) -> None:
-        ask_length(self.shell, field.label, field.detail, lambda inches: self._change({field.key: inches}))
+        ask_length(
+            self.shell,
+            field.label,
+            field.detail,
+            lambda inches: self._change({field.key: inches}),
+            USUAL[field.key],
+        )
 
     def _ask_camera(self) -> None:
         self.shell.open_sheet("Your camera", FormView(CAMERA, self.values, self._change))

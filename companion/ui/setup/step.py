@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
+from companion.geometry.likely_units import UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.printing.kit import LEAST_MARKER_SIZE
@@ -60,7 +61,7 @@ class Step:
     def tapped(self, marker: int) -> None:
         """In the picture."""
 
-    def size_button(self, what: str, size: Inches) -> list[Widget]:
+    def size_button(self, what: str, size: Inches, usual: UsualRange) -> list[Widget]:
         def check(inches: Inches) -> None:
             if LEAST_MARKER_SIZE <= inches <= LARGEST_MARKER_SIZE:
                 self.resize(inches)
@@ -72,7 +73,7 @@ class Step:
                 )
 
         hint = "The side of the black square, as it was meant to be printed."
-        ask = partial(ask_length, self.shell, what, hint, check)
+        ask = partial(ask_length, self.shell, what, hint, check, usual)
         note = self.units.say_finely(size)
         return [] if self.workshop.practice else [PushButton(what, ask, note=note, style="quiet")]
 

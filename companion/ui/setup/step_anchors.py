@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.geometry.likely_units import ANCHOR_SIZE
 from companion.geometry.pose import Inches
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -51,7 +52,7 @@ class AnchorsStep(Step):
             body.append(Readout(value=f"± {accuracy}", label=label, points=points))
         body += notes(screen.sight)
         body.append(screen.explanation("Lay them flat round the edge of the play area, any way up."))
-        body += self.size_button("Anchor size", table.anchor_size)
+        body += self.size_button("Anchor size", table.anchor_size, ANCHOR_SIZE)
         tape = PushButton("Check with a tape", partial(screen.go, TapeStep), icon="tape-measure")
         toys = PushButton("Add toys", partial(screen.go, ToysStep), icon="arrow-right", style="primary")
         tape.disabled = toys.disabled = not self.done()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.wording import counted
+from companion.geometry.likely_units import MARKER_SIZE
 from companion.geometry.pose import Inches
 from companion.setup import enrolment
 from companion.storage.settings import KIT
@@ -56,7 +57,7 @@ class ToysStep(Step):
         ]
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
         body = [screen.explanation(words), *notes(screen.sight), flow([*new, *known], 280)]
-        body += self.size_button("Marker size", self.workshop.marker_size)
+        body += self.size_button("Marker size", self.workshop.marker_size, MARKER_SIZE)
         heading = f"{counted(len(present), 'toy')} ready. Any more?" if present else "Put a toy down"
         if practice:
             put = PushButton("Put a toy down", partial(practice.put_toys_down, 1), icon="hand-back-right")

@@ -13,6 +13,7 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.house import House, Preset
 from companion.games.transformers.recruits import fighter_of
 from companion.geometry.footprint import Footprint
+from companion.geometry.likely_units import FOOTPRINT_SIDE, TOY_HEIGHT, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
 from companion.match import muster
@@ -186,11 +187,19 @@ class ToyScreen(SplitScreen):
             ]
         if not on_card:
             typed.append(
-                self._typed("Topper’s height", shape.height, lambda inches: replace(shape, height=inches))
+                self._typed(
+                    "Topper’s height", shape.height, lambda inches: replace(shape, height=inches), TOY_HEIGHT
+                )
             )
         self.shell.open_sheet(f"Marker {shape.marker}", mount, disc, flow(typed, 300))
 
-    def _typed(self, label: str, value: Inches | None, changed: Callable[[Inches], Shape]) -> Widget:
+    def _typed(
+        self,
+        label: str,
+        value: Inches | None,
+        changed: Callable[[Inches], Shape],
+        usual: UsualRange = FOOTPRINT_SIDE,
+    ) -> Widget:
         def take(inches: Inches) -> None:
             if 0 < inches <= fitting.LARGEST_SIDE:
                 self._change(changed(inches))
@@ -198,7 +207,7 @@ class ToyScreen(SplitScreen):
                 most = self.units.say(fitting.LARGEST_SIDE)
                 self.shell.tell("Not changed", f"{label} must be more than 0, and at most {most}.")
 
-        ask = partial(ask_length, self.shell, label, "By a tape or a ruler.", take)
+        ask = partial(ask_length, self.shell, label, "By a tape or a ruler.", take, usual)
         return PushButton(label, ask, note="By the camera" if value is None else self.units.say(value))
 
     def _change(self, shape: Shape) -> None:
