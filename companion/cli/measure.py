@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -13,14 +14,16 @@ from rich.console import Console
 from rich.live import Live
 
 from calibration.diagnosis import flipped
+from companion.cli.camera_size import camera_size_option
 from companion.cli.measure_picture import check_picture_path, save_picture
-from companion.cli.measure_report import as_json, as_text
+from companion.cli.measure_report import as_json, as_text, skipped_in_words
 from companion.cli.measurement import Measurement, RangeFinder
 from companion.geometry.lengths import Units
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.storage.table_file import load_table
 from companion.tracking.frames import Frame, FrameSource, SourceError
+from companion.tracking.picture_sizes import BEST, SizePx, less_than_asked, parse_size
 from companion.tracking.sources import open_source
 from companion.tracking.tracker import Tracker
 
@@ -35,6 +38,7 @@ RETRY_S = 0.5
 @click.option("--picture", type=Path, metavar="OUT.png", help="Draw the ranges on the last frame.")
 @click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after this many frames.")
 @click.option("--cm", is_flag=True, help="Show centimetres. JSON stays in inches.")
+@camera_size_option
 def command(
     source: str | None,
     table_file: Path | None,
@@ -42,6 +46,7 @@ def command(
     picture: Path | None,
     frames: int | None,
     cm: bool,
+    camera_size: str | None,
 ) -> None:
     """Measure the ranges between figures.
 
@@ -54,12 +59,13 @@ def command(
     if source is None or table_file is None:
         raise click.UsageError("Give both a SOURCE and --table FILE, or neither to measure the sample.")
     units = Units.CENTIMETRES if cm else Units.INCHES
+    size_px = parse_size(camera_size or BEST)
     try:
         table = load_table(table_file)
-        with closing(open_source(source)) as opened:
+        with closing(open_source(source, size_px)) as opened:
             if picture:
                 check_picture_path(picture, opened.name)
-            measurements = itertools.islice(_measure(opened, table), frames)
+            measurements = itertools.islice(_measure(opened, table, size_px), frames)
             last = _print_json(measurements, opened.live) if json_lines else _follow(measurements, units)
     except (FileProblem, SourceError) as problem:
         raise click.ClickException(str(problem)) from problem
@@ -73,9 +79,16 @@ def command(
         save_picture(picture, last, units)
 
 
-def _measure(source: FrameSource, table: Table) -> Iterator[Measurement]:
+def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iterator[Measurement]:
     tracker, finder = Tracker(table), RangeFinder(table)
-    for number, frame in enumerate(_frames(source)):
+    number = -1
+    for frame in _frames(source):
+        if number < 0 and source.live and (short := less_than_asked(source.name, frame.size_px, asked_px)):
+            click.echo(short, file=sys.stderr)
+        # A frame keeps its number in the file, whatever was skipped before it.
+        number += 1 + sum(each.frames for each in frame.skipped if each.start_s <= frame.time_s)
+        for each in frame.skipped:
+            click.echo(f"{source.name}: {skipped_in_words(each)}", file=sys.stderr)
         snapshot = tracker.step(frame)
         if tracker.view.mirrored:
             frame = replace(frame, pixels=flipped(frame.pixels))

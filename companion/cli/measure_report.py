@@ -9,6 +9,7 @@ from companion.cli.measurement import DECIMALS, Figure, Measurement, Range
 from companion.games.transformers.ranges import Band
 from companion.geometry.lengths import Units
 from companion.tracking.advice import listed
+from companion.tracking.frames import Skipped
 
 BAND_STYLES = {Band.MELEE: "bold red", Band.VOID: "yellow", Band.RANGED: "green"}
 
@@ -33,6 +34,10 @@ def as_json(measurement: Measurement) -> dict[str, object]:
             {"kind": advice.kind, "message": advice.message, "markers": advice.markers}
             for advice in measurement.snapshot.advice
         ],
+        "skipped": [
+            {"start_s": round(each.start_s, 3), "end_s": round(each.end_s, 3), "frames": each.frames}
+            for each in measurement.frame.skipped
+        ],
     }
 
 
@@ -49,6 +54,13 @@ def _figure_json(figure: Figure) -> dict[str, object]:
         "at_rest": reading.at_rest,
         "fallen": reading.fallen,
     }
+
+
+def skipped_in_words(skipped: Skipped) -> str:
+    return (
+        f"Skipped {skipped.start_s:.2f} s to {skipped.end_s:.2f} s, about {skipped.frames} "
+        f"frame{'s' * (skipped.frames != 1)}: the video is damaged or cut short there."
+    )
 
 
 def ruling_in_words(each: Range) -> str:

@@ -63,9 +63,9 @@ def list_cameras() -> list[Camera]:
 class Webcam:
     cure = f"Plug it in again, close other programs that use it, and {PERMISSION_CURE}."
 
-    def __init__(self, wanted: str, size: tuple[int, int] = WANTED_SIZE) -> None:
+    def __init__(self, wanted: str, size: tuple[int, int] | None = None) -> None:
         """`wanted` is a number, a name or a device. Once found, the camera is followed by name."""
-        self._wanted, self._size = wanted, size
+        self._wanted, self._size = wanted, size or WANTED_SIZE
         self.name = f"Camera {wanted}" if wanted.isdecimal() else wanted
         self.camera_id: str | None = None
         self.properties: Properties = {}

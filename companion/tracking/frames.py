@@ -11,12 +11,26 @@ Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, then blue, green and red
 Properties: TypeAlias = Mapping[str, str | float | bool]  # of a source, fit for JSON, with no password
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """A stretch of a video file that is damaged or missing."""
+
+    start_s: float
+    end_s: float
+    frames: int  # at the video's usual rate
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     pixels: Pixels
     time_s: float
     focal_35mm: float | None = None  # the lens's 35 mm equivalent focal length, if a photo's EXIF gives it
     camera_id: str | None = None  # the same for one physical camera at every sitting; None for a file
+    skipped: tuple[Skipped, ...] = ()  # just before this frame and, if it is the last, after it
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
 
 
 class SourceError(Exception):

@@ -1,5 +1,6 @@
 """A photo as a source of one frame."""
 
+import io
 import warnings
 from pathlib import Path
 from typing import cast
@@ -17,6 +18,8 @@ from companion.tracking.picture_limits import MOST_PHOTO_MEGABYTES, MOST_PHOTO_M
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
 
 RECORDED_STREAMS = (".mjpeg", ".mjpg")  # JPEGs end to end, which would pass for their first
+JPEG_END = b"\xff\xd9"
+JPEG_FILLER = bytes(range(1, 255)) * 4  # with no 255, which would start a marker
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # each decoder has its favourite
 
 register_heif_opener()
@@ -58,8 +61,12 @@ def read_photo(path: Path) -> Frame:
     try:
         if path.stat().st_size > MOST_PHOTO_MEGABYTES * 1e6:
             raise SourceError(f"{path} is over the limit of {MOST_PHOTO_MEGABYTES} MB. Save it as a JPEG.")
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
-            check_size(str(path), *image.size, MOST_PHOTO_MEGAPIXELS)
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(path, formats=FORMATS) as opened,
+        ):
+            check_size(str(path), *opened.size, MOST_PHOTO_MEGAPIXELS)
+            image = _loaded(opened, path)
             ImageOps.exif_transpose(image, in_place=True)
             pixels = cast(Pixels, cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR))
             return Frame(pixels, 0.0, focal_35mm(image))
@@ -72,6 +79,21 @@ def read_photo(path: Path) -> Frame:
             f"{path} cannot be read as a picture: it is damaged or only partly copied. "
             "Copy it again, or save it as a JPEG or PNG."
         ) from error
+
+
+def _loaded(image: Image.Image, path: Path) -> Image.Image:
+    """Some cameras leave off a JPEG's end marker. One that lacks more than that is still refused."""
+    try:
+        image.load()
+    except OSError:
+        if image.format not in ("JPEG", "MPO"):
+            raise
+        # Given an end marker, libjpeg makes up whatever is missing. Only a whole picture ignores the filler.
+        data = path.read_bytes().removesuffix(b"\xff")
+        image, filled = (Image.open(io.BytesIO(data + extra + JPEG_END)) for extra in (b"", JPEG_FILLER))
+        if image.tobytes() != filled.tobytes():
+            raise
+    return image
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

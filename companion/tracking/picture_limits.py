@@ -5,6 +5,7 @@ from companion.tracking.frames import SourceError
 MOST_PHOTO_MEGAPIXELS = 65  # phones save 12 to 64
 MOST_PHOTO_MEGABYTES = 400
 MOST_VIDEO_MEGAPIXELS = 36  # 8K
+MOST_PIXEL_ASPECT = 3  # anamorphic video goes to 2
 LEAST_SIDE_PX = 64
 
 

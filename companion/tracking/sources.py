@@ -4,49 +4,62 @@ import re
 import stat
 from pathlib import Path
 
+from companion.tracking.addresses import HOW_TO_WRITE
 from companion.tracking.cameras import Camera, Webcam, list_cameras
 from companion.tracking.frames import FrameSource, SourceError
 from companion.tracking.live import LiveSource
 from companion.tracking.photos import Photo, is_photo
+from companion.tracking.picture_sizes import SizePx
 from companion.tracking.streams import Stream
 from companion.tracking.videos import VideoFile
 
 __all__ = ["Camera", "list_cameras", "open_source"]
 
+MOST_CHARACTERS = 8000
 ADDRESS = re.compile(r"[a-z][a-z0-9+]+://", re.IGNORECASE)
 # As phones show it, perhaps after a user and password.
-BARE_ADDRESS = re.compile(r"([^\s:]+:\S+@)?(\d{1,3}(\.\d{1,3}){3}|[\w.-]+(?=:\d))(:\d{1,5})?(/\S*)?")
+BARE_ADDRESS = re.compile(
+    r"([^\s:]+:(?![/\\]).*@[\w.-]+|\d{1,3}(\.\d{1,3}){3}|[\w.-]+(?=:\d))(:\d+)?([/?]\S*)?"
+)
+# One that was mistyped is not repeated back, as a file's or a camera's name is, for it may hold a password.
+MISTYPED_ADDRESS = re.compile(r"^(?![a-z]:[/\\]).*:.*@|[?&/]\w*(pass|pwd|token)\w*=", re.IGNORECASE)
 FILE_NAME = re.compile(r"^([.~/\\]|[a-z]:[/\\])|\.[a-z][a-z0-9]{1,4}$", re.IGNORECASE)
 
 
-def open_source(text: str) -> FrameSource:
+def open_source(text: str, size_px: SizePx | None = None) -> FrameSource:
     """A photo, a video file, a stream's address, or a webcam's number or name.
 
     Never waits: a camera or stream is first touched by `read`. Raises SourceError for a file that
-    is missing or closed to us, and for text that can be none of these.
+    is missing or closed to us, and for text that can be none of these. Only a webcam heeds `size_px`.
     """
     tidy = text.strip().strip('"')  # Windows' "Copy as path" adds the quotes
     if not tidy:
         raise SourceError("No source was given. Name a photo, a video, a stream's address or a camera.")
+    if len(tidy) > MOST_CHARACTERS:
+        raise SourceError(
+            f"That source's name is over the limit of {MOST_CHARACTERS:,} characters. Copy it again."
+        )
     if ADDRESS.match(tidy):
         return LiveSource(Stream(tidy))
     if tidy.isdecimal():
-        return LiveSource(Webcam(tidy))
-    if source := _on_disk(text) or _on_disk(tidy):
+        return LiveSource(Webcam(tidy, size_px))
+    if source := _on_disk(text, size_px) or _on_disk(tidy, size_px):
         return source
     if BARE_ADDRESS.fullmatch(tidy):
         return LiveSource(Stream(f"http://{tidy}"))
+    if MISTYPED_ADDRESS.search(tidy):
+        raise SourceError(f"That is not a stream's address. {HOW_TO_WRITE}")
     if FILE_NAME.search(tidy):
         raise SourceError(f"There is no file called {tidy}. Check its name and its folder.")
-    return LiveSource(Webcam(tidy))
+    return LiveSource(Webcam(tidy, size_px))
 
 
-def _on_disk(text: str) -> FrameSource | None:
+def _on_disk(text: str, size_px: SizePx | None) -> FrameSource | None:
     try:
         path = Path(text).expanduser()
         status = path.stat()
         if stat.S_ISCHR(status.st_mode):
-            return LiveSource(Webcam(str(path.resolve())))
+            return LiveSource(Webcam(str(path.resolve()), size_px))
         if not stat.S_ISREG(status.st_mode):
             what = "a folder" if path.is_dir() else "not an ordinary file"
             raise SourceError(f"{path} is {what}. Name one photo or video.")

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import cv2
@@ -13,6 +14,7 @@ from companion.geometry.footprint import Footprint
 from companion.storage.table_file import save_table
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
+from tests.tracking.encoding import damage, encode
 from tests.tracking.mjpeg_server import MjpegServer
 from tests.tracking.truth import small_scene
 
@@ -80,11 +82,35 @@ def test_every_frame_of_a_video_gets_its_line_even_before_the_anchors_show(scene
     assert_true_gaps(frames[-1], scene)
 
 
+def test_damage_in_a_video_is_skipped_and_named(scene):
+    video = damage(encode(Path("play.avi"), [render(scene)] * 20, "mjpeg"), "zeros")
+    result = measure(video, "--table", "table.toml", "--json")
+    frames = lines(result)
+    [(after, [skipped])] = [(line["frame"], line["skipped"]) for line in frames if line["skipped"]]
+    assert [line["frame"] for line in frames] == [*range(after - skipped["frames"]), *range(after, 20)]
+    assert skipped["end_s"] == pytest.approx(after / 30, abs=0.001)
+    assert_true_gaps(frames[-1], scene)
+    assert f"play.avi: Skipped {skipped['start_s']:.2f} s to" in result.stderr
+    assert measure(video, "--table", "table.toml").stderr.strip() == result.stderr.strip()
+
+
+def test_a_video_with_wide_pixels_gives_true_gaps(scene):
+    squeezed = cv2.resize(render(scene), (720, 540), interpolation=cv2.INTER_AREA)
+    video = encode(Path("play.mp4"), [squeezed] * 3, pixel_aspect=Fraction(4, 3), qp="10")
+    assert_true_gaps(lines(measure(video, "--table", "table.toml", "--json"))[-1], scene)
+
+
 def test_a_stream_is_measured(scene):
     with MjpegServer(render(scene)) as server:
         frames = lines(measure(server.url, "--table", "table.toml", "--json", "--frames", 3))
     assert len(frames) == 3
     assert_true_gaps(frames[-1], scene)
+
+
+def test_a_smaller_picture_than_was_asked_for_is_named_once(scene):
+    with MjpegServer(render(scene)) as server:
+        result = measure(server.url, "--table", "table.toml", "--frames", 2, "--camera-size", "4k")
+    assert result.stderr.count("gives 960 × 540, not the 3840 × 2160") == 1
 
 
 def test_a_toy_is_measured_in_the_mode_that_its_height_shows(scene):
@@ -109,6 +135,8 @@ def test_names_stay_text_and_the_picture_is_drawn_on(scene):
     ("arguments", "words"),
     [
         ("photo.png", "--table FILE"),
+        ("0 --table table.toml --camera-size huge", "1600x1200"),
+        ("0 --table table.toml --camera-size 9000x9000", "36 megapixels"),
         ("nothing.jpg --table table.toml", "nothing.jpg"),
         ("broken.jpg --table table.toml", "broken.jpg"),
         ("blank.png --table table.toml --json", "blank.png: No anchor can be seen"),

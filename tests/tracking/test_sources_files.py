@@ -145,6 +145,27 @@ def test_a_raw_recording_of_a_stream_is_a_video(tmp_path):
     assert read[0].time_s < read[1].time_s < read[2].time_s
 
 
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}, {"quality": 100}])
+@pytest.mark.parametrize("missing", [1, 2])
+def test_a_jpeg_without_its_end_marker_is_whole(tmp_path, options, missing):
+    path = tmp_path / "photo.jpg"
+    PICTURE.save(path, **options)
+    [whole] = frames(path)
+    path.write_bytes(path.read_bytes()[:-missing])
+    assert np.array_equal(frames(path)[0].pixels, whole.pixels)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("kept", [0.3, 0.6, 0.95, 0.995])
+def test_a_jpeg_that_lacks_more_is_not_filled_in(tmp_path, progressive, kept):
+    path = tmp_path / "photo.jpg"
+    grain = np.random.default_rng(0).integers(256, size=RGB.shape, dtype=np.uint8)
+    Image.fromarray(grain).save(path, progressive=progressive)
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    with pytest.raises(SourceError, match="partly copied"):
+        frames(path)
+
+
 def png_that_claims(width, height):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
@@ -195,6 +216,7 @@ def test_damage_anywhere_gives_a_picture_or_a_message(tmp_path, suffix):
         ("  ", "No source"),
         ("photos/table.jpg", "no file called photos/table.jpg"),
         ("x" * 5000 + ".jpg", "no file called"),
+        ("x" * 8001, "limit of 8,000 characters"),
         (".", "is a folder"),
         ("gopher://127.0.0.1/", "not a stream's address"),
     ],

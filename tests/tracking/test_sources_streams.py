@@ -1,15 +1,20 @@
+import socket
+import ssl
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from contextlib import closing
 
+import cv2
 import pytest
 
 from companion.tracking.frames import SourceError
 from companion.tracking.live import LiveSource
 from companion.tracking.sources import open_source
 from companion.tracking.streams import Stream
+from tests.tracking.encoding import encode
 from tests.tracking.mjpeg_server import MjpegServer, flat
 
 
@@ -146,8 +151,176 @@ for text in sys.argv[1:]:
         ("rtsp://127.0.0.1:554/user=me&password=s3cret&channel=1.sdp", "rtsp://127.0.0.1:554"),
         ("rtsp://me:s3/cr@t@127.0.0.1/live", "rtsp://127.0.0.1/live"),
         ("me:s3cret@127.0.0.1:8080/video", "http://127.0.0.1:8080/video"),
+        ("me:s3cret@localhost", "http://localhost"),
+        ("http://me:1234/s3cret@127.0.0.1/video", "http://127.0.0.1/video"),
+        ("http://me@mail.org:s3 cret@127.0.0.1/video", "http://127.0.0.1/video"),
+        ("http://127.0.0.1:8080/video?user=me@mail.org&pwd=s3cret", "http://127.0.0.1:8080/video"),
+        ("http://me:s3cret@[::1]:8080/video?mail=me@mail.org", "http://[::1]:8080/video"),
     ],
 )
 def test_a_password_is_hidden_wherever_the_camera_takes_it(typed, shown):
     source = open_source(typed)  # naming it connects to nothing
-    assert source.name == source.camera_id == shown
+    assert source.name == source.camera_id.removesuffix("?channel=1") == shown
+
+
+def test_two_cameras_on_one_recorder_have_ids_of_their_own():
+    ids = [open_source(f"rtsp://127.0.0.1/live?channel={n}&password=s3cret").camera_id for n in (1, 2)]
+    assert ids == ["rtsp://127.0.0.1/live?channel=1", "rtsp://127.0.0.1/live?channel=2"]
+
+
+def refusal(text):
+    """Its words. Neither they nor the traceback that a log would keep may hold the password."""
+    with pytest.raises(SourceError) as raised, closing(open_source(text)) as source:
+        source.read()
+    assert "s3cret" not in "".join(traceback.format_exception(raised.value))
+    return str(raised.value)
+
+
+def level_from(text):
+    with closing(open_source(text)) as source:
+        return pytest.approx(source.read().pixels.mean(), abs=3)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "http:/me:s3cret@127.0.0.1/video",
+        "http//me:s3cret@127.0.0.1/a b",
+        "http://me:s3cret",
+        "http://me:s3cret@",
+        "htp://me:s3cret@127.0.0.1",
+        "http://me:s3cret@127.0.0.1:99999/video",
+        "localhost/video?pwd=s3cret",
+        "http://[::1",
+    ],
+)
+def test_a_mistyped_address_is_refused_without_its_password(typed):
+    with pytest.raises(SourceError, match="not a stream's address") as raised:
+        open_source(typed)
+    assert "s3cret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("size", [(320, 240), (640, 480), (180, 320)])
+def test_a_stream_that_changes_shape_comes_at_its_new_size(size):
+    with MjpegServer(flat(50, (320, 180))) as server, closing(open_source(server.url)) as source:
+        assert source.read().pixels.shape == (180, 320, 3)
+        server.picture = flat(200, size)
+        assert read_until(source, 200).pixels.shape == (size[1], size[0], 3)
+        assert source.properties.items() >= {"codec": "mjpeg", "width_px": size[0]}.items()
+        assert len(server.clients) == 1
+
+
+@pytest.mark.parametrize("front_page", [{}, {"/": (200, {"Content-Type": "text/html"}, b"<h1>Webcam</h1>")}])
+@pytest.mark.parametrize("typed", ["127.0.0.1:{}", "http://127.0.0.1:{}/"])
+def test_a_bare_host_and_port_leads_to_its_video(server, front_page, typed):
+    server.pages = front_page
+    assert level_from(typed.format(server.server_port)) == 50
+
+
+def test_a_video_at_the_root_is_taken_as_it_is(server):
+    server.path = "/"
+    assert level_from(f"127.0.0.1:{server.server_port}") == 50
+
+
+def test_an_address_that_gives_one_photo_at_a_time(server):
+    server.pages["/shot.jpg"] = (
+        200,
+        {"Content-Type": "image/jpeg"},
+        cv2.imencode(".jpg", flat(90))[1].tobytes(),
+    )
+    with closing(open_source(server.url.replace("video", "shot.jpg"))) as source:
+        assert [round(source.read().pixels.mean(), -1) for _ in range(2)] == [90, 90]
+
+
+@pytest.mark.parametrize("digest", [False, True])
+def test_a_missing_password_and_a_wrong_one_are_told_apart(server, digest):
+    server.login, server.digest = ("me", "p@ss/w#rd"), digest
+    assert "wants a password" in refusal(server.url)
+    assert "wants a password" in refusal(server.url.removesuffix("/video"))
+    server.clients.clear()
+    assert "refuses that user name or password" in refusal(server.url.replace("//", "//me:s3cret@"))
+    assert sum("Authorization" in client.headers for client in server.clients) == 1
+    for typed in ("p@ss/w#rd", "p%40ss%2Fw%23rd"):
+        assert level_from(server.url.replace("//", f"//me:{typed}@")) == 50
+
+
+def serve_once(listener, answer):
+    def serve():
+        with listener.accept()[0] as client:
+            answer(client)
+
+    threading.Thread(target=serve, daemon=True).start()
+    return f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@pytest.mark.parametrize(("login", "words"), [("", "wants a password"), ("me:s3cret@", "refuses that user")])
+def test_an_rtsp_camera_that_wants_a_password(login, words):
+    def answer(client):
+        for line in client.makefile("rb"):
+            if line.startswith(b"CSeq"):
+                client.sendall(
+                    b'RTSP/1.0 401 Unauthorized\r\n%bWWW-Authenticate: Basic realm="c"\r\n\r\n' % line
+                )
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        assert words in refusal(f"rtsp://{login}{serve_once(listener, answer)}/live")
+
+
+def test_jpegs_over_tcp_as_a_pis_camera_module_sends_them():
+    jpegs = cv2.imencode(".jpg", flat(90))[1].tobytes() * 50
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        assert level_from(f"tcp://{serve_once(listener, lambda client: client.sendall(jpegs))}") == 90
+
+
+def test_a_self_signed_certificate_is_named_and_works_once_trusted(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=phone -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", certificate], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with MjpegServer(flat(50), tls=tls) as server:
+        assert "self-signed" in refusal(server.url.replace("//", "//me:s3cret@"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert level_from(server.url) == 50
+
+
+def test_https_to_a_plain_port_is_named(server):
+    assert "does not answer over HTTPS" in refusal(server.url.replace("http", "https"))
+
+
+def playlist(*parts):
+    entries = "".join(f"#EXTINF:1,\n{part}\n" for part in parts)
+    return 200, {}, f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n{entries}#EXT-X-ENDLIST\n".encode()
+
+
+def test_redirects_and_playlists_are_followed_on_the_same_host(server, tmp_path):
+    part = encode(tmp_path / "part.ts", [flat(90)] * 30).read_bytes()
+    server.pages = {
+        "/old": (302, {"Location": "/video"}, b""),
+        "/live.m3u8": playlist("1.ts", "2.ts"),
+        "/1.ts": (200, {}, part),
+        "/2.ts": (200, {}, part),
+    }
+    assert level_from(server.url.replace("video", "old")) == 50
+    assert level_from(server.url.replace("video", "live.m3u8")) == 90
+
+
+def test_no_other_host_is_contacted(server, tmp_path, monkeypatch):
+    with MjpegServer(flat(200)) as other:
+        elsewhere = other.url.replace("127.0.0.1", "localhost")
+        script = f"ffconcat version 1.0\nfile {elsewhere}.ts\n".encode()
+        server.pages = {
+            "/old": (302, {"Location": elsewhere}, b""),
+            "/live.m3u8": playlist(f"{elsewhere}.ts"),
+            "/list.ffconcat": (200, {}, script),
+        }
+        assert "points to localhost" in refusal(server.url.replace("video", "old"))
+        assert "points to localhost" in refusal(server.url.replace("video", "live.m3u8"))
+        assert "No video comes" in refusal(server.url.replace("video", "list.ffconcat"))
+        for name, text in [("saved.m3u8", playlist(f"{elsewhere}.ts")[2]), ("saved.mp4", script)]:
+            (tmp_path / name).write_bytes(text)
+            assert "not a picture or a video" in refusal(str(tmp_path / name))
+        monkeypatch.setenv("http_proxy", elsewhere)
+        monkeypatch.setenv("no_proxy", "")
+        assert level_from(server.url) == 50
+        assert other.clients == []
