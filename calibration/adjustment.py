@@ -15,9 +15,10 @@ from scipy.spatial.transform import Rotation
 
 from calibration.arrays import Complexes, Floats, as_complex, as_points
 from calibration.camera import LEAST_DESCENT, Camera
-from calibration.descent import descend
+from calibration.least_squares import levenberg_marquardt as descend
 from calibration.lens import Lens, straighten
-from calibration.pattern import SQUARE, Sighting
+from calibration.pattern import Sighting
+from calibration.warp import SQUARE
 
 # The shared terms. RANGE is the logarithm of the distance to the table over the focal length and the
 # print's scale, which a picture fixes even when it says little about any of the three.

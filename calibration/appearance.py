@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from calibration.arrays import Floats
+from calibration.warp import BEND, bend_offsets, warp_jacobian
 
 SHARPENING_RADIUS_PX = 1.2
 LEAST_BLUR_PX = 0.35  # a pixel's own width; any sharper and the fit would have no slope to follow
@@ -12,37 +13,28 @@ OUTLIER = 0.08  # of the contrast; a pixel further off than this counts for less
 WRONG_CELL = 0.45  # under a half, since the fit bends toward a wrong cell and hides some of it
 INK = 0.3  # black paper is lit too, at about this share of the contrast
 
-# After eight terms of perspective: log blur, log tone curve, sharpening, how far the white spreads
+# After the parameters of the warp: log blur, log tone curve, sharpening, how far the white spreads
 # into the black in pixels, black, contrast, then two each for the gradients of glare and of light.
-BLUR, TONE, SHARPENING, SPREAD, BLACK, CONTRAST = 8, 9, 10, 11, 12, 13
-SIZE = slice(0, 5, 4)  # the two terms of perspective that shrink it across and down
-GLARE, LIGHT = slice(14, 16), slice(16, None)
-USUAL = np.array([0] * 8 + [0.0, 0.7, 0.2, 0, 0, 1, 0, 0, 0, 0])
-PULL_TO_USUAL = [0.01] * 8 + [0.03, 0.03, 0.05, 0.1] + [0.01] * 6
+BLUR, TONE, SHARPENING, SPREAD, BLACK, CONTRAST = 12, 13, 14, 15, 16, 17
+SIZE = slice(0, 5, 4)  # the two parameters of perspective that shrink it across and down
+GLARE, LIGHT = slice(18, 20), slice(20, None)
+USUAL = np.array([0] * 12 + [0.0, 0.7, 0.2, 0, 0, 1, 0, 0, 0, 0])
+PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.03, 0.05, 0.1] + [0.01] * 6
 
-# A shadow is a grid of soft pools of light, each with a term of its own.
+# A shadow is a grid of soft pools of light, each with a parameter of its own.
 POOLS = np.linspace(-0.6, 0.6, 7, dtype=np.float32)[:, None]
-POOL_RADIUS, SHADOW_TERMS, PULL_TO_EVEN_LIGHT = 0.13, len(POOLS) ** 2, 0.3
+POOL_RADIUS, SHADOW_PARAMS, PULL_TO_EVEN_LIGHT = 0.13, len(POOLS) ** 2, 0.3
 SHADOW_EVIDENCE = 3.0  # times what such pools would explain of mere noise
 
 
-def blur_px(terms: Floats) -> float:
+def blur_px(params: Floats) -> float:
     """What is left after sharpening. In a soft picture the fit cannot tell the two apart, but fixes this."""
-    variance = _lens_blur_px(terms) ** 2 - terms[SHARPENING] * SHARPENING_RADIUS_PX**2
+    variance = _lens_blur_px(params) ** 2 - params[SHARPENING] * SHARPENING_RADIUS_PX**2
     return math.sqrt(max(variance, LEAST_BLUR_PX**2))
 
 
-def _lens_blur_px(terms: Floats) -> float:
-    return math.hypot(math.exp(min(terms[BLUR], 3)), LEAST_BLUR_PX)
-
-
-def perspective_slopes(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """How a point's x and y move with each term of a homography near the identity."""
-    one, zero = np.ones_like(x), np.zeros_like(x)
-    return (
-        np.array([x, y, one, zero, zero, zero, -x * x, -x * y]),
-        np.array([zero, zero, zero, x, y, one, -y * x, -y * y]),
-    )
+def _lens_blur_px(params: Floats) -> float:
+    return math.hypot(math.exp(min(params[BLUR], 3)), LEAST_BLUR_PX)
 
 
 class Appearance:
@@ -58,17 +50,18 @@ class Appearance:
         self._own = np.ascontiguousarray(own.T, np.float32)
         self._pixel = np.ascontiguousarray(pixel.T, np.float32)
         self._levels, self._burnt = levels.astype(np.float32), burnt
-        self._by_perspective = perspective_slopes(*self._own)
+        self._by_warp = warp_jacobian(*self._own)
         self._use_lights(self._own, np.zeros(0))
 
-    def evaluate(self, terms: Floats) -> tuple[Floats, Floats]:
-        """The residuals and their slopes."""
-        single = terms.astype(np.float32)
+    def evaluate(self, params: Floats) -> tuple[Floats, Floats]:
+        """The residuals and their Jacobian."""
+        single = params.astype(np.float32)
         sharpening, spread, black, contrast = single[SHARPENING : CONTRAST + 1]
         moved = single[[0, 1, 3, 4, 6, 7]].reshape(3, 2) @ self._own
         depth = np.maximum(1 + moved[2], 0.1)
         place = (self._own + moved[:2] + single[[2, 5], None]) / depth
-        blur, tone = _lens_blur_px(terms), math.exp(min(max(terms[TONE], -4), 4))
+        place += bend_offsets(single[BEND], place)
+        blur, tone = _lens_blur_px(params), math.exp(min(max(params[TONE], -4), 4))
         fine, soft = self._shades(place, blur, tone)
         halo = fine - soft
         shade, by_x, by_y, by_blur, by_tone = fine + sharpening * halo
@@ -81,28 +74,28 @@ class Appearance:
         weight = softening * (1 + excess / 2) / (1 + excess)
         gain = contrast * light * weight
 
-        slopes, along = self._slopes.copy(), self._by_perspective
-        of_pixels = slopes[:, : len(errors)]
+        jacobian, along = self._jacobian.copy(), self._by_warp
+        of_pixels = jacobian[:, : len(errors)]
         of_pixels[:BLUR] = along[0] * (by_x * gain / depth) + along[1] * (by_y * gain / depth)
         of_pixels[BLUR:BLACK] = by_blur * gain, by_tone * gain, halo[0] * gain, edge * gain
         of_pixels[BLACK], of_pixels[CONTRAST] = weight, (lit * light - INK) * weight
         of_pixels[GLARE] = self._own * weight
         of_pixels[LIGHT] = self._lights * (contrast * lit * weight)
-        return np.concatenate([errors * softening, self._pull * (single - self._usual)]), slopes.T
+        return np.concatenate([errors * softening, self._pull * (single - self._usual)]), jacobian.T
 
     def allow_for_shadow(self, residuals: Floats) -> bool:
-        """Adds the terms for a shadow, if the residuals show patches of light and dark."""
+        """Adds the parameters for a shadow, if the residuals show patches of light and dark."""
         errors = residuals[: len(self._levels)]
         across, down = np.exp(-0.5 * np.minimum(((self._own[:, None] - POOLS) / POOL_RADIUS) ** 2, 30))
-        pools = (across[:, None] * down).reshape(SHADOW_TERMS, -1)
-        slopes = pools * (self._levels + INK)
-        pull = slopes @ errors
+        pools = (across[:, None] * down).reshape(SHADOW_PARAMS, -1)
+        jacobian = pools * (self._levels + INK)
+        pull = jacobian @ errors
         explained = pull @ np.linalg.solve(
-            slopes @ slopes.T + np.eye(len(pull)) * PULL_TO_EVEN_LIGHT**2, pull
+            jacobian @ jacobian.T + np.eye(len(pull)) * PULL_TO_EVEN_LIGHT**2, pull
         )
-        if explained < SHADOW_EVIDENCE * SHADOW_TERMS * np.mean(errors**2):
+        if explained < SHADOW_EVIDENCE * SHADOW_PARAMS * np.mean(errors**2):
             return False
-        self._use_lights(np.vstack([self._own, pools]), np.full(SHADOW_TERMS, PULL_TO_EVEN_LIGHT))
+        self._use_lights(np.vstack([self._own, pools]), np.full(SHADOW_PARAMS, PULL_TO_EVEN_LIGHT))
         return True
 
     def reads_true(self, residuals: Floats) -> bool:
@@ -118,10 +111,10 @@ class Appearance:
         self._pull = np.append(PULL_TO_USUAL, more_pull).astype(np.float32)
         self._usual = np.pad(USUAL, (0, len(more_pull))).astype(np.float32)
         blank = np.zeros((len(self._pull), len(self._levels)), np.float32)
-        self._slopes = np.hstack([blank, np.diag(self._pull)])
+        self._jacobian = np.hstack([blank, np.diag(self._pull)])
 
     def _shades(self, place: Floats, blur: float, tone: float) -> Floats:
-        """Each pixel's shade from 0 to 1, then its slopes by x, y, log blur and log tone.
+        """Each pixel's shade from 0 to 1, then its derivatives by x, y, log blur and log tone.
 
         Twice over: as the lens blurs it, and as sharpening blurs that again before taking it away.
         """
@@ -139,5 +132,5 @@ class Appearance:
         by_blur *= (LEAST_BLUR_PX**2 - blur**2) / spread_px**2
         divisor = 1 / (1 + (tone - 1) * white)
         shade, steepness = tone * white * divisor, tone * divisor * divisor
-        slopes = steepness * by_x, steepness * by_y, steepness * by_blur, shade * (1 - shade)
-        return np.array([shade, *slopes]).swapaxes(0, 1)
+        jacobian = steepness * by_x, steepness * by_y, steepness * by_blur, shade * (1 - shade)
+        return np.array([shade, *jacobian]).swapaxes(0, 1)

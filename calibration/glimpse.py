@@ -9,7 +9,7 @@ import numpy as np
 from calibration.arrays import as_complex
 from calibration.camera import Camera
 from calibration.markers import Outline
-from calibration.pattern import SQUARE
+from calibration.warp import SQUARE
 from calibration.problems import Fault
 
 STEEPEST_LEAN_DEGREES = 32

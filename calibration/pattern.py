@@ -14,20 +14,17 @@ from calibration.appearance import (
     BLACK,
     BLUR,
     CONTRAST,
-    SHADOW_TERMS,
+    SHADOW_PARAMS,
     SIZE,
     USUAL,
     Appearance,
     blur_px,
-    perspective_slopes,
 )
 from calibration.arrays import Floats, Picture
-from calibration.descent import descend
-from calibration.lens import Lens
+from calibration.least_squares import levenberg_marquardt
 from calibration.markers import Outline, grey, marker_cells
+from calibration.warp import BEND, PERSPECTIVE, SQUARE, WARP_PARAMS, bend_offsets, homography, warp
 
-# In a marker's own frame its side is 1, x runs right and y runs down.
-SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 MARGIN_CELLS = 0.6  # of the white round the marker
 TEXELS = 10  # across a cell, in the mask that picks the pixels
 MOST_PIXELS = 2000
@@ -36,35 +33,39 @@ WORST_MISFIT = 0.17
 LEAST_CONTRAST = 10  # grey levels
 # Demosaicing and compression make neighbouring pixels err together, which a fit cannot see.
 NOISE_ALLOWANCE = 1.3
-CORNER_FLOOR_PX = 0.012
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting(Outline):
     """An outline that has been fitted to the pixels."""
 
-    covariance: Floats  # of the corners' eight numbers, in the marker's own frame
+    bend: Floats
+    covariance: Floats  # of the warp's parameters, in the marker's own frame
     blur_px: float
     black: float  # grey levels
     white: float
     misfit: float  # the typical difference from the evenly lit pattern, as a share of the contrast
-    appearance: Floats  # the terms from which the next fit of this marker sets out
+    appearance: Floats  # the parameters from which the next fit of this marker sets out
 
     def at(self, corners: Floats) -> "Sighting":
         return replace(self, corners=corners)
+
+    def pixels_of(self, printed: Floats) -> Floats:
+        """Where the picture shows those points of the marker's own frame."""
+        unbent = printed.T - bend_offsets(self.bend, printed.T - bend_offsets(self.bend, printed.T))
+        return warp(np.linalg.inv(homography(self.corners, SQUARE)), np.ascontiguousarray(unbent.T))
 
 
 def fit_pattern(
     picture: Picture,
     outline: Outline,
     dictionary: str,
-    lens: Lens | None = None,
     *,
     quick: bool = False,
     others: Iterable[Sighting] = (),
     origin: tuple[int, ...] = (0, 0),
 ) -> Sighting | None:
-    """None when the pixels there do not show that marker. With a lens, its edges may be curved.
+    """None when the pixels there do not show that marker.
 
     The picture may be a crop of the whole, with its top left corner at `origin`. Any `others` from the
     same camera show its blur and tone curve, which saves steps.
@@ -81,59 +82,45 @@ def fit_pattern(
     own_from_pixel = homography(outline.corners, SQUARE)
     here, *beside = (warp(own_from_pixel, pixels + step) for step in ((0, 0), (1, 0), (0, 1)))
     pixel_size = np.hypot(*(each - here for each in beside))
-    straight = lens.straightened if lens else np.asarray
-    own_from_ideal = homography(straight(outline.corners), SQUARE)
-    own = warp(own_from_ideal, straight(pixels))
-    model = Appearance(cells, own, pixel_size, (levels - black) / (white - black), levels >= 254)
+    model = Appearance(cells, here, pixel_size, (levels - black) / (white - black), levels >= 254)
     start = _start(outline, others)
-    fit = descend(model.evaluate, start, enough=20 if quick else 3, most_steps=6 if quick else 12)
+    fit = levenberg_marquardt(model.evaluate, start, enough=20 if quick else 3, most_steps=6 if quick else 12)
     plain_misfit = float(np.sqrt(np.mean(fit.residuals**2)))
     # Before any shadow is allowed for, since the right shadow could make one pattern of another.
-    if not model.reads_true(fit.residuals / max(fit.terms[CONTRAST], 0.1)):
+    if not model.reads_true(fit.residuals / max(fit.params[CONTRAST], 0.1)):
         return None
     if not quick and model.allow_for_shadow(fit.residuals):
-        fit = descend(model.evaluate, np.pad(fit.terms, (0, SHADOW_TERMS)), enough=3, most_steps=8)
-    terms = fit.terms
-    contrast, misfit = terms[CONTRAST], float(np.sqrt(np.mean(fit.residuals**2)))
-    if not misfit < WORST_MISFIT * contrast or np.abs(terms[:6]).max() > 0.25:
+        fit = levenberg_marquardt(
+            model.evaluate, np.pad(fit.params, (0, SHADOW_PARAMS)), enough=3, most_steps=8
+        )
+    params = fit.params
+    contrast, misfit = params[CONTRAST], float(np.sqrt(np.mean(fit.residuals**2)))
+    if not misfit < WORST_MISFIT * contrast or np.abs(params[:6]).max() > 0.25:
         return None
-    spread = np.linalg.inv(fit.normal)
-    fitted_from_own = np.eye(3) + np.append(terms[:8], 0).reshape(3, 3)
-    corners = warp(np.linalg.inv(fitted_from_own @ own_from_ideal), SQUARE)
-    slopes = np.stack(perspective_slopes(*SQUARE.T), axis=-1).reshape(8, 8).T
-    covariance = slopes @ spread[:8, :8] @ slopes.T * (NOISE_ALLOWANCE * misfit) ** 2
-    darkest = black + terms[BLACK] * (white - black)
+    fitted_from_own = np.eye(3) + np.append(params[PERSPECTIVE], 0).reshape(3, 3)
+    covariance = np.linalg.inv(fit.normal)[:WARP_PARAMS, :WARP_PARAMS] * (NOISE_ALLOWANCE * misfit) ** 2
+    darkest = black + params[BLACK] * (white - black)
     return Sighting(
         outline.marker,
-        lens.pixels(corners) if lens else corners,
-        covariance + np.eye(8) * (CORNER_FLOOR_PX / outline.side_px) ** 2,
-        blur_px=blur_px(terms),
+        warp(np.linalg.inv(fitted_from_own @ own_from_pixel), SQUARE),
+        params[BEND],
+        covariance,
+        blur_px=blur_px(params),
         black=float(darkest),
         white=float(darkest + contrast * (white - black)),
         misfit=float(plain_misfit / contrast),
-        appearance=np.append(np.zeros(BLUR), terms[BLUR : len(USUAL)]),
+        appearance=np.append(np.zeros(BEND.start), params[BEND.start : len(USUAL)]),
     )
-
-
-def homography(sources: Floats, targets: Floats) -> Floats:
-    # OpenCV takes single precision here, which is plenty once the points are centred.
-    centre = sources.mean(axis=0)
-    matrix = cv2.getPerspectiveTransform((sources - centre).astype(np.float32), targets.astype(np.float32))
-    return np.asarray(matrix @ [[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
-
-
-def warp(matrix: Floats, points: Floats) -> Floats:
-    return np.asarray(cv2.perspectiveTransform(points[None], matrix)[0])
 
 
 def _start(outline: Outline, others: Iterable[Sighting]) -> Floats:
     if isinstance(outline, Sighting):
         return outline.appearance
-    terms = USUAL.copy()
-    terms[SIZE] = -2 * DETECTOR_INSET_PX / outline.side_px
+    params = USUAL.copy()
+    params[SIZE] = -2 * DETECTOR_INSET_PX / outline.side_px
     if clearest := min(others, key=lambda other: other.misfit, default=None):
-        terms[BLUR:BLACK] = clearest.appearance[BLUR:BLACK]
-    return terms
+        params[BLUR:BLACK] = clearest.appearance[BLUR:BLACK]
+    return params
 
 
 def _near_edges(

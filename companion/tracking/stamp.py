@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from calibration.markers import Outline
-from calibration.pattern import SQUARE, homography, warp
+from calibration.warp import SQUARE, homography, warp
 from companion.tracking.frames import Pixels
 
 SAMPLES = 500  # each the sum of four pixels

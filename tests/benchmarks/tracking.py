@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 import psutil
 
-from calibration.descent import descend
+from calibration.least_squares import levenberg_marquardt
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Toy
 from companion.tracking.frames import Frame
@@ -31,7 +31,7 @@ from companion.virtual.clips import Clip
 from companion.virtual.random_tables import ROOMS, any_room, random_scene
 from companion.virtual.render import render
 from companion.virtual.scene import Surface
-from tests.benchmarks.tracking_rivals import DICTIONARY, Rivals, scipy_descent, stock_detector
+from tests.benchmarks.tracking_rivals import DICTIONARY, Rivals, scipy_solver, stock_detector
 from tests.tracking.truth import gap_errors, small_scene
 
 RIVALS_EVERY = 5  # frames; what they cost does not depend on the frame before
@@ -130,22 +130,26 @@ def on_a_smooth_video():
 
 def against_scipy():
     """First calibrations of two tables of each kind, with each solver in turn in every fit."""
-    solvers = {"descend": descend} | {method: scipy_descent(method) for method in ("lm", "dogbox", "trf")}
+    solvers = {"levenberg_marquardt": levenberg_marquardt} | {
+        method: scipy_solver(method) for method in ("lm", "dogbox", "trf")
+    }
     costs, errors = defaultdict(float), defaultdict(list)
     for seed in range(12):
         scene = random_scene(seed, replace(any_room(seed), figures=8))
         frame = Frame(render(scene, seed), 0)
         for name, solver in solvers.items():
             with (
-                patch("calibration.pattern.descend", solver),
-                patch("calibration.adjustment.descend", solver),
+                patch("calibration.pattern.levenberg_marquardt", solver),
+                patch("calibration.adjustment.levenberg_marquardt", solver),
             ):
                 snapshot, cost = timed(Tracker(scene.table).step, frame)
             costs[name] += cost
             errors[name] += gap_errors(snapshot, scene)[0].tolist()
     print("| Solver | Gap error p95 | Cost of a first calibration |\n|---|---|---|")
     for name, cost in costs.items():
-        print(f"| {name} | {np.quantile(errors[name], 0.95):.3f} in | {cost / costs['descend']:.2f} |")
+        print(
+            f"| {name} | {np.quantile(errors[name], 0.95):.3f} in | {cost / costs['levenberg_marquardt']:.2f} |"
+        )
 
 
 def as_it_grows():

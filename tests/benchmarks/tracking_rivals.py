@@ -11,7 +11,7 @@ import numpy as np
 from pupil_apriltags import Detector
 from scipy.optimize import least_squares
 
-from calibration.descent import Descent
+from calibration.least_squares import Minimum
 
 DICTIONARY = "DICT_APRILTAG_36h11"  # one that AprilTag reads too
 SCIPY_LEEWAY = 10  # it tests its tolerance after a step, so it ends as near with a looser one
@@ -61,8 +61,8 @@ def by_solve_pnp(corners, scene):
     return places
 
 
-def scipy_descent(method):
-    """Stands in for `descend`, with the same slopes, no point worked out twice, and as early a stop."""
+def scipy_solver(method):
+    """Stands in for `levenberg_marquardt`, with the same slopes, no point worked out twice, and as early a stop."""
 
     def solve(evaluate, start, *, enough, most_steps):
         remembered = cache(lambda key: evaluate(np.frombuffer(key)))
@@ -80,6 +80,6 @@ def scipy_descent(method):
             max_nfev=most_steps + 1,
         ).x
         residuals, slopes = at(terms)
-        return Descent(terms, residuals, slopes, (slopes.T @ slopes).astype(float))
+        return Minimum(terms, residuals, slopes, (slopes.T @ slopes).astype(float))
 
     return solve

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.appearance import SHADOW_TERMS, USUAL, Appearance
+from calibration.appearance import SHADOW_PARAMS, USUAL, Appearance
 from calibration.markers import Outline, find_markers, marker_cells
 from calibration.pattern import fit_pattern
 
@@ -65,12 +65,12 @@ def test_no_markers_is_an_empty_list_in_every_opencv():
     assert find_markers(np.zeros((100, 100), np.uint8), DICTIONARY) == []
 
 
-def test_the_slopes_are_those_of_the_residuals():
+def test_the_jacobian_is_that_of_the_residuals():
     rng = np.random.default_rng(0)
     own, levels = rng.uniform(-0.6, 0.6, (400, 2)), np.full(400, 0.5)
     model = Appearance(marker_cells(DICTIONARY, 7), own, np.full((400, 2), 0.04), levels, levels > 1)
     assert model.allow_for_shadow(np.float32(own[:, 0]))
-    terms = np.pad(USUAL, (0, SHADOW_TERMS))
-    for step, slope in zip(np.eye(len(terms)) * 1e-3, model.evaluate(terms)[1].T, strict=True):
-        change = (model.evaluate(terms + step)[0] - model.evaluate(terms - step)[0]) / 2e-3
+    params = np.pad(USUAL, (0, SHADOW_PARAMS))
+    for step, slope in zip(np.eye(len(params)) * 1e-3, model.evaluate(params)[1].T, strict=True):
+        change = (model.evaluate(params + step)[0] - model.evaluate(params - step)[0]) / 2e-3
         assert np.linalg.norm(change - slope) < 0.02 * np.linalg.norm(slope)

@@ -12,30 +12,30 @@ import numpy as np
 from calibration.arrays import Floats
 
 
-class Descent(NamedTuple):
-    terms: Floats
+class Minimum(NamedTuple):
+    params: Floats
     residuals: Floats
-    slopes: Floats  # one row for each residual
+    jacobian: Floats  # one row for each residual
     normal: Floats
 
 
-def descend(
+def levenberg_marquardt(
     evaluate: Callable[[Floats], tuple[Floats, Floats]], start: Floats, *, enough: float, most_steps: int
-) -> Descent:
+) -> Minimum:
     """Stops when a step would gain less than `enough` times the mean squared residual."""
-    terms, damping = start, 1e-9
-    residuals, slopes = evaluate(terms)
-    normal = (slopes.T @ slopes).astype(float)
+    params, damping = start, 1e-9
+    residuals, jacobian = evaluate(params)
+    normal = (jacobian.T @ jacobian).astype(float)
     for _ in range(most_steps):
-        cost, downhill = float(residuals @ residuals), -(residuals @ slopes)
+        cost, downhill = float(residuals @ residuals), -(residuals @ jacobian)
         step = np.linalg.solve(normal + damping * np.diag(np.diag(normal)), downhill)
         if not step @ downhill > enough * cost / len(residuals):
             break
-        new_residuals, new_slopes = evaluate(terms + step)
+        new_residuals, new_jacobian = evaluate(params + step)
         if new_residuals @ new_residuals < cost:
-            terms, residuals, slopes = terms + step, new_residuals, new_slopes
-            normal, damping = (slopes.T @ slopes).astype(float), damping / 8
+            params, residuals, jacobian = params + step, new_residuals, new_jacobian
+            normal, damping = (jacobian.T @ jacobian).astype(float), damping / 8
         else:
             # Enough damping to about halve the step, however ill-conditioned its direction.
             damping = max(3 * damping, float(step @ downhill / (step**2 @ np.diag(normal))))
-    return Descent(terms, residuals, slopes, normal)
+    return Minimum(params, residuals, jacobian, normal)
