@@ -1,201 +1,257 @@
-"""The least-squares fit of the lens, the camera and every marker, all at once.
+"""The geometry of the fit: what a lens, a camera and a surface make of each marker's sighting.
 
-Each marker's corners are cast back onto the plane in which it lies, where they should make a square of its
-size. Its place and turn follow from that square directly, which leaves three unknowns for each marker
-(height, and lean both ways) beside the thirteen that all of them share.
+A grid of points on each marker is cast back onto the paper, where it should make the grid that was printed.
+The marker's place and heading follow from that directly. That leaves six unknowns for each marker (its
+height, two of lean and three of curl) beside those that all of them share.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import block_diag, null_space
 from scipy.spatial.transform import Rotation
 
-from calibration.arrays import Complexes, Floats, as_complex, as_points
+from calibration.arrays import Complexes, Floats, as_complex
 from calibration.camera import LEAST_DESCENT, Camera
-from calibration.least_squares import levenberg_marquardt as descend
-from calibration.lens import Lens, straighten
+from calibration.layout import MarkerSpec
+from calibration.lens import FOCAL, LENS_PARAMS, Lens, straighten
 from calibration.pattern import Sighting
-from calibration.warp import SQUARE
+from calibration.schur import Linearised
+from calibration.warp import WARP_PARAMS, warp_jacobian
 
-# The shared terms. RANGE is the logarithm of the distance to the table over the focal length and the
+# The shared parameters. RANGE is the logarithm of the distance to the table over the focal length and the
 # print's scale, which a picture fixes even when it says little about any of the three.
-# BLEED is the pixels by which every marker still seems too large.
-LENS, TILT, SHARED = slice(0, 7), slice(7, 9), 13
-FOCAL, FISHEYE, RANGE, SCALE, STRETCH, BLEED = 0, 3, 9, 10, 11, 12
-HEIGHT, LEAN = 0, slice(1, 3)  # each marker's own
-SHAPE_RESIDUALS = 5  # eight numbers for four corners, less place and turn
-TAPE_SIGMA = 0.03
+# BLEED is the pixels by which every marker still seems too large. LIFT is how far the anchors lie above
+# what the toys stand on. SAG is the slope at the edge of the play, for three ways of bending.
+LENS, TILT, SAG = slice(0, LENS_PARAMS), slice(10, 12), slice(12, 15)
+RANGE, SCALE, STRETCH, BLEED, LIFT, SHARED = range(15, 21)
+# Each marker's own. The height is a share of the camera's distance, and the lean a sine, along its own axes.
+HEIGHT, LEAN, CURL, OWN = 0, slice(1, 3), slice(3, 6), 6
+SHAPE_ROWS = WARP_PARAMS - 3  # less place and heading
+MARKER_ROWS = SHAPE_ROWS + OWN
+
 LOOKING_DOWN = np.diag([1.0, -1.0, -1.0])
 STEP = 1e-6
-# Through a wider lens less lean explains the same skew, which would tempt the fit to widen it.
-# So the lean that is allowed shrinks with the focal length, though not in full: a marker right under the
-# camera looks the same through any lens.
-LEAN_WITH_FOCAL = 0.7
+# However many pixels a marker has, aliasing and compression move whole edges of it. So no point is placed
+# better than this, nor than this many pixels times the pattern's misfit.
+FLOOR_PX, MISFIT_PX = 0.015, 1.3
+NADIR_RUN = 0.15  # even right under the camera, lean shows about as it does this far to the side
 
-_SQUARE = as_complex(SQUARE)
-_RIGID = np.column_stack([np.tile(np.eye(2), (4, 1)), as_points(1j * _SQUARE).ravel()])
-_NOT_RIGID = null_space(_RIGID.T)
-
-
-def shared_part(terms: Floats) -> Floats:
-    return terms[:SHARED]
-
-
-def own_part(terms: Floats) -> Floats:
-    """A view with one row for each marker."""
-    return terms[SHARED:].reshape(-1, 3)
-
-
-@dataclass
-class Beliefs:
-    """What is expected of each term before looking, and how far the sightings are trusted."""
-
-    usual: Floats
-    sigma: Floats
-    noise: Floats  # multiplies each sighting's stated noise
-    tapes: list[tuple[int, int, float]] = field(default_factory=list)  # two markers' rows, and the distance
+# At this spacing, a cubic distortion passes for the same quadratic one as it does in the pattern's fit.
+_GRID = np.array([(x, y) for y in (-0.44, 0, 0.44) for x in (-0.44, 0, 0.44)])
+_X, _Y = _GRID.T
+_CENTRE = 4
+_WARP_FROM_GRID = np.linalg.pinv(np.stack(warp_jacobian(_X, _Y), axis=-1).reshape(WARP_PARAMS, -1).T)
+_RIGID = _WARP_FROM_GRID @ np.column_stack([np.tile(np.eye(2), (9, 1)), np.column_stack([-_Y, _X]).ravel()])
+_GROWTH = _WARP_FROM_GRID @ _GRID.ravel()
+_SKEWS = null_space(np.column_stack([_RIGID, _GROWTH]).T)
+_NOT_RIGID = np.column_stack([_SKEWS, null_space(np.column_stack([_RIGID, _SKEWS]).T)])  # size comes last
+_CURLS = np.array([_X * _X, math.sqrt(2) * _X * _Y, _Y * _Y])
+_CURL_SLOPES = np.array([2 * _X, math.sqrt(2) * (_Y + 1j * _X), 2j * _Y])
+_SHEET = _CURLS * 1.5**2 - _CURLS.mean(axis=1, keepdims=True)  # out to the edge of the white margin
+_PRINTED = as_complex(_GRID)
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    terms: Floats
-    covariance: Floats
-    poses: Floats  # each marker's x, y and heading in radians
-    pose_covariance: Floats
-    cost: float
-    # Each residual, in sigmas, beside the share of its variance that the fit could not absorb.
-    shape_errors: Floats
-    shape_freedom: Floats
-    term_errors: Floats
-    term_freedom: Floats
+class Observations:
+    """Everything that one fit is given. Its markers are known by their index, and some may be seen twice."""
 
-    @property
-    def surprise(self) -> Floats:
-        """How many sigmas each term's belief lies from what everything else says of it."""
-        return np.asarray(np.abs(self.term_errors) / np.sqrt(np.maximum(self.term_freedom, 1e-4)))
+    sightings: Sequence[Sighting]
+    specs: Sequence[MarkerSpec]
+    picture_size: tuple[int, int]
+    print_scale: float | None = None
+    tapes: Mapping[tuple[int, int], float] = field(default_factory=dict)
+    # For a sighting of where a toy rested before: that of its next rest.
+    next_rests: Mapping[int, int] = field(default_factory=dict)
+
+
+class Reference(NamedTuple):
+    """What is held fixed during a step, and brought up to date between steps."""
+
+    run: Floats  # how far aside the camera is from each marker, for each inch above it
+    sag: Floats  # the height of each marker's grid for each way of sagging, as a share of the distance
 
 
 class Adjustment:
-    def __init__(
-        self,
-        sightings: Sequence[Sighting],
-        sizes: Sequence[float],
-        picture_size: tuple[int, int],
-        log_focal: float,
-    ) -> None:
-        """Leans are true slopes at `log_focal`, which need only be near the truth."""
-        self._picture_size, self._log_focal = picture_size, log_focal
-        self._sizes = np.array(sizes)
-        self._sides_px = np.array([sighting.side_px for sighting in sightings])
-        corners = np.array([sighting.corners for sighting in sightings])
-        self._offsets = Lens(*picture_size, np.zeros(7)).offsets(corners)
-        noise = np.array([sighting.covariance for sighting in sightings])
-        self._whiten = np.linalg.inv(np.linalg.cholesky(_NOT_RIGID.T @ noise @ _NOT_RIGID)) @ _NOT_RIGID.T
+    """Its parameters are the shared ones, then every marker's height, then each one's lean and curl.
+
+    Its rows are each marker's errors of shape, in sigmas, with its own six; then the shared; then the tapes.
+    """
+
+    def __init__(self, seen: Observations, nominal_distance: float) -> None:
+        """Heights are given in inches as they would be with the camera that far away."""
+        self.nominal_distance = nominal_distance
+        self.seen, self.count = seen, len(seen.sightings)
+        self._sizes = np.array([spec.size for spec in seen.specs])
+        self._sides_px = np.array([sighting.side_px for sighting in seen.sightings])
+        self._toys = np.array([not spec.anchor for spec in seen.specs])
+        grids = np.array([sighting.pixels_of(_GRID) for sighting in seen.sightings])
+        self._offsets = Lens(*seen.picture_size, np.zeros(LENS_PARAMS)).offsets(grids)
+        floors_px = np.array([max(FLOOR_PX, MISFIT_PX * sighting.misfit) for sighting in seen.sightings])
+        noise = np.array([sighting.covariance for sighting in seen.sightings])
+        noise += _grid_noise(grids) * floors_px[:, None, None] ** 2
+        whiten = np.linalg.inv(np.linalg.cholesky(_NOT_RIGID.T @ noise @ _NOT_RIGID)) @ _NOT_RIGID.T
         weighted = _RIGID.T @ np.linalg.inv(noise)
         self._rigid_noise = np.linalg.inv(weighted @ _RIGID)
-        self._rigid = self._rigid_noise @ weighted
+        self._split = np.concatenate([whiten, self._rigid_noise @ weighted], axis=1) @ _WARP_FROM_GRID
 
-    def camera(self, terms: Floats) -> Camera:
-        rotation, position = _viewpoints(terms[None, :SHARED])
-        return Camera(Lens(*self._picture_size, terms[LENS].copy()), rotation[0], position[0])
+        rows = np.arange(self.count * MARKER_ROWS).reshape(self.count, -1)
+        self.shape_rows, self.own_rows = rows[:, :SHAPE_ROWS], rows[:, SHAPE_ROWS:]
+        self.shared_rows = rows.size + np.arange(SHARED)
+        self.tape_rows = rows.size + SHARED + np.arange(len(seen.tapes))
+        self.row_count = rows.size + SHARED + len(seen.tapes)
 
-    def solve(self, beliefs: Beliefs, start: Floats) -> Solution:
-        fit = descend(lambda terms: self._evaluate(terms, beliefs)[:2], start, enough=0.1, most_steps=40)
-        terms, residuals, slopes = fit.terms, fit.residuals, fit.slopes
-        poses, pose_slopes = self._evaluate(terms, beliefs)[2:]
-        covariance = np.linalg.inv(fit.normal)
-        freedom = 1 - ((slopes @ covariance) * slopes).sum(axis=1)
-        shapes = SHAPE_RESIDUALS * len(poses)
-        return Solution(
-            terms,
-            covariance,
-            poses,
-            pose_slopes @ covariance @ pose_slopes.T + self._pose_noise(poses, beliefs),
-            float(residuals @ residuals),
-            residuals[:shapes].reshape(len(poses), -1),
-            freedom[:shapes].reshape(len(poses), -1),
-            residuals[-len(terms) :],
-            freedom[-len(terms) :],
+    def pack(self, shared: Floats, own: Floats) -> Floats:
+        return np.concatenate([shared, own[:, HEIGHT], own[:, HEIGHT + 1 :].ravel()])
+
+    def unpack(self, params: Floats) -> tuple[Floats, Floats]:
+        shared, heights, rest = np.split(params, [SHARED, SHARED + self.count])
+        return shared, np.column_stack([heights, rest.reshape(self.count, -1)])
+
+    def reference(self, params: Floats) -> Reference:
+        shared, own = self.unpack(params)
+        position, run = (each[0] for each in self._rays(shared[None]))
+        distance = float(distance_to_table(shared))
+        places = as_complex(position) + run * (position[..., 2] - own[:, HEIGHT, None] * distance)
+        places -= places.mean()
+        extent = np.abs(places).max()
+        x, y = places.real / extent, places.imag / extent
+        sag = np.array([x * x, math.sqrt(2) * x * y, y * y]) * extent / distance
+        return Reference(_sideways(run, self.nominal_distance / distance), sag)
+
+    def values(self, params: Floats, reference: Reference) -> Floats:
+        shared, own = self.unpack(params)
+        rows, poses = self._cast(shared[None], own[None], reference)
+        return np.concatenate([rows.ravel(), shared, self._spans(poses[0])[0]])
+
+    def linearise(self, params: Floats, reference: Reference) -> tuple[Linearised, Linearised]:
+        """The rows, and each marker's x, y and heading in radians."""
+        shared, own = self.unpack(params)
+        # Markers do not affect each other, so one nudge serves the same parameter of all of them.
+        nudges = np.eye(1 + SHARED + OWN, SHARED + OWN, k=-1) * STEP
+        marker_rows, poses = self._cast(
+            shared + nudges[:, :SHARED], own + nudges[:, None, SHARED:], reference
         )
+        poses[1:, :, 2] -= np.round((poses[1:, :, 2] - poses[0, :, 2]) / math.tau) * math.tau
+        markers, pose = _differenced(marker_rows), _differenced(poses)
+        spans, by_pose = self._spans(poses[0])
+        by_global = [markers.by_global, np.eye(SHARED, SHARED + self.count), by_pose @ pose.by_global]
+        values = np.concatenate([markers.values, shared, spans])
+        return Linearised(values, np.vstack(by_global), markers.by_local), pose
 
-    def _pose_noise(self, poses: Floats, beliefs: Beliefs) -> Floats:
-        blocks = []
-        for heading, size, noise in zip(
-            poses[:, 2], self._sizes, self._rigid_noise * beliefs.noise[:, None, None] ** 2, strict=True
-        ):
-            along, across = size * math.cos(heading), size * math.sin(heading)
-            table_from_own = np.array([[across, -along, 0], [-along, -across, 0], [0, 0, -1]])
-            blocks.append(table_from_own @ noise @ table_from_own.T)
-        return np.asarray(block_diag(*blocks))
+    def pose_noise(self, headings: Floats, noise: Floats) -> Floats:
+        """The covariance that the pixels alone leave, each sighting being `noise` times its claim."""
+        along, across, zero = self._sizes * np.cos(headings), self._sizes * np.sin(headings), 0 * headings
+        table_from_own = np.array([[across, -along, zero], [-along, -across, zero], [zero, zero, zero - 1]])
+        table_from_own = np.moveaxis(table_from_own * noise, 2, 0)
+        return np.asarray(block_diag(*table_from_own @ self._rigid_noise @ table_from_own.mT))
 
-    def _evaluate(self, terms: Floats, beliefs: Beliefs) -> tuple[Floats, Floats, Floats, Floats]:
-        """The residuals and their slopes, then the poses and theirs."""
-        # Markers do not affect each other, so one nudge serves the same term of all of them.
-        nudges = np.eye(SHARED + 4, SHARED + 3, k=-1) * STEP
-        shapes, poses = self._cast(
-            shared_part(terms) + nudges[:, :SHARED], own_part(terms) + nudges[:, None, SHARED:]
-        )
-        changes = poses[1:] - poses[0]
-        changes[..., 2] = (changes[..., 2] + math.pi) % math.tau - math.pi
-        pose_slopes = _spread_out(changes / STEP)
-        shape_slopes = _spread_out((shapes[1:] - shapes[0]) / (STEP * beliefs.noise[:, None]))
-        tape_errors, tapes = [], []
-        for a, b, inches in beliefs.tapes:
-            span = poses[0, a, :2] - poses[0, b, :2]
-            stretch = pose_slopes[3 * a : 3 * a + 2] - pose_slopes[3 * b : 3 * b + 2]
-            tapes.append(span @ stretch / (np.linalg.norm(span) * TAPE_SIGMA))
-            tape_errors.append((np.linalg.norm(span) - inches) / TAPE_SIGMA)
-        shape_errors = (shapes[0] / beliefs.noise[:, None]).ravel()
-        return (
-            np.concatenate([shape_errors, tape_errors, (terms - beliefs.usual) / beliefs.sigma]),
-            np.vstack([shape_slopes, *tapes, np.diag(1 / beliefs.sigma)]),
-            poses[0],
-            pose_slopes,
-        )
+    def _spans(self, poses: Floats) -> tuple[Floats, Floats]:
+        """The distance between each tape's ends, and its Jacobian by the poses."""
+        spans, by_pose = np.zeros(len(self.seen.tapes)), np.zeros((len(self.seen.tapes), *poses.shape))
+        for tape, (a, b) in enumerate(self.seen.tapes):
+            span = poses[a, :2] - poses[b, :2]
+            spans[tape] = np.linalg.norm(span)
+            by_pose[tape, a, :2], by_pose[tape, b, :2] = span / spans[tape], -span / spans[tape]
+        return spans, by_pose.reshape(len(spans), poses.size)
 
-    def _cast(self, shared: Floats, own: Floats) -> tuple[Floats, Floats]:
-        """For several trials at once: how far each marker is from a square, in sigmas, and its pose."""
-        shared = np.clip(shared, -20, 20)
+    def _rays(self, shared: Floats) -> tuple[Floats, Complexes]:
+        """For several trials at once: the camera's position, and how far each ray runs for each inch down."""
         rotation, position = (each[:, None, None] for each in _viewpoints(shared))
-        ideal = straighten(self._offsets, shared.T[LENS, :, None, None])[..., None]
-        rays = rotation[..., 0] * ideal.real + rotation[..., 1] * ideal.imag + rotation[..., 2]
-        run = as_complex(rays) / np.maximum(-rays[..., 2], LEAST_DESCENT)  # across, for each inch down
-        level = as_complex(position) + run * (position[..., 2] - own[..., HEIGHT, None])
-        centre = level.mean(axis=-1, keepdims=True)
-        lean = as_complex(own[..., None, LEAN]) * np.exp(
-            LEAN_WITH_FOCAL * (shared[:, FOCAL, None, None] - self._log_focal)
+        ideal = straighten(self._offsets, shared.T[LENS, :, None, None])
+        x, y, z = (
+            rotation[..., axis, 0] * ideal.real + rotation[..., axis, 1] * ideal.imag + rotation[..., axis, 2]
+            for axis in range(3)
         )
-        rise = _dot(lean, level - centre) / (1 + _dot(lean, run))
-        flat = level - centre - run * rise + lean * rise / (1 + np.sqrt(1 + np.abs(lean) ** 2))
-        turn = np.exp(1j * np.angle(flat @ _SQUARE))
-        side = self._sizes * np.exp(shared[:, SCALE, None] + shared[:, BLEED, None] / self._sides_px)
-        square = np.conj(flat / (turn * side)[..., None])
-        square -= _SQUARE + shared[:, STRETCH, None, None] / 2 * np.conj(_SQUARE)
-        errors = as_points(square).reshape(*side.shape, 8, 1)
-        rigid = (self._rigid @ errors)[..., 0]
-        place = centre[..., 0] + np.conj(as_complex(rigid)) * turn * side
-        heading = np.angle(turn) - rigid[..., 2] + math.pi / 2
-        return (self._whiten @ errors)[..., 0], np.stack([place.real, place.imag, heading], axis=-1)
+        return position, np.asarray((x + 1j * y) / np.maximum(-z, LEAST_DESCENT))
+
+    def _cast(self, shared: Floats, own: Floats, reference: Reference) -> tuple[Floats, Floats]:
+        """For several trials at once: each marker's rows, and its pose."""
+        shared = np.clip(shared, -20, 20)
+        position, run = self._rays(shared)
+        distance = distance_to_table(shared)[:, None]
+        side = (self._sizes * np.exp(shared[:, SCALE, None] + shared[:, BLEED, None] / self._sides_px))[
+            ..., None
+        ]
+        plan, rise = _paper(own, shared[:, STRETCH, None, None])
+        sag = np.tensordot(shared[:, SAG], reference.sag, 1)
+        heights = (own[..., HEIGHT, None] + sag) * distance[..., None] + rise * side
+        cast = as_complex(position) + run * (position[..., 2] - heights)
+        centre = cast.mean(axis=-1, keepdims=True)
+        turn = ((cast - centre) * plan).sum(axis=-1, keepdims=True)
+        turn /= np.abs(turn)
+        errors = np.conj((cast - centre) / (turn * side)) - plan
+        split = (self._split @ errors.view(float)[..., None])[..., 0]
+        shape, rigid = split[..., :SHAPE_ROWS], split[..., SHAPE_ROWS:]
+        place = centre[..., 0] + np.conj(as_complex(rigid)) * (turn * side)[..., 0]
+        heading = np.angle(turn[..., 0]) - rigid[..., 2] + math.pi / 2
+
+        # Through a wider lens, less lean or height explains the same picture, which would tempt the fit to
+        # widen it. So the priors judge how large each looks.
+        height = own[..., HEIGHT] * self.nominal_distance + shared[:, LIFT, None] * self._toys
+        # A curled anchor stands on its lowest point.
+        height += self._sizes * (own[..., CURL] @ _SHEET).min(axis=-1) * ~self._toys
+        relief = (
+            own[..., HEIGHT + 1 :]
+            * (_sideways(run, self.nominal_distance / distance) / reference.run)[..., None]
+        )
+        rows = np.concatenate([shape, height[..., None], relief], axis=-1)
+        return rows, np.stack([place.real, place.imag, heading], axis=-1)
+
+
+def camera_of(params: Floats, picture_size: tuple[int, int]) -> Camera:
+    rotation, position = _viewpoints(params[None, :SHARED])
+    return Camera(Lens(*picture_size, params[LENS].copy()), rotation[0], position[0])
+
+
+def sheet_rise(curls: Floats) -> Floats:
+    """How far each curled sheet's highest point is above its lowest, in sides of its marker."""
+    return np.asarray(np.ptp(curls @ _SHEET, axis=-1))
+
+
+def distance_to_table(shared: Floats) -> Floats:
+    return np.asarray(np.exp(shared[..., RANGE] + shared[..., FOCAL] + shared[..., SCALE]))
 
 
 def _viewpoints(shared: Floats) -> tuple[Floats, Floats]:
     """Each trial's rotation and position, for a camera that looks at the origin."""
     tilt = np.column_stack([shared[:, TILT], np.zeros(len(shared))])
     rotation = Rotation.from_rotvec(tilt).as_matrix() @ LOOKING_DOWN
-    distance = np.exp(shared[:, RANGE] + shared[:, FOCAL] + shared[:, SCALE])
-    return rotation, -rotation[:, :, 2] * distance[:, None]
+    return rotation, -rotation[:, :, 2] * distance_to_table(shared)[:, None]
 
 
-def _dot(a: Complexes, b: Complexes) -> Floats:
-    return np.asarray(a.real * b.real + a.imag * b.imag)
+def _paper(own: Floats, stretch: Floats) -> tuple[Complexes, Floats]:
+    """A marker's grid in its own frame, seen from straight above, and each point's height over its mean."""
+    lean, curl = as_complex(own[..., None, LEAN]), own[..., CURL]
+    curled, slope = curl @ _CURLS, curl @ _CURL_SLOPES
+    # Paper does not stretch, so what curls up draws in.
+    plan = _PRINTED + stretch / 2 * np.conj(_PRINTED) - slope * curled / 3
+    curled -= curled.mean(axis=-1, keepdims=True)
+    rise = lean.real * plan.real + lean.imag * plan.imag
+    cosine = np.sqrt(np.maximum(1 - np.abs(lean) ** 2, 0.01))
+    return plan - lean * (rise / (1 + cosine) + curled), rise + curled * cosine
 
 
-def _spread_out(slopes: Floats) -> Floats:
-    """From slopes by nudge, marker and quantity to a matrix with a column for every term."""
-    _, markers, quantities = slopes.shape
-    own = np.zeros((markers, quantities, markers, 3))
-    own[np.arange(markers), :, np.arange(markers)] = slopes[SHARED:].transpose(1, 2, 0)
-    return np.hstack([slopes[:SHARED].reshape(SHARED, -1).T, own.reshape(markers * quantities, -1)])
+def _sideways(run: Complexes, nearness: Floats | float) -> Floats:
+    """How plainly each marker's lean shows. Under the camera, only part of that depends on its nearness."""
+    return np.asarray(np.hypot(np.abs(run[..., _CENTRE]), NADIR_RUN * np.sqrt(nearness)))
+
+
+def _grid_noise(grids: Floats) -> Floats:
+    """The covariance of each warp if every point of its grid were a pixel out."""
+    steps = np.stack([grids[:, 5] - grids[:, 3], grids[:, 7] - grids[:, 1]], axis=-1) / (2 * _X.max())
+    point = np.linalg.inv(steps.mT @ steps)
+    by_point = _WARP_FROM_GRID.reshape(WARP_PARAMS, -1, 2)
+    return np.asarray(np.einsum("iajb,mab->mij", np.einsum("ipa,jpb->iajb", by_point, by_point), point))
+
+
+def _differenced(trials: Floats) -> Linearised:
+    """From values by nudge, marker and row."""
+    _, markers, rows = trials.shape
+    slopes = np.moveaxis((trials[1:] - trials[0]) / STEP, 0, 2)
+    by_height = slopes[..., SHARED + HEIGHT, None] * np.eye(markers)[:, None]
+    by_global = np.concatenate([slopes[..., :SHARED], by_height], axis=2).reshape(markers * rows, -1)
+    return Linearised(trials[0].ravel(), by_global, slopes[..., SHARED + HEIGHT + 1 :])

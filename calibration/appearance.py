@@ -9,17 +9,20 @@ from calibration.warp import BEND, bend_offsets, warp_jacobian
 
 SHARPENING_RADIUS_PX = 1.2
 LEAST_BLUR_PX = 0.35  # a pixel's own width; any sharper and the fit would have no slope to follow
+LEAST_SHEAR = 0.1  # any less is not worth allowing for
 OUTLIER = 0.08  # of the contrast; a pixel further off than this counts for less
 WRONG_CELL = 0.45  # under a half, since the fit bends toward a wrong cell and hides some of it
+SUSPECT_SPREAD_PX, SUSPECT_BEND = 0.2, 0.08
 INK = 0.3  # black paper is lit too, at about this share of the contrast
 
 # After the parameters of the warp: log blur, log tone curve, sharpening, how far the white spreads
-# into the black in pixels, black, contrast, then two each for the gradients of glare and of light.
-BLUR, TONE, SHARPENING, SPREAD, BLACK, CONTRAST = 12, 13, 14, 15, 16, 17
+# into the black in pixels, and how much further across than down, black, contrast, then two each for the
+# gradients of glare and of light.
+BLUR, TONE, SHARPENING, SPREAD, UNEVEN_SPREAD, BLACK, CONTRAST = range(12, 19)
 SIZE = slice(0, 5, 4)  # the two parameters of perspective that shrink it across and down
-GLARE, LIGHT = slice(18, 20), slice(20, None)
-USUAL = np.array([0] * 12 + [0.0, 0.7, 0.2, 0, 0, 1, 0, 0, 0, 0])
-PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.03, 0.05, 0.1] + [0.01] * 6
+GLARE, LIGHT = slice(19, 21), slice(21, None)
+USUAL = np.array([0] * 12 + [0.0, 0.7, 0.2, 0, 0, 0, 1, 0, 0, 0, 0])
+PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.03, 0.05, 0.1, 0.3] + [0.01] * 6
 
 # A shadow is a grid of soft pools of light, each with a parameter of its own.
 POOLS = np.linspace(-0.6, 0.6, 7, dtype=np.float32)[:, None]
@@ -38,9 +41,15 @@ def _lens_blur_px(params: Floats) -> float:
 
 
 class Appearance:
-    """Takes each pixel's place in the marker's own frame, its size there, and its level from 0 to 1."""
+    """Takes each pixel's place in the marker's own frame, its size there, and its level from 0 to 1.
 
-    def __init__(self, cells: Floats, own: Floats, pixel: Floats, levels: Floats, burnt: np.ndarray) -> None:
+    Seen askew, a round blur is oval in that frame: `shear` is the correlation of its x and y.
+    """
+
+    def __init__(
+        self, cells: Floats, own: Floats, pixel: Floats, levels: Floats, burnt: np.ndarray, shear: float = 0
+    ) -> None:
+        self._shear = shear if abs(shear) > LEAST_SHEAR else 0
         # The pattern is a sum of quarter planes, one at each corner of a cell, and a blurred quarter
         # plane is the product of two blurred edges.
         padded = np.pad(cells, 1, constant_values=1)
@@ -56,7 +65,7 @@ class Appearance:
     def evaluate(self, params: Floats) -> tuple[Floats, Floats]:
         """The residuals and their Jacobian."""
         single = params.astype(np.float32)
-        sharpening, spread, black, contrast = single[SHARPENING : CONTRAST + 1]
+        sharpening, spread, uneven_spread, black, contrast = single[SHARPENING : CONTRAST + 1]
         moved = single[[0, 1, 3, 4, 6, 7]].reshape(3, 2) @ self._own
         depth = np.maximum(1 + moved[2], 0.1)
         place = (self._own + moved[:2] + single[[2, 5], None]) / depth
@@ -65,8 +74,10 @@ class Appearance:
         fine, soft = self._shades(place, blur, tone)
         halo = fine - soft
         shade, by_x, by_y, by_blur, by_tone = fine + sharpening * halo
-        edge = np.sqrt((by_x * self._pixel[0]) ** 2 + (by_y * self._pixel[1]) ** 2)
-        light, lit = 1 + single[LIGHT] @ self._lights, shade + spread * edge + INK
+        across, down = (by_x * self._pixel[0]) ** 2, (by_y * self._pixel[1]) ** 2
+        edge = np.sqrt(across + down + 1e-12)
+        uneven = (across - down) / edge
+        light, lit = 1 + single[LIGHT] @ self._lights, shade + spread * edge + uneven_spread * uneven + INK
         errors = black + single[GLARE] @ self._own + contrast * (lit * light - INK) - self._levels
         counted = ~(self._burnt & (errors > 0))
         excess = (errors / OUTLIER) ** 2
@@ -77,7 +88,7 @@ class Appearance:
         jacobian, along = self._jacobian.copy(), self._by_warp
         of_pixels = jacobian[:, : len(errors)]
         of_pixels[:BLUR] = along[0] * (by_x * gain / depth) + along[1] * (by_y * gain / depth)
-        of_pixels[BLUR:BLACK] = by_blur * gain, by_tone * gain, halo[0] * gain, edge * gain
+        of_pixels[BLUR:BLACK] = by_blur * gain, by_tone * gain, halo[0] * gain, edge * gain, uneven * gain
         of_pixels[BLACK], of_pixels[CONTRAST] = weight, (lit * light - INK) * weight
         of_pixels[GLARE] = self._own * weight
         of_pixels[LIGHT] = self._lights * (contrast * lit * weight)
@@ -98,13 +109,18 @@ class Appearance:
         self._use_lights(np.vstack([self._own, pools]), np.full(SHADOW_PARAMS, PULL_TO_EVEN_LIGHT))
         return True
 
-    def reads_true(self, residuals: Floats) -> bool:
+    def reads_true(self, params: Floats, residuals: Floats) -> bool:
         """Whether each cell is nearer its own shade than the other."""
+        contorted = (
+            abs(params[UNEVEN_SPREAD]) > SUSPECT_SPREAD_PX or np.abs(params[BEND]).max() > SUSPECT_BEND
+        )
+        wrong = WRONG_CELL / 2 if contorted else WRONG_CELL  # contortions hide more of a wrong cell
+        residuals = residuals / max(params[CONTRAST], 0.1)
         count = len(self._edges) + 1
         column, row = np.clip((self._own + 0.5) * (count - 2) + 1, 0, count - 1).astype(int)
         cell = row * count + column
         errors = np.bincount(cell, residuals[: len(cell)]) / (np.bincount(cell) + 1)
-        return bool(np.abs(errors).max() < math.sqrt(WRONG_CELL * OUTLIER))  # as softened
+        return bool(np.abs(errors).max() < math.sqrt(wrong * OUTLIER))  # as softened
 
     def _use_lights(self, lights: Floats, more_pull: Floats) -> None:
         self._lights = lights
@@ -126,7 +142,12 @@ class Appearance:
         peak = (1 - step * step) * (0.39895 + 1.5 * cubic)
         step = 0.5 + 0.5 * step
         others = self._quarters @ step[:, ::-1]
-        white = (1 + np.einsum("ben,ben->bn", others[:, 0], step[:, 0])).clip(0, 1)
+        white = 1 + np.einsum("ben,ben->bn", others[:, 0], step[:, 0])
+        if self._shear:  # sharp corners are rounded off more than blunt ones
+            rounding = self._shear * (self._quarters @ peak[:, ::-1])
+            white += np.einsum("ben,ben->bn", rounding[:, 0], peak[:, 0])
+            others -= rounding * distance
+        white = white.clip(0, 1)
         by_x, by_y = (np.einsum("baen,baen->ban", peak, others) * steep).swapaxes(0, 1)
         by_blur = np.einsum("baen,baen,baen->bn", peak, others, distance)
         by_blur *= (LEAST_BLUR_PX**2 - blur**2) / spread_px**2

@@ -9,8 +9,8 @@ import numpy as np
 from calibration.arrays import as_complex
 from calibration.camera import Camera
 from calibration.markers import Outline
-from calibration.warp import SQUARE
 from calibration.problems import Fault
+from calibration.warp import SQUARE
 
 STEEPEST_LEAN_DEGREES = 32
 # Heights at which a marker may plausibly stand, as shares of the camera's.

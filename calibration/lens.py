@@ -8,31 +8,51 @@ import numpy as np
 
 from calibration.arrays import Complexes, Floats, as_complex, as_points
 
+# A lens's parameters. Lengths are half-diagonals of the picture. FOCAL is a logarithm, and so is ASPECT,
+# by which the picture is stretched across. FISHEYE runs from a pinhole at 0 to an equidistant lens at 1.
+FOCAL, FISHEYE, ASPECT, LENS_PARAMS = 0, 3, 7, 10
+PRINCIPAL_POINT, RADIAL, TANGENTIAL = slice(1, 3), slice(4, 7), slice(8, 10)
 WIDEST_ANGLE = math.radians(85)
 
 
-def straighten(offsets: Complexes, terms: Floats) -> Complexes:
+def straighten(offsets: Complexes, params: Floats) -> Complexes:
     """Where an ideal pinhole of focal length 1 would show pixels, given in half-diagonals from the middle.
 
-    `terms` are those of a Lens, along the first axis; the other axes broadcast with `offsets`.
+    `params` are those of a Lens, along the first axis; the other axes broadcast with `offsets`.
     """
-    log_focal, centre_x, centre_y, fisheye, k1, k2, k3 = terms
-    offsets = offsets - (centre_x + 1j * centre_y)
-    squared = offsets.real**2 + offsets.imag**2 + 1e-18
-    radius = np.sqrt(squared)
-    bent = radius * (1 + squared * (k1 + squared * (k2 + squared * k3))) * np.exp(-log_focal)
+    offsets = _stretched(offsets - (params[1] + 1j * params[2]), -params[ASPECT])
+    offsets = offsets + _decentring(offsets, params)
+    radius = np.abs(offsets) + 1e-9
+    return np.asarray(offsets * (_ideal_radius(radius, params) / radius))
+
+
+def _stretched(offsets: Complexes, log_aspect: Floats) -> Complexes:
+    factor = np.exp(log_aspect / 2)
+    return np.asarray(offsets.real * factor + 1j * (offsets.imag / factor))
+
+
+def _decentring(offsets: Complexes, params: Floats) -> Complexes:
+    """Brown's tangential distortion, which comes of a lens whose elements are not quite in line."""
+    p1, p2 = params[TANGENTIAL]
+    return np.asarray(offsets * (2 * np.conj(offsets) * (p1 + 1j * p2) + offsets * (p1 - 1j * p2)))
+
+
+def _ideal_radius(radius: Floats, params: Floats) -> Floats:
+    (k1, k2, k3), fisheye, squared = params[RADIAL], params[FISHEYE], radius * radius
+    # The higher terms are ripples that vanish in the corners, so that each can have a prior of its own.
+    ripple = np.minimum(squared - 1, 0.2) * (k2 + k3 * (np.minimum(squared, 1.2) - 0.6))
+    bent = radius * (1 + squared * (k1 + ripple)) * np.exp(-params[FOCAL])
     # radius = tan(c * angle) / c is a pinhole at c = 1 and a fisheye at c = 0, and tanh carries on past that.
     c = np.sqrt(np.abs(1 - fisheye)) + 1e-9
     angle = np.where(fisheye <= 1, np.arctan(c * bent), np.arctanh(np.clip(c * bent, -0.99, 0.99))) / c
-    return np.asarray(offsets * (np.tan(np.minimum(angle, WIDEST_ANGLE)) / radius))
+    return np.asarray(np.tan(np.minimum(angle, WIDEST_ANGLE)))
 
 
 @dataclass(frozen=True, eq=False)
 class Lens:
     width_px: int
     height_px: int
-    # The focal length's logarithm, the principal point, how far it is a fisheye, and three radial terms.
-    terms: Floats
+    params: Floats
 
     @property
     def half_diagonal_px(self) -> float:
@@ -40,19 +60,22 @@ class Lens:
 
     @property
     def focal_px(self) -> float:
-        return math.exp(self.terms[0]) * self.half_diagonal_px
+        return math.exp(self.params[FOCAL]) * self.half_diagonal_px
 
     def offsets(self, pixels: Floats) -> Complexes:
         return (as_complex(pixels) - self._middle) / self.half_diagonal_px
 
     def straightened(self, pixels: Floats) -> Floats:
-        return as_points(straighten(self.offsets(pixels), self.terms))
+        return as_points(straighten(self.offsets(pixels), self.params))
 
     def pixels(self, straightened: Floats) -> Floats:
         """The inverse of `straightened`. What lies well outside the picture stays outside it."""
         ideal = as_complex(straightened)
         radius = np.abs(ideal) + 1e-12
-        offsets = ideal / radius * np.interp(radius, *self._radii) + complex(*self.terms[1:3])
+        offsets = decentred = ideal / radius * np.interp(radius, *self._radii)
+        for _ in range(3):
+            offsets = decentred - _decentring(offsets, self.params)
+        offsets = _stretched(offsets, self.params[ASPECT]) + complex(*self.params[PRINCIPAL_POINT])
         return as_points(offsets * self.half_diagonal_px + self._middle)
 
     @property
@@ -61,6 +84,14 @@ class Lens:
 
     @cached_property
     def _radii(self) -> tuple[Floats, Floats]:
-        seen = np.linspace(0, 1.3, 2000)
-        ideal = np.abs(straighten(seen + complex(*self.terms[1:3]), self.terms))
-        return np.maximum.accumulate(ideal), seen
+        furthest = (1 + math.hypot(*self.params[PRINCIPAL_POINT])) * math.exp(abs(self.params[ASPECT]) / 2)
+        seen = np.linspace(0, 1.3 * furthest, 2500)
+        return np.maximum.accumulate(_ideal_radius(seen, self.params)), seen
+
+
+@dataclass(frozen=True, eq=False)
+class LensEstimate:
+    """What pictures of one size have shown of a camera's lens."""
+
+    lens: Lens
+    covariance: Floats

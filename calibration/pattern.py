@@ -25,12 +25,13 @@ from calibration.least_squares import levenberg_marquardt
 from calibration.markers import Outline, grey, marker_cells
 from calibration.warp import BEND, PERSPECTIVE, SQUARE, WARP_PARAMS, bend_offsets, homography, warp
 
-MARGIN_CELLS = 0.6  # of the white round the marker
+MARGIN_CELLS = 0.4  # of the white round the marker; what lies beyond the paper blurs into the rest
 TEXELS = 10  # across a cell, in the mask that picks the pixels
 MOST_PIXELS = 2000
 DETECTOR_INSET_PX = 0.5  # it joins the centres of the outermost black pixels
 WORST_MISFIT = 0.17
 LEAST_CONTRAST = 10  # grey levels
+BURNT = 248  # compression scatters a clipped white over the last few levels
 # Demosaicing and compression make neighbouring pixels err together, which a fit cannot see.
 NOISE_ALLOWANCE = 1.3
 
@@ -82,12 +83,13 @@ def fit_pattern(
     own_from_pixel = homography(outline.corners, SQUARE)
     here, *beside = (warp(own_from_pixel, pixels + step) for step in ((0, 0), (1, 0), (0, 1)))
     pixel_size = np.hypot(*(each - here for each in beside))
-    model = Appearance(cells, here, pixel_size, (levels - black) / (white - black), levels >= 254)
+    shear = float(np.mean(sum((each - here).prod(axis=1) for each in beside) / pixel_size.prod(axis=1)))
+    model = Appearance(cells, here, pixel_size, (levels - black) / (white - black), levels >= BURNT, shear)
     start = _start(outline, others)
     fit = levenberg_marquardt(model.evaluate, start, enough=20 if quick else 3, most_steps=6 if quick else 12)
     plain_misfit = float(np.sqrt(np.mean(fit.residuals**2)))
     # Before any shadow is allowed for, since the right shadow could make one pattern of another.
-    if not model.reads_true(fit.residuals / max(fit.params[CONTRAST], 0.1)):
+    if not model.reads_true(fit.params, fit.residuals):
         return None
     if not quick and model.allow_for_shadow(fit.residuals):
         fit = levenberg_marquardt(

@@ -10,6 +10,7 @@ class Fault(StrEnum):
     OTHER_MARKERS = "other_markers"  # markers: those that the picture holds, none of them an anchor
     MIRRORED = "mirrored"
     NOT_A_TABLE = "not_a_table"  # no camera could see these anchors as equal squares on one plane
+    SIZES_DISAGREE = "sizes_disagree"  # every figure is left out; amount: their size over the stated
     DUPLICATE = "duplicate"
     WRONG_SIZE = "wrong_size"  # too large or too small to stand on this table; left out
     TIPPED = "tipped"  # far from level; left out
@@ -17,6 +18,7 @@ class Fault(StrEnum):
     POOR_FIT = "poor_fit"  # most markers are out of true, so every error bar is wider
     HEIGHT_DROPPED = "height_dropped"  # the marker's apparent size contradicts its stated height
     STRETCHED_PRINT = "stretched_print"  # amount: width over height
+    LENS_CHANGED = "lens_changed"  # the lens that was remembered does not fit, and is not used
     TAPE_UNSEEN = "tape_unseen"  # markers: its ends, one of which was not found
     TAPE_CONTRADICTED = "tape_contradicted"  # amount: the distance that the markers' size gives
 

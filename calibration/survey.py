@@ -1,30 +1,38 @@
 """From sightings of markers to their places on the table."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration import adjustment as terms
-from calibration.adjustment import Adjustment, Beliefs, own_part, shared_part
+from calibration.adjustment import (
+    HEIGHT,
+    LENS,
+    OWN,
+    SCALE,
+    SHARED,
+    Adjustment,
+    Observations,
+    camera_of,
+    distance_to_table,
+)
 from calibration.arrays import Floats, as_complex, as_points
-from calibration.beliefs import TAPED_SCALE_SIGMA, WIDE_LENS, Inquiry, usual_beliefs
 from calibration.camera import Camera
-from calibration.glimpse import Place, glimpse
+from calibration.findings import findings, is_a_table, sizes_disagree
+from calibration.first_guess import first_guess
+from calibration.glimpse import Place, glimpse, place_at
 from calibration.layout import Layout
+from calibration.lens import LensEstimate
 from calibration.pattern import Sighting
+from calibration.priors import Hints, Priors
 from calibration.problems import Fault, Problem, SurveyError
+from calibration.robust_fit import RobustFit
+from calibration.tapes import usable_tapes
 
 FEWEST_ANCHORS = 3
-# Where the first fit sets out from, for ordinary, narrow and wide lenses: the log focal length, the
-# fisheye term, and a handicap in chi-squared for the rarer kind.
-FIRST_LENSES = ((0.25, 0.0, 0), (0.8, 0.0, 0), (*WIDE_LENS, 4))
-PRINT_SCALES = (0.45, 1.6)  # beyond these, a tape is a slip of the pen
-TAPES_DISAGREE = 0.01  # as a share of their length
-NOTABLE_NOISE, WORST_NOISE = 8, 40  # times what the sightings claim
-NOTABLE_STRETCH = 0.004
+NO_HINTS = Hints()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +42,8 @@ class Survey:
     covariance: Floats  # of x, y and heading in degrees, for each of `places` in turn
     print_scale: float
     problems: tuple[Problem, ...]
-    fitted: Floats  # the fit's own terms, from which the next one sets out
+    lens_estimate: LensEstimate
+    shared_params: Floats  # from which the next fit sets out
 
     def moved(self, turn_degrees: float, shift: Floats) -> "Survey":
         """The same survey, with everything on the table turned about the origin and then shifted."""
@@ -59,156 +68,96 @@ class Survey:
 
 
 def survey_sightings(
-    sightings: Iterable[Sighting], layout: Layout, picture_size: tuple[int, int], start: Survey | None = None
+    sightings: Iterable[Sighting],
+    layout: Layout,
+    picture_size: tuple[int, int],
+    start: Survey | None = None,
+    hints: Hints = NO_HINTS,
+    past: Sequence[Sighting] = (),
 ) -> Survey:
-    """Takes one sighting of each marker. An earlier survey through the same lens makes it quick.
+    """Takes one sighting of each marker. An earlier survey through the same camera makes it quick.
 
+    Sightings of where the toys rested before, oldest first, tell more of the lens.
     The origin is under the middle of the picture, and x runs to its right.
     """
     seen = {each.marker: each for each in sightings if each.marker in layout.markers}
     anchors = [seen[marker] for marker in sorted(layout.anchors & seen.keys())]
+    markers = tuple(anchor.marker for anchor in anchors)
     if len(anchors) < FEWEST_ANCHORS:
-        raise SurveyError(Problem(Fault.TOO_FEW_ANCHORS, tuple(anchor.marker for anchor in anchors)))
+        raise SurveyError(Problem(Fault.TOO_FEW_ANCHORS, markers))
     figures = [seen[marker] for marker in sorted(seen.keys() - layout.anchors)]
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        if survey := _survey(anchors, figures, layout, picture_size, start):
+        alone = Observations(anchors, [layout.markers[m] for m in markers], picture_size, layout.print_scale)
+        shared = start.shared_params if start else first_guess(alone, hints)
+        fit, problems = _fit(alone, figures, past, layout, shared, hints)
+        if doubt := sizes_disagree(fit, problems):
+            fit, problems = _fit(alone, (), (), layout, shared, hints)
+            problems.append(doubt)
+        survey = _conclude(fit, problems)
+        if is_a_table(fit) and np.isfinite(survey.covariance).all():
             return survey
-    raise SurveyError(Problem(Fault.NOT_A_TABLE, tuple(anchor.marker for anchor in anchors)))
+    raise SurveyError(Problem(Fault.NOT_A_TABLE, markers))
 
 
-def _survey(
-    anchors: list[Sighting],
-    figures: list[Sighting],
+def _fit(
+    anchors: Observations,
+    figures: Sequence[Sighting],
+    past: Sequence[Sighting],
     layout: Layout,
-    size: tuple[int, int],
-    start: Survey | None,
-) -> Survey | None:
-    """None when no camera could have seen them so."""
-    first, solution = _fit_anchors(anchors, layout, size, start)
-    shared, camera = shared_part(solution.terms).copy(), first.camera(solution.terms)
-    places = {anchor.marker: pose[:2] for anchor, pose in zip(anchors, solution.poses, strict=True)}
-    scale = math.exp(shared[terms.SCALE])
-    tapes, problems = _usable_tapes(layout, {marker: at / scale for marker, at in places.items()})
-    used, heights = list(anchors), [0.0] * len(anchors)
-    for figure in figures:
-        look = glimpse(camera, figure, layout.markers[figure.marker].size * scale)
-        if look.fault:
-            problems.append(Problem(look.fault, (figure.marker,)))
-        else:
-            used.append(figure)
+    shared: Floats,
+    hints: Hints,
+) -> tuple[RobustFit, list[Problem]]:
+    """Of all the markers and tapes that a rough camera finds plausible, and what is wrong with the others."""
+    camera, scale = camera_of(shared, anchors.picture_size), math.exp(shared[SCALE])
+    places = {anchor.marker: place_at(camera, anchor, 0) for anchor in anchors.sightings}
+    tapes, problems = usable_tapes(layout, {m: complex(at.x, at.y) / scale for m, at in places.items()})
+    used, heights = list(anchors.sightings), [0.0] * len(places)
+    rows = {marker: row for row, marker in enumerate(places)}
+    ends = {(rows[a], rows[b]): inches for (a, b), inches in tapes.items()}
+    next_rests: dict[int, int] = {}
+    for sighting in (*figures, *(each for each in reversed(past) if each.marker in layout.markers)):
+        marker, is_past = sighting.marker, sighting not in figures
+        look = glimpse(camera, sighting, layout.markers[marker].size * scale)
+        if look.fault and not is_past:
+            problems.append(Problem(look.fault, (marker,), 1 / (1 - look.height / camera.position[2])))
+        elif not look.fault and (marker in rows or not is_past):
+            next_rests |= {len(used): rows[marker]} if is_past else {}
+            rows[marker] = len(used)
+            used.append(sighting)
             heights.append(look.height)
-    markers = [sighting.marker for sighting in used]
-    adjustment, beliefs = _prepare(used, layout, size, shared)
-    if tapes:
-        beliefs.tapes = [(markers.index(a), markers.index(b), inches) for (a, b), inches in tapes.items()]
-        beliefs.sigma[terms.SCALE] = TAPED_SCALE_SIGMA
-    specs = [layout.markers[marker] for marker in markers]
-    inquiry = Inquiry(adjustment, specs, beliefs, np.append(shared, [(height, 0, 0) for height in heights]))
-    inquiry.settle_shapes()
-    if not inquiry.noise < WORST_NOISE:
-        return None
-    inquiry.settle_heights()
-    if not (
-        np.isfinite(inquiry.solution.pose_covariance).all() and np.isfinite(inquiry.solution.poses).all()
-    ):
-        return None
-    return _conclude(adjustment, inquiry, markers, len(anchors), problems)
+    specs = [layout.markers[sighting.marker] for sighting in used]
+    distance = float(distance_to_table(shared))
+    adjustment = Adjustment(
+        replace(anchors, sightings=used, specs=specs, tapes=ends, next_rests=next_rests), distance
+    )
+    own = np.zeros((len(used), OWN))
+    own[:, HEIGHT] = np.divide(heights, distance)
+    fit = RobustFit(adjustment, Priors(adjustment, hints), adjustment.pack(shared, own))
+    fit.settle()
+    return fit, problems
 
 
-def _prepare(
-    sightings: Sequence[Sighting], layout: Layout, size: tuple[int, int], lens: Floats
-) -> tuple[Adjustment, Beliefs]:
-    specs = [layout.markers[sighting.marker] for sighting in sightings]
-    adjustment = Adjustment(sightings, [spec.size for spec in specs], size, lens[terms.FOCAL])
-    return adjustment, usual_beliefs(specs, layout.print_scale, wide=lens[terms.FISHEYE] > WIDE_LENS[1] / 2)
-
-
-def _fit_anchors(
-    anchors: Sequence[Sighting], layout: Layout, size: tuple[int, int], earlier: Survey | None
-) -> tuple[Adjustment, terms.Solution]:
-    """A rough camera, from the anchors alone."""
-    trials = []
-    for start, handicap in [(shared_part(earlier.fitted), 0)] if earlier else _guesses(anchors, layout, size):
-        adjustment, beliefs = _prepare(anchors, layout, size, start)
-        beliefs.noise *= 2
-        if earlier:
-            # Anchors alone say little of the focal length, so what the figures said of it last time is kept.
-            beliefs.usual[terms.FOCAL], beliefs.sigma[terms.FOCAL] = start[terms.FOCAL], 0.02
-        solution = adjustment.solve(beliefs, np.append(start, own_part(beliefs.usual)))
-        trials.append((solution.cost + handicap, adjustment, solution))
-    return min(trials, key=lambda trial: trial[0])[1:]
-
-
-def _guesses(
-    anchors: Sequence[Sighting], layout: Layout, size: tuple[int, int]
-) -> Iterator[tuple[Floats, int]]:
-    """The shared terms of a camera straight overhead, with each of the first lenses, and its handicap."""
-    inches_per_px = np.mean([layout.markers[each.marker].size / each.side_px for each in anchors])
-    for focal, fisheye, handicap in FIRST_LENSES:
-        start = np.zeros(terms.SHARED)
-        start[[terms.FOCAL, terms.FISHEYE]] = focal, fisheye
-        start[terms.RANGE] = math.log(inches_per_px * math.hypot(*size) / 2)
-        start[terms.SCALE] = math.log(layout.print_scale or 1)
-        yield start, handicap
-
-
-def _usable_tapes(
-    layout: Layout, as_stated: Mapping[int, Floats]
-) -> tuple[dict[tuple[int, int], float], list[Problem]]:
-    problems, spans = [], {}
-    for ends, inches in layout.tapes.items():
-        if not as_stated.keys() >= set(ends):
-            problems.append(Problem(Fault.TAPE_UNSEEN, ends))
-            continue
-        span = math.dist(as_stated[ends[0]], as_stated[ends[1]])
-        if PRINT_SCALES[0] * span < inches < PRINT_SCALES[1] * span:
-            spans[ends] = span
-        else:
-            problems.append(Problem(Fault.TAPE_CONTRADICTED, ends, span))
-    scales = {ends: layout.tapes[ends] / span for ends, span in spans.items()}
-    agreeing = {
-        one: [e for e in scales if abs(scales[e] / scales[one] - 1) < TAPES_DISAGREE] for one in scales
-    }
-    trusted = max(scales, key=lambda ends: (len(agreeing[ends]), -abs(scales[ends] - 1)), default=None)
-    if trusted is None:
-        return {}, problems
-    problems += [
-        Problem(Fault.TAPE_CONTRADICTED, ends, span * scales[trusted])
-        for ends, span in spans.items()
-        if ends not in agreeing[trusted]
-    ]
-    return {ends: layout.tapes[ends] for ends in agreeing[trusted]}, problems
-
-
-def _conclude(
-    adjustment: Adjustment, inquiry: Inquiry, markers: list[int], anchors: int, problems: list[Problem]
-) -> Survey:
-    fit = inquiry.solution
-    own = own_part(fit.terms)
-    problems += [
-        Problem(Fault.ANCHOR_CURLED, (markers[row],)) for row in sorted(inquiry.misshapen) if row < anchors
-    ]
-    problems += [
-        Problem(Fault.HEIGHT_DROPPED, (markers[row],), float(own[row, terms.HEIGHT]))
-        for row in sorted(inquiry.heights_dropped)
-    ]
-    if inquiry.noise > NOTABLE_NOISE:
-        problems.append(Problem(Fault.POOR_FIT))
-    if abs(fit.terms[terms.STRETCH]) > NOTABLE_STRETCH:
-        problems.append(Problem(Fault.STRETCHED_PRINT, amount=1 + float(fit.terms[terms.STRETCH])))
+def _conclude(fit: RobustFit, problems: list[Problem]) -> Survey:
+    adjustment, seen = fit.adjustment, fit.adjustment.seen
+    count = len(seen.sightings) - len(seen.next_rests)
+    poses, cautious = fit.poses.values.reshape(-1, 3), fit.cautious()
+    covariance = cautious.covariance_of(fit.poses) + adjustment.pose_noise(poses[:, 2], fit.noise)
     places = {
-        marker: Place(x, y, math.degrees(heading) % 360, height)
-        for marker, (x, y, heading), height in zip(
-            markers, fit.poses.tolist(), own[:, terms.HEIGHT].tolist(), strict=True
+        sighting.marker: Place(x, y, math.degrees(heading) % 360, height)
+        for sighting, (x, y, heading), height in zip(
+            seen.sightings[:count], poses.tolist(), fit.heights.tolist(), strict=False
         )
     }
+    camera = camera_of(fit.params, seen.picture_size)
+    anchors = sum(spec.anchor for spec in seen.specs)
     return Survey(
-        adjustment.camera(fit.terms),
+        camera,
         places,
-        _relative_to_anchors(fit.pose_covariance, fit.poses, anchors),
-        math.exp(fit.terms[terms.SCALE]),
-        tuple(problems),
-        fit.terms,
+        _relative_to_anchors(covariance[: 3 * count, : 3 * count], poses[:count], anchors),
+        math.exp(fit.params[SCALE]) if seen.tapes else seen.print_scale or 1.0,
+        (*problems, *findings(fit)),
+        LensEstimate(camera.lens, cautious.covariance[LENS, LENS]),
+        fit.params[:SHARED],
     )
 
 

@@ -1,6 +1,7 @@
 """What is wrong with a picture or a set-up, with its cure, in the players' words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -30,6 +31,8 @@ WORDS = {
     Fault.MIRRORED: "The camera's picture is mirrored, so it is flipped back before measuring.",
     Fault.NOT_A_TABLE: "The anchors do not look like equal squares on one surface. "
     "Lay them all flat on the table, and check that they were printed at the same size.",
+    Fault.SIZES_DISAGREE: "Beside the anchors, most toys' markers look {problem.amount:.0%} of the size that "
+    "the table file gives. Measure the black squares, the anchors' too, and correct the sizes.",
     Fault.DUPLICATE: "The marker of {who} is in the picture twice. Take one of them off the table.",
     Fault.WRONG_SIZE: "The marker of {who} is not the size that the table file gives, so it is left out. "
     "Measure the black square, on the anchors too, and correct the size.",
@@ -42,6 +45,7 @@ WORDS = {
     "is measured there. If the toy is on the table and in the right mode, correct its height.",
     Fault.STRETCHED_PRINT: "The markers were printed {problem.amount:.1%} as wide as they are tall. That is "
     "allowed for, but print again at actual size, or add a tape measurement.",
+    Fault.LENS_CHANGED: "This camera sees differently from last time, so its lens is being learnt afresh.",
     Fault.TAPE_UNSEEN: "The tape between {who} is not used, because the camera does not see both of them.",
     Fault.TAPE_CONTRADICTED: "The tape between {who} is not used: they look about {problem.amount:.0f} in "
     "apart. Measure again from centre to centre, in inches.",
@@ -94,6 +98,8 @@ class Adviser:
         return [self.say(kind, markers)] if markers else []
 
     def on_problem(self, problem: Problem) -> Advice:
+        if problem.fault is Fault.SIZES_DISAGREE:
+            return replace(self.say(problem.fault, problem.markers, problem), blocking=True)
         if problem.fault is not Fault.TOO_FEW_ANCHORS:
             return self.say(problem.fault, problem.markers, problem)
         missing = [marker for marker in self._table.anchors if marker not in problem.markers]

@@ -135,7 +135,7 @@ class Lookout:
         if self.crowded and outline.marker not in self.layout.anchors:
             return
         others = (spot.sighting for spot in self.spots)
-        sighting = fit_pattern(pixels, outline, self.layout.dictionary, self.lens, quick=True, others=others)
+        sighting = fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others)
         if sighting is None:
             return
         for spot in self.spots:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from calibration.lens import Lens
 from calibration.markers import Outline, grey
 from calibration.pattern import Sighting, fit_pattern
 from companion.tracking.changes import Box
@@ -56,15 +55,15 @@ class Spot:
         self._total += grey(self._box.of(pixels))
         self._frames += 1
 
-    def refined(self, dictionary: str, lens: Lens | None) -> Sighting:
+    def refined(self, dictionary: str) -> Sighting:
         """Its first fit was a quick one. This one waits until it is needed, which after a knock it is not."""
         if self._fitted_to is None or self._has_more_to_tell(self._fitted_to):
-            self.fit(dictionary, lens)
+            self.fit(dictionary)
         return self.sighting
 
-    def fit(self, dictionary: str, lens: Lens | None) -> Sighting:
+    def fit(self, dictionary: str) -> Sighting:
         self._fitted_to = self._mean()
-        fitted = fit_pattern(self._fitted_to, self.sighting, dictionary, lens, origin=self._box[:2])
+        fitted = fit_pattern(self._fitted_to, self.sighting, dictionary, origin=self._box[:2])
         self.sighting = fitted or self.sighting
         return self.sighting
 

@@ -10,9 +10,7 @@ import numpy as np
 from calibration import Camera, Fault, Layout, Place, Problem, Survey, SurveyError
 from calibration.glimpse import Glimpse, glimpse
 from calibration.knock import follow_camera
-from calibration.lens import Lens
 from calibration.pattern import Sighting
-from calibration.photo import survey_closely
 from calibration.survey import FEWEST_ANCHORS, survey_sightings
 from companion.geometry.pose import Inches
 from companion.tracking.lookout import Lookout
@@ -130,12 +128,10 @@ class Surveyor:
         """The first survey, or one through a camera that has changed beyond following."""
         size = (lookout.shape[1], lookout.shape[0])
         layout = self._layout_now(taped=self.survey is None)
-
-        def refit(lens: Lens) -> list[Sighting]:
-            return [spot.fit(layout.dictionary, lens) for spot in resting.values()]
-
         try:
-            survey = survey_closely([spot.sighting for spot in resting.values()], refit, layout, size)
+            survey = survey_sightings(
+                [spot.refined(layout.dictionary) for spot in resting.values()], layout, size
+            )
         except SurveyError as error:
             if self.survey is None:  # an earlier one still holds, if the camera proves not to have moved
                 self.failure = error.problem
@@ -185,8 +181,7 @@ class Surveyor:
         (self._provisional.discard if spot.settled else self._provisional.add)(marker)
 
     def _adopt(self, spot: Spot) -> None:
-        assert self.survey
-        sighting = spot.refined(self.layout.dictionary, self.survey.camera.lens)
+        sighting = spot.refined(self.layout.dictionary)
         self._stale |= sighting is not self.sightings.get(spot.marker)
         self.sightings[spot.marker] = sighting
 

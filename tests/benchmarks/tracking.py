@@ -130,7 +130,7 @@ def on_a_smooth_video():
 
 def against_scipy():
     """First calibrations of two tables of each kind, with each solver in turn in every fit."""
-    solvers = {"levenberg_marquardt": levenberg_marquardt} | {
+    solvers = {"ours": levenberg_marquardt} | {
         method: scipy_solver(method) for method in ("lm", "dogbox", "trf")
     }
     costs, errors = defaultdict(float), defaultdict(list)
@@ -140,16 +140,13 @@ def against_scipy():
         for name, solver in solvers.items():
             with (
                 patch("calibration.pattern.levenberg_marquardt", solver),
-                patch("calibration.adjustment.levenberg_marquardt", solver),
             ):
                 snapshot, cost = timed(Tracker(scene.table).step, frame)
             costs[name] += cost
             errors[name] += gap_errors(snapshot, scene)[0].tolist()
     print("| Solver | Gap error p95 | Cost of a first calibration |\n|---|---|---|")
     for name, cost in costs.items():
-        print(
-            f"| {name} | {np.quantile(errors[name], 0.95):.3f} in | {cost / costs['levenberg_marquardt']:.2f} |"
-        )
+        print(f"| {name} | {np.quantile(errors[name], 0.95):.3f} in | {cost / costs['ours']:.2f} |")
 
 
 def as_it_grows():

@@ -62,7 +62,7 @@ def by_solve_pnp(corners, scene):
 
 
 def scipy_solver(method):
-    """Stands in for `levenberg_marquardt`, with the same slopes, no point worked out twice, and as early a stop."""
+    """Stands in for ours, with the same Jacobian, no point worked out twice, and as early a stop."""
 
     def solve(evaluate, start, *, enough, most_steps):
         remembered = cache(lambda key: evaluate(np.frombuffer(key)))

@@ -1,0 +1,26 @@
+"""A rough camera from the anchors alone, for the full fit to set out from."""
+
+import math
+
+import numpy as np
+
+from calibration.adjustment import OWN, RANGE, SCALE, SHARED, Adjustment, Observations
+from calibration.arrays import Floats
+from calibration.lens import FISHEYE, FOCAL
+from calibration.priors import LENSES, Hints, Priors
+from calibration.robust_fit import RobustFit
+
+
+def first_guess(anchors: Observations, hints: Hints) -> Floats:
+    """The shared parameters. It tries a camera straight overhead with each kind of lens."""
+    inches_per_px = np.mean(
+        [spec.size / each.side_px for spec, each in zip(anchors.specs, anchors.sightings, strict=True)]
+    )
+    shared = np.zeros(SHARED)
+    shared[RANGE] = math.log(inches_per_px * math.hypot(*anchors.picture_size) / 2)
+    shared[SCALE] = math.log(anchors.print_scale or 1)
+    adjustment = Adjustment(anchors, math.exp(shared[RANGE] + LENSES[0, 1]))
+    priors, fits = Priors(adjustment, hints), []
+    for _, shared[FOCAL], _, shared[FISHEYE], _ in LENSES:
+        fits.append(RobustFit(adjustment, priors, adjustment.pack(shared, np.zeros((adjustment.count, OWN)))))
+    return min(fits, key=lambda fit: np.nan_to_num(fit.cost, nan=math.inf)).params[:SHARED]

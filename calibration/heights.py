@@ -1,0 +1,70 @@
+"""The prior for toys' stated heights.
+
+A picture shows each height as a share of the camera's distance, and from overhead says little of that
+distance. When some toys stand on scenery, several distances may each make a few stated heights come true.
+So every distance is tried, and one is settled on only when it explains the heights far better than the rest.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import softmax
+
+from calibration.mixture import Gaussians, Verdict, combine, stand_in
+
+# How far a marker stands above its stated height, and the sigma of that, in inches: as stated, roughly
+# measured, on scenery, and anywhere.
+STANDINGS = np.array([(0, 0.05), (0, 0.25), (2.2, 1.6), (0, 6)])
+AS_STATED = slice(0, 2)
+# The chance of a bare table, one with some scenery and a hilly one, then of each standing there.
+TERRAINS = np.array(
+    [(0.65, 0.92, 0.05, 0.02, 0.01), (0.2, 0.6, 0.2, 0.15, 0.05), (0.15, 0.25, 0.05, 0.65, 0.05)]
+)
+MOST_TRIALS, REACH_SIGMAS, FINEST_STEP, WIDEST_SIGMA = 121, 4.0, 0.012, 0.5
+
+
+class StatedHeights:
+    """Its rows are the heights, in inches at the nominal distance, and then the log distance over that."""
+
+    def __init__(self, rows: Sequence[int], stated: Sequence[Sequence[float]], log_nominal: float) -> None:
+        self.rows, self._log_nominal = np.array(rows), log_nominal
+        modes = max(map(len, stated))
+        heights = np.array([np.resize(each, modes) for each in stated]).T
+        self._means = (STANDINGS[:, 0, None, None] + heights).reshape(-1, len(stated))
+        self._variances = STANDINGS[:, 1:].repeat(modes, axis=0) ** 2
+        self._kinds = TERRAINS[:, 1:].repeat(modes, axis=1) / modes
+
+    def match(self, cavities: Gaussians) -> Verdict:
+        *toys, last = self.rows
+        own = Gaussians(cavities.precision[toys], cavities.shift[toys])
+        # A faint prior of its own, for when nothing else is known yet.
+        precision = cavities.precision[last] + WIDEST_SIGMA**-2
+        centre = (cavities.shift[last] + self._log_nominal * WIDEST_SIGMA**-2) / precision
+        reach = REACH_SIGMAS * precision**-0.5
+        trials, step = np.linspace(
+            -reach, reach, int(np.clip(2 * reach / FINEST_STEP, 13, MOST_TRIALS)), retstep=True
+        )
+        shrink = np.exp(self._log_nominal - centre - trials)[:, None, None]
+        means, variances, log_evidence = combine(
+            own, self._means * shrink, (self._variances + (self._means * step) ** 2 / 12) * shrink**2
+        )
+        evidence = np.exp(log_evidence - log_evidence.max(axis=(0, 1))) + 1e-200
+        by_terrain = self._kinds @ evidence  # by trial, terrain and toy
+        levels = softmax(
+            np.log(TERRAINS[:, 0]) + np.log(by_terrain).sum(axis=2) - precision * trials[:, None] ** 2 / 2
+        )
+        chances = evidence * (self._kinds.T @ (levels[..., None] / by_terrain))
+        sites, cautious = stand_in(own, chances, means, variances)
+
+        mean = levels.sum(axis=1) @ trials
+        variance = min(levels.sum(axis=1) @ (trials - mean) ** 2 + step**2 / 12, 1 / precision)
+        site = 1 / variance - cavities.precision[last]
+        return Verdict(
+            Gaussians(
+                np.append(sites.precision, site),
+                np.append(sites.shift, (centre + mean) / variance - cavities.shift[last]),
+            ),
+            np.append(cautious, site),
+            levels.sum(axis=0),
+            chances.sum(axis=0).reshape(len(STANDINGS), -1, len(toys)).sum(axis=1),
+        )

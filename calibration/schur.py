@@ -1,0 +1,67 @@
+"""Weighted least squares in which most unknowns belong to one marker each.
+
+Those are eliminated marker by marker (the Schur complement), so the work grows gently with their number.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from calibration.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Linearised:
+    """Quantities, and their Jacobian by the global and the local parameters.
+
+    The first rows come in equal blocks, one for each marker. The rest depend on no local parameter.
+    """
+
+    values: Floats
+    by_global: Floats  # by row and parameter
+    by_local: Floats  # by marker, row and parameter
+
+
+class Posterior:
+    """The Gaussian over all parameters when each quantity is pulled toward a target with a precision."""
+
+    def __init__(self, rows: Linearised, targets: Floats, precisions: Floats) -> None:
+        self._rows, self._precisions = rows, precisions
+        markers, each, _ = rows.by_local.shape
+        system = np.column_stack([rows.by_global, rows.values - targets])
+        blocks = system[: markers * each].reshape(markers, each, -1)
+        weighted = rows.by_local.mT * precisions[: markers * each].reshape(markers, 1, each)
+        self._local_covariance = np.linalg.inv(weighted @ rows.by_local)
+        self._absorbed = self._local_covariance @ weighted @ blocks
+        blocks -= rows.by_local @ self._absorbed
+        self._reduced = system[:, :-1]
+        normal = (self._reduced.T * precisions) @ system
+        self.covariance: Floats = np.linalg.inv(normal[:, :-1])  # of the global parameters
+        step = np.append(-self.covariance @ normal[:, -1], 1)
+        self.step: Floats = np.append(step[:-1], -self._absorbed @ step)
+        self.means: Floats = system @ step + targets  # of the quantities
+
+    @cached_property
+    def variances(self) -> Floats:
+        """Of the quantities."""
+        by_local = self._rows.by_local
+        variances = ((self._reduced @ self.covariance) * self._reduced).sum(axis=1)
+        local = ((by_local @ self._local_covariance) * by_local).sum(axis=2).ravel()
+        variances[: len(local)] += local
+        return np.asarray(variances)
+
+    @property
+    def log_volume(self) -> float:
+        """The logarithm of the determinant of the covariance of all the parameters."""
+        return float(
+            np.linalg.slogdet(self.covariance)[1] + np.linalg.slogdet(self._local_covariance)[1].sum()
+        )
+
+    def covariance_of(self, others: Linearised) -> Floats:
+        """For quantities that come in blocks, one for each marker, and took no part in the fit."""
+        absorbed = others.by_local @ self._absorbed[..., :-1]
+        reduced = others.by_global - absorbed.reshape(others.by_global.shape)
+        local = others.by_local @ self._local_covariance @ others.by_local.mT
+        return np.asarray(reduced @ self.covariance @ reduced.T + block_diag(*local))
