@@ -12,8 +12,10 @@ from functools import partial
 from pathlib import Path
 
 import click
+import cv2
 
 from companion.cli.dice import describe
+from companion.cli.doctor_report import check_report, save_report
 from companion.games.catalogue import GAMES
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
@@ -22,7 +24,7 @@ from companion.storage.house_data import load_house
 from companion.storage.roster_file import load_roster
 from companion.storage.settings import ignored_options, load_settings
 from companion.storage.table_file import load_table, unit_doubts
-from companion.tracking.cameras import PERMISSION_CURE, Camera, Webcam, list_cameras
+from companion.tracking.cameras import BACKEND, PERMISSION_CURE, Camera, Webcam, list_cameras
 from companion.tracking.frames import SourceError
 from firmware_bridge import list_ports
 from firmware_bridge.status import BRLTTY_CURE, denied
@@ -30,6 +32,10 @@ from firmware_bridge.status import BRLTTY_CURE, denied
 DEVICES = Path("/dev")
 LEAST_PICTURE_HEIGHT = 720
 VIDEO_GROUP_CURE = "Run “sudo usermod -aG video $USER”, then log out and in again."
+OPENCV_CURE = (
+    "Delete the .venv folder, and start the app again. If you installed it with pip, uninstall "
+    "opencv-python-headless and opencv-python, and install the app again."
+)
 
 
 class Level(Enum):
@@ -46,27 +52,52 @@ class Finding:
 
 
 @click.command()
-def command() -> None:
+@click.option(
+    "--report", type=Path, metavar="FILE.zip", help="Save a support bundle, with a picture of your room."
+)
+@click.option("--camera", metavar="SOURCE", help="For --report, in place of the camera that the app uses.")
+@click.option("--table", type=Path, metavar="FILE", help="For --report, in place of the app’s table file.")
+def command(report: Path | None, camera: str | None, table: Path | None) -> None:
     """Check the display, cameras, serial ports and data folder, and name each cure.
 
-    Each camera is opened for one picture, which is not kept. No serial port is opened.
-    The exit status is 1 if there is a problem.
+    Each camera is opened for one picture, which only --report keeps. No serial port is opened, and nothing
+    is sent. The exit status is 1 if there is a problem.
     """
+    if (camera or table) and not report:
+        raise click.UsageError("--camera and --table go with --report FILE.zip.")
+    try:
+        if report:
+            check_report(report, table)
+        problems, findings = _examine()
+        if report:
+            save_report(report, camera, table, findings)
+    except FileProblem as problem:
+        raise click.ClickException(str(problem)) from problem
+    sys.exit(bool(problems))
+
+
+def _examine() -> tuple[int, str]:
+    """Prints each finding as it comes. Returns the number of problems, and all that it printed."""
     checks = {
         "Display": display,
         "Cameras": cameras,
         "Serial ports": serial_ports,
         "Data folder": data_folder,
     }
-    problems = 0
+    problems, lines = 0, []
+
+    def say(line: str) -> None:
+        click.echo(line)
+        lines.append(click.unstyle(line) + "\n")
+
     for title, check in checks.items():
-        click.secho(title, bold=True)
+        say(click.style(title, bold=True))
         for finding in check():
             problems += finding.level is Level.PROBLEM
             mark = click.style(f"{finding.level.name.lower():9}", fg=finding.level.value)
-            click.echo(f"  {mark}" + f"{finding.what}\n{finding.cure}".strip().replace("\n", "\n" + " " * 11))
-    click.echo(f"\n{problems} to put right." if problems else "\nReady to play.")
-    sys.exit(bool(problems))
+            say(f"  {mark}" + f"{finding.what}\n{finding.cure}".strip().replace("\n", "\n" + " " * 11))
+    say(f"\n{problems} to put right." if problems else "\nReady to play.")
+    return problems, "".join(lines)
 
 
 def display() -> Iterator[Finding]:
@@ -102,6 +133,9 @@ def _x11_answers(name: str) -> bool:
 
 
 def cameras() -> Iterator[Finding]:
+    if not cv2.videoio_registry.hasBackend(BACKEND):
+        yield Finding(Level.PROBLEM, "This build of OpenCV cannot open webcams.", OPENCV_CURE)
+        return
     # A camera that is closed to us is listed like any other, but has a cure of its own.
     barred = [str(device) for device in sorted(DEVICES.glob("video*")) if not _may_open(str(device))]
     if barred:

@@ -2,7 +2,6 @@
 
 import logging
 import platform
-import re
 import sys
 import threading
 import traceback
@@ -12,17 +11,10 @@ from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from companion.storage.redaction import without_secrets
+
 MOST_BYTES = 250_000  # and as much again in the log before it
 MOST_ENTRY_CHARACTERS = 20_000
-# Cameras put passwords before the host, in the path and in the query, so only the host is kept.
-ADDRESS = re.compile(r"(?<=\w://)(?:\S*@)?([^\s/?#]*)\S*")
-PASSWORD = re.compile(r"\b(pass\w*|pwd|token)=[^\s&]+", re.IGNORECASE)
-
-
-def without_secrets(text: str, secrets: Iterable[str]) -> str:
-    for secret in filter(None, secrets):
-        text = text.replace(secret, "…")
-    return PASSWORD.sub(r"\1=…", ADDRESS.sub(r"\1/…", text))
 
 
 class ErrorLog(RotatingFileHandler):

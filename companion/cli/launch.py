@@ -1,7 +1,6 @@
 """Starts the app, for `companion` with no command and for `companion serve`."""
 
 import logging
-import re
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from companion.cli.error_log import ErrorLog
 from companion.link.addresses import LOOPBACK, Address
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
+from companion.storage.redaction import secrets_in
 from companion.storage.table_file import load_table, unit_doubts
 from companion.tracking.frames import SourceError
 from companion.tracking.sources import open_source
@@ -68,7 +68,7 @@ def _run(
     address = serve_at or (Address() if seen else Address(LOOPBACK))
     link = TabletLink(app.shell, address, seen=seen, announce=_announce, advise=_advise)
     services.link = services.files = link
-    log.secrets = lambda: (link.secret, *re.findall(r"://[^:/]*:(.+)@", services.camera))
+    log.secrets = lambda: (link.secret, *secrets_in(services.camera))
 
     def ready() -> None:
         if serve_at and seen:

@@ -15,16 +15,15 @@ from rich.live import Live
 
 from calibration.diagnosis import flipped
 from companion.cli.camera_size import camera_size_option
+from companion.cli.measure_input import open_input
 from companion.cli.measure_picture import check_picture_path, save_picture
 from companion.cli.measure_report import as_json, as_text, skipped_in_words
 from companion.cli.measurement import Measurement, RangeFinder
 from companion.geometry.lengths import Units
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
-from companion.storage.table_file import load_table
 from companion.tracking.frames import Frame, FrameSource, SourceError
 from companion.tracking.picture_sizes import BEST, SizePx, less_than_asked, parse_size
-from companion.tracking.sources import open_source
 from companion.tracking.tracker import Tracker
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -50,19 +49,17 @@ def command(
 ) -> None:
     """Measure the ranges between figures.
 
-    SOURCE is a photo, a video file, a stream's address, or a webcam's number or name. With no
-    arguments, a sample photo is measured. Ctrl-C stops a camera or a stream.
+    SOURCE is a photo, a video file, a stream's address, a webcam's number or name, or a support bundle,
+    which needs no --table. With no arguments, a sample photo is measured. Ctrl-C stops a camera or a stream.
     """
     if source is None and table_file is None:
         source, table_file = str(SAMPLE / "photo.jpg"), SAMPLE / "table.toml"
         click.echo(f"Measuring the sample in {SAMPLE}", err=True)
-    if source is None or table_file is None:
-        raise click.UsageError("Give both a SOURCE and --table FILE, or neither to measure the sample.")
     units = Units.CENTIMETRES if cm else Units.INCHES
     size_px = parse_size(camera_size or BEST)
     try:
-        table = load_table(table_file)
-        with closing(open_source(source, size_px)) as opened:
+        opened, table = open_input(source, table_file, size_px)
+        with closing(opened):
             if picture:
                 check_picture_path(picture, opened.name)
             measurements = itertools.islice(_measure(opened, table, size_px), frames)

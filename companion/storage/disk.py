@@ -64,6 +64,11 @@ def open_to_read(path: Path) -> BinaryIO:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(path, read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Of a text file."""
     try:
         with open_to_read(path) as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -73,6 +78,10 @@ def read_text(path: Path) -> str:
         raise FileProblem(
             path, f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Is it the right file?"
         )
+    return data
+
+
+def decode_text(path: Path, data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

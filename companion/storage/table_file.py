@@ -29,7 +29,7 @@ from companion.storage.table_schema import (
     dictionary_named,
 )
 from companion.storage.toml_file import Data, read_toml
-from companion.storage.toml_saving import Inline, save_toml
+from companion.storage.toml_saving import Inline, fresh_toml, save_toml
 
 
 def load_table(path: Path) -> Table:
@@ -53,7 +53,16 @@ def unit_doubts(path: Path) -> list[str]:
     """A sentence for each number that is taken as inches, but looks like another unit. Raises FileProblem."""
     data = read_toml(path)
     table_from(path, data)
+    return unit_doubts_in(path, data)
+
+
+def unit_doubts_in(path: Path, data: Data) -> list[str]:
+    """For data that makes a table."""
     return [f"{path}: {doubt}" for doubt in _strict_mistakes(path, data)[:MAX_MISTAKES_SHOWN]]
+
+
+def table_as_toml(table: Table) -> str:
+    return fresh_toml(_data(table))
 
 
 def save_table(path: Path, table: Table) -> None:

@@ -37,10 +37,10 @@ def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data]) -> None:
             text = None
         if text is None:
             keep_copy(path)
-    write_text(path, text or _fresh(wanted))
+    write_text(path, text or fresh_toml(wanted))
 
 
-def _fresh(data: Data) -> str:
+def fresh_toml(data: Data) -> str:
     """Not by tomlkit, which takes seconds over a collector's roster."""
     return "\n".join(_lines({"format": FORMAT, **data})) + "\n"
 
@@ -81,8 +81,8 @@ def _value(value: object) -> str:
 def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data]) -> str | None:
     typed = read_text(path)
     before = tidy(parse_toml(path, typed))
-    if typed == _fresh(before):  # nobody has typed in it
-        return _fresh(wanted)
+    if typed == fresh_toml(before):  # nobody has typed in it
+        return fresh_toml(wanted)
     with suppress(TOMLKitError, FileProblem):
         document = tomlkit.parse(re.sub("\r\n?", "\n", typed))
         _update(document, before, {"format": FORMAT, **wanted})

@@ -86,3 +86,8 @@ def test_a_number_that_looks_like_millimetres_is_noted(run, tmp_path):
     (tmp_path / "data" / "table.toml").write_text('[[figure]]\nname = "Jazz"\nmarker = 1\nheight = 48')
     output = run(0)
     assert 'write "48 mm"' in output and "table.toml is sound" not in output
+
+
+def test_an_opencv_that_cannot_open_webcams_is_named(run, monkeypatch):
+    monkeypatch.setattr(doctor, "BACKEND", doctor.cv2.CAP_ANDROID)
+    assert "cannot open webcams" in run(1)

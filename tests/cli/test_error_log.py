@@ -1,26 +1,7 @@
 import logging
 import threading
 
-import pytest
-
-from companion.cli.error_log import MOST_BYTES, ErrorLog, without_secrets
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "rtsp://admin:hunter2@camera.invalid/live",
-        "'http://admin:a@/hunter2@camera.invalid:81'",
-        "http://camera.invalid/video?user=admin&p=hunter2",
-        "rtsp://camera.invalid/user=admin_password=hunter2_channel=1",
-        "camera.invalid:81/video?pwd=hunter2",
-        "http://camera.invalid:8620/#hunter2",
-        "camera.invalid refused 'named secret'",
-    ],
-)
-def test_passwords_are_left_out(text):
-    kept = without_secrets(text, ["named secret", ""])
-    assert "camera.invalid" in kept and "hunter2" not in kept and "named secret" not in kept
+from companion.cli.error_log import MOST_BYTES, ErrorLog
 
 
 def test_an_error_in_a_thread_is_logged_and_told_once(tmp_path):

@@ -63,7 +63,8 @@ def test_home_and_settings(tour):
     look("home")
     look("saved-none", "Saved")
     look("settings", "Back", "Settings")
-    look("credits", "Credits")
+    look("support-bundle-no-camera", "Save a support bundle")
+    look("credits", "OK", "Credits")
     for game in GAMES.values():
         look(f"house-rules-{game.key}", "Close", game.title)
     look("house-copied", "Copy the house data")
@@ -217,7 +218,8 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     camera.read = unplugged
     look("camera-lost", "End turn")
     look("more", "More")
-    look("which-distance", "Overrule a distance")
+    look("support-bundle", "Save a support bundle")
+    look("which-distance", "OK", "More", "Overrule a distance")
     look("whose-life", "Close", "More", "Overrule a life")
     look("life", "[b]")
     look("concede", "Close", "More", "Concede")

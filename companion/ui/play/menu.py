@@ -12,6 +12,7 @@ from companion.ui.play.overrules import Overrules
 from companion.ui.screens.dice import DiceScreen
 from companion.ui.screens.tablet import TabletScreen
 from companion.ui.shell import Shell
+from companion.ui.support import support_button
 from companion.ui.widgets.basics import PushButton
 
 
@@ -48,4 +49,5 @@ def open_menu(
     items.append(("Dice", "dice-multiple", lambda: shell.push(DiceScreen(shell))))
     items.append(("Play on a tablet", "tablet", lambda: shell.push(TabletScreen(shell))))
     items.append(("Concede", "flag", overrules.concede))
-    shell.open_sheet(play.match.game.title, *(PushButton(label, do, icon=icon) for label, icon, do in items))
+    buttons = [PushButton(label, do, icon=icon) for label, icon, do in items]
+    shell.open_sheet(play.match.game.title, *buttons, support_button(shell, play.stage))

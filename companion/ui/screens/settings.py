@@ -15,6 +15,7 @@ from companion.storage.house_data import copy_house
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.shell import Page
+from companion.ui.support import support_button
 from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Caption, FormView, Segments, Toggle
 
@@ -52,7 +53,11 @@ class SettingsScreen(Page):
         left = [
             self._section("Screen", "monitor", units, scale, *self._switches("full_screen", "sound")),
             self._section(
-                "About", "information-outline", where, PushButton("Credits", self._credits, icon="heart")
+                "About",
+                "information-outline",
+                where,
+                support_button(self.shell),
+                PushButton("Credits", self._credits, icon="heart"),
             ),
         ]
         right = [

@@ -1,0 +1,61 @@
+"""`companion doctor --report`: takes one picture, and saves it in a support bundle."""
+
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import click
+
+from companion.storage.disk import exists, read_bytes, unused_name, write_atomically
+from companion.storage.errors import FileProblem
+from companion.storage.folder import DataFolder
+from companion.storage.redaction import secrets_in, without_secrets
+from companion.storage.settings import load_settings
+from companion.support import SETTLING_S, Observation, make_bundle, notice
+from companion.tracking.frames import SourceError
+from companion.tracking.patient import PatientSource
+from companion.tracking.sight import Sight
+from companion.tracking.sources import list_cameras, open_source
+
+
+def check_report(path: Path, table: Path | None) -> None:
+    """Before any camera is opened. Raises FileProblem."""
+    _refuse_to_replace(path)
+    if table:
+        read_bytes(table)  # a mistake in it belongs in the bundle, but a mistyped name does not
+
+
+def save_report(path: Path, camera: str | None, table: Path | None, findings: str) -> None:
+    """Raises FileProblem."""
+    folder, chosen = DataFolder.default(), ""
+    with suppress(FileProblem):  # which is among the findings
+        chosen = load_settings(folder.settings).camera
+    source = camera or chosen or next((each.name for each in list_cameras()), "")
+    if source:
+        click.echo(f"\nTaking a picture from {without_secrets(source, secrets_in(source))}")
+    seen = _observe(source)
+    data = make_bundle(seen, folder, table or folder.table, [chosen], findings)
+    _refuse_to_replace(path)
+    write_atomically(path, data)
+    click.echo(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.sight)}")
+
+
+def _refuse_to_replace(path: Path) -> None:
+    if exists(path):
+        other = path / "report.zip" if path.is_dir() else path
+        raise FileProblem(path, f"it is already there. Choose another name, such as {unused_name(other)}.")
+
+
+def _observe(name: str) -> Observation:
+    if not name:
+        return Observation(name, Sight(trouble="No camera was found. Name one with --camera."))
+    frame, trouble = None, ""
+    with closing(PatientSource(name, open_source)) as source:
+        try:
+            frame = source.read()
+            settled_s = time.monotonic() + SETTLING_S
+            while source.live and time.monotonic() < settled_s:
+                frame = source.read() or frame
+        except SourceError as error:
+            trouble = str(error)
+        return Observation(name, Sight(frame=frame, trouble=trouble), source.properties)

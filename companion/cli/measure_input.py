@@ -1,0 +1,68 @@
+"""What `companion measure` is given: a source and a table file, or a support bundle that holds both."""
+
+from pathlib import Path
+
+import click
+
+from companion.geometry.table import Table
+from companion.storage.bundle_file import TABLE, is_zip, load_bundle
+from companion.storage.disk import decode_text
+from companion.storage.errors import FileProblem
+from companion.storage.table_file import table_from, unit_doubts_in
+from companion.storage.toml_file import Data, parse_toml, read_toml
+from companion.tracking.frames import Frame, FrameSource
+from companion.tracking.picture_sizes import SizePx
+from companion.tracking.sources import open_source
+
+GIVE_BOTH = (
+    "Give both a SOURCE and --table FILE, or neither to measure the sample. A support bundle needs no table."
+)
+
+
+class BundledFrame:
+    live = False
+
+    def __init__(self, name: str, frame: Frame) -> None:
+        self.name = name
+        self._frames = iter([frame])
+
+    def read(self) -> Frame | None:
+        return next(self._frames, None)
+
+    def close(self) -> None:
+        """It holds nothing open."""
+
+
+def open_input(
+    source: str | None, table_file: Path | None, size_px: SizePx | None
+) -> tuple[FrameSource, Table]:
+    """Raises FileProblem or SourceError."""
+    if source is None:
+        raise click.UsageError(GIVE_BOTH)
+    path = Path(source)
+    if is_zip(path):
+        return _open_bundle(path, table_file)
+    if table_file is None:
+        if path.suffix.lower() == ".zip":
+            load_bundle(path)  # says what is wrong with it
+        raise click.UsageError(GIVE_BOTH)
+    table = _checked(table_file, read_toml(table_file))
+    return open_source(source, size_px), table
+
+
+def _open_bundle(path: Path, table_file: Path | None) -> tuple[FrameSource, Table]:
+    bundle, inside = load_bundle(path), path / TABLE
+    if table_file:
+        table = _checked(table_file, read_toml(table_file))
+    else:
+        table = _checked(inside, parse_toml(inside, decode_text(inside, bundle.table_toml)))
+    if bundle.frame is None:
+        raise FileProblem(path, f"it was saved with no picture. {bundle.trouble}".strip())
+    return BundledFrame(str(path), bundle.frame), table
+
+
+def _checked(path: Path, data: Data) -> Table:
+    table = table_from(path, data)
+    for doubt in unit_doubts_in(path, data):
+        click.echo(doubt, err=True)
+    return table

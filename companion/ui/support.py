@@ -1,0 +1,80 @@
+"""The tap that saves a support bundle."""
+
+from datetime import datetime
+from functools import partial
+
+from kivy.clock import Clock
+
+from companion.geometry.table import Table
+from companion.match.stages.stage import Stage
+from companion.storage.errors import FileProblem
+from companion.support import SETTLING_S, Observation, make_bundle, notice
+from companion.tracking.sight import Sight, Watcher
+from companion.ui.shell import Shell
+from companion.ui.widgets.basics import Note, PushButton
+
+PATIENCE_S = 20.0
+NO_CAMERA = "No camera has been chosen."
+NO_PICTURE = f"No picture came within {PATIENCE_S:g} seconds."
+
+
+def support_button(shell: Shell, stage: Stage | None = None) -> PushButton:
+    """Of a match's table or, with no stage, of the chosen camera."""
+    of_what = "the virtual table" if stage and stage.virtual else "your room"
+    return PushButton(
+        "Save a support bundle",
+        partial(_of_match, shell, stage) if stage else partial(_of_camera, shell),
+        icon="lifebuoy",
+        detail=f"With a picture of {of_what}. Nothing is sent.",
+    )
+
+
+def _of_match(shell: Shell, stage: Stage) -> None:
+    _save(shell, stage.watcher.latest(), stage.table, virtual=stage.virtual)
+
+
+def _of_camera(shell: Shell) -> None:
+    services = shell.services
+    if not services.camera:
+        _save(shell, Sight(trouble=NO_CAMERA), services.table)
+    elif (sight := services.watcher().latest()).frame:
+        _save(shell, sight, services.table)
+    else:
+        _save_when_seen(shell, services.watcher())
+
+
+def _save_when_seen(shell: Shell, watcher: Watcher) -> None:
+    shell.open_sheet("Saving a support bundle", Note(text="Waiting for the camera…", icon="timer-sand"))
+    sheet, opened_s = shell.sheet, shell.services.clock()
+
+    def keep_waiting(_: float) -> bool:
+        if shell.sheet is not sheet:  # put away, which cancels it
+            return False
+        sight, waited_s = watcher.latest(), shell.services.clock() - opened_s
+        if sight.trouble or (sight.frame and waited_s >= SETTLING_S):
+            _save(shell, sight, shell.services.table)
+        elif waited_s >= PATIENCE_S:
+            _save(shell, Sight(trouble=NO_PICTURE), shell.services.table)
+        return shell.sheet is sheet
+
+    Clock.schedule_interval(keep_waiting, 0)
+
+
+def _save(shell: Shell, sight: Sight, table: Table, *, virtual: bool = False) -> None:
+    services = shell.services
+    if virtual:
+        seen = Observation("The virtual table", sight, {}, table)
+    else:
+        seen = Observation(services.camera, sight, services.camera_properties, table)
+    addresses = [
+        services.camera,
+        services.settings.camera,
+        *(services.link.status.urls if services.link else ()),
+    ]
+    data = make_bundle(seen, services.folder, services.table_path, addresses)
+    try:
+        where = services.files.offer(f"companion-support-{datetime.now():%Y-%m-%d-%H%M}.zip", data)
+    except FileProblem as problem:
+        shell.tell("Not saved", str(problem))
+    else:
+        shell.tell("Your support bundle is ready", f"{where}\n\n{notice(sight, virtual=virtual)}")
