@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from calibration import Fault, Problem, Survey
-from calibration.pattern import Sighting
 from calibration.survey import FEWEST_ANCHORS
 from companion.geometry.snapshot import Advice
 from companion.geometry.table import Table
 from companion.tracking.lookout import MOST_IN_VIEW
+from companion.tracking.spot import Legibility
 
 MOST_NAMED = 6
 DARK = 25  # the picture's mean grey level
@@ -116,7 +116,7 @@ class Adviser:
         message = f"{found} can be seen, and measuring needs at least {FEWEST_ANCHORS}. {cure}"
         return Advice(str(problem.fault), message, problem.markers)
 
-    def on_picture(self, sightings: Mapping[int, Sighting], brightness: float) -> Iterator[Advice]:
+    def on_picture(self, sightings: Mapping[int, Legibility], brightness: float) -> Iterator[Advice]:
         def those(test: Iterable[bool]) -> list[int]:
             return [marker for marker, holds in zip(sightings, test, strict=True) if holds]
 

@@ -16,6 +16,10 @@ NOTABLE_GAIN = 0.1
 REVEALING_GAIN = 1.5  # this much more light may show a marker that could not be read before
 UNSEARCHED = -1000
 CALM_S = 0.12
+BLANK_RANGE = 12  # grey levels between a picture's darkest dot and its lightest
+TORN_SHARE = 0.05  # of the rows
+BANDED_SHARE = 0.1  # of the cells: when so many change at once, it may be the lamp's flicker
+BANDED_SPREAD = 0.03  # of the rows' gains
 
 
 class Box(NamedTuple):
@@ -43,17 +47,26 @@ class ChangeFinder:
         self._cell_px = CELL_DOTS * (8 if max(pixels.shape) > 1000 else 4)
         self._cells = (math.ceil(pixels.shape[1] / self._cell_px), math.ceil(pixels.shape[0] / self._cell_px))
         self._px_per_cell = np.divide(pixels.shape[1::-1], self._cells)
-        self._reference = self._thumbnail(pixels)
+        self._reference = self.thumbnail(pixels)
         self._searched = self._reference.copy()  # each cell as it was when last searched with care
         self._changed_s = np.full(self._cells[::-1], math.inf)  # infinite once it has been
         self._gain = self._searched_gain = 1.0
         self._threshold = float(LEAST_CHANGE)
         self.stirring = np.zeros(self._cells[::-1], bool)  # the cells that changed in this frame
+        self.banded_s = -math.inf  # when bands were last seen to roll
         self.count = 0  # of the frames that differed from those before
         self.brightness = float(self._reference.mean())
 
-    def compare(self, pixels: Pixels, time_s: float) -> bool:
-        thumbnail = self._thumbnail(pixels)
+    def is_blank(self, thumbnail: np.ndarray) -> bool:
+        """Whether a picture is all one colour, or ends in one as a frame does that was cut short."""
+        darkest, lightest, *_ = cv2.minMaxLoc(thumbnail)
+        if lightest - darkest < BLANK_RANGE:
+            return True
+        foot = np.s_[-math.ceil(TORN_SHARE * len(thumbnail)) :]
+        darkest, lightest, *_ = cv2.minMaxLoc(thumbnail[foot])
+        return lightest - darkest <= 1 and bool(np.ptp(self._reference[foot]) > BLANK_RANGE)
+
+    def compare(self, thumbnail: np.ndarray, time_s: float) -> bool:
         now, before = thumbnail[::7, ::7].ravel(), self._reference[::7, ::7].ravel()
         gain = _median((now + 1) / (before + 1))
         self._threshold = max(LEAST_CHANGE, NOISE_MARGIN * min(_median(abs(now - gain * before)), 3))
@@ -63,12 +76,20 @@ class ChangeFinder:
             self._gain *= gain
             self._searched_gain *= gain
         self.stirring = self._differing(thumbnail, self._reference, STIRRING_SHARE)
+        if np.count_nonzero(self.stirring) > BANDED_SHARE * self.stirring.size:
+            # A rolling shutter turns flicker into a gain for each row.
+            gains = np.median((thumbnail[:, ::3] + 1) / (self._reference[:, ::3] + 1), axis=1, keepdims=True)
+            if gains.std() > BANDED_SPREAD * gains.mean():
+                self.banded_s = time_s
+            self._reference *= gains
+            self._searched *= gains
+            self.stirring = self._differing(thumbnail, self._reference, STIRRING_SHARE)
         stirred, relit = self.stirring.any(), abs(math.log(self._gain)) > NOTABLE_GAIN
         if stirred:
             np.copyto(self._reference, thumbnail, where=_dots(self.stirring))
             self._changed_s[self.stirring] = time_s
         if self._searched_gain > REVEALING_GAIN:
-            self._searched_gain, self._searched[:], self._changed_s[:] = 1.0, UNSEARCHED, time_s
+            self.search_again(time_s)
         if stirred or relit:
             self.count += 1
             self._gain, self.brightness = 1.0, float(thumbnail.mean())
@@ -80,6 +101,10 @@ class ChangeFinder:
         (left, top), (right, bottom) = (np.reshape(box, (2, 2)) / self._px_per_cell).astype(int)
         part = np.s_[top : bottom + 1, left : right + 1]
         self.stirring[part], self._changed_s[part] = True, time_s
+
+    def search_again(self, time_s: float) -> None:
+        """Counts the whole picture as new."""
+        self._searched_gain, self._searched[:], self._changed_s[:] = 1.0, UNSEARCHED, time_s
 
     def calmed(self, time_s: float) -> np.ndarray:
         """The cells that have come to rest looking new. A hand's wake looks as it did, and is left out."""
@@ -109,7 +134,7 @@ class ChangeFinder:
         cell = np.ones((CELL_DOTS, CELL_DOTS), np.uint8)
         return np.asarray(cv2.dilate(dots, cell, anchor=(0, 0))[::CELL_DOTS, ::CELL_DOTS] > 0)
 
-    def _thumbnail(self, pixels: Pixels) -> np.ndarray:
+    def thumbnail(self, pixels: Pixels) -> np.ndarray:
         # Reading a quarter of the pixels is enough to notice a marker, and is most of the cost at rest.
         columns, rows = (cells * CELL_DOTS for cells in self._cells)
         sampled = cv2.cvtColor(cv2.resize(pixels, (2 * columns, 2 * rows)), cv2.COLOR_BGR2GRAY)

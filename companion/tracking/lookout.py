@@ -1,5 +1,6 @@
 """Keeps track of where the markers are in the picture. It knows nothing of the table."""
 
+import itertools
 import math
 
 import numpy as np
@@ -18,28 +19,43 @@ from calibration.markers import (
 from calibration.pattern import fit_pattern
 from companion.tracking.changes import Box, ChangeFinder
 from companion.tracking.frames import Pixels
-from companion.tracking.spot import SETTLE_S, Spot, has_moved
-from companion.tracking.stamp import Likeness, Stamp
+from companion.tracking.spot import CLEARLY_MOVED_PX, SETTLE_S, Spot, has_moved
+from companion.tracking.stabiliser import FEWEST_WITNESSES, LEFT_OVER, REFOCUSED, Stabiliser
+from companion.tracking.stamp import Likeness
 
 MOST_IN_VIEW = 150
-UNMOVED_PX = 0.35
+UNMOVED_PX, CREEPING_PX = 0.35, 0.15
 STIRRING_MARGIN_PX = 30
 CHECK_EVERY_S = 0.19
+FOCUS_CHECK_EVERY = 4  # checks of the stamps
+# For so long, a picture that cannot be measured is passed over as if it had not come.
+BLANK_FOR_S, BLURRED_FOR_S = 0.8, 2.0
+# A change has come to stay after so long. A worse focus is waited out far longer, as it measures worse.
+CAMERA_RESTS_S, SHARPER_RESTS_S, SOFTER_RESTS_S = 2.0, 0.3, 20.0
+BLURRED_SLACK_PX, BANDED_SLACK_PX = 1.5, 0.6
+BANDS_LAST_S = 3.0
 
 
 class Lookout:
-    """For pictures of one size. A spot that is hidden is remembered until its marker settles elsewhere."""
+    """For pictures of one size. A spot that is hidden is remembered until its marker settles elsewhere.
+
+    Spots are placed in the steadied picture, which is the camera's own except while it sways or zooms.
+    """
 
     def __init__(self, layout: Layout, pixels: Pixels) -> None:
         self.layout = layout
         self.lens: Lens | None = None
         self.shape = pixels.shape
         self.changes = ChangeFinder(pixels)
+        self.stabiliser = Stabiliser(pixels.shape[1], pixels.shape[0])
         self.spots: list[Spot] = []
         self.crowded = False
+        self.camera_moved = False  # in the last look, by however little
         self._newly_listed = set(layout.markers)
         self._checked_s = self._chased_s = -math.inf
         self._earlier: dict[int, Spot] = {}
+        self._blank_since_s = math.inf
+        self._checks = itertools.count(1)
 
     @property
     def visible(self) -> list[Spot]:
@@ -51,21 +67,102 @@ class Lookout:
         self.layout = layout
 
     def look(self, pixels: Pixels, time_s: float) -> None:
-        changed = self.changes.compare(pixels, time_s)
+        thumbnail, self.camera_moved = self.changes.thumbnail(pixels), False
+        blank = self.changes.is_blank(thumbnail)
+        self._blank_since_s = min(self._blank_since_s, time_s) if blank else math.inf
+        if blank and self.visible and time_s < self._blank_since_s + BLANK_FOR_S:
+            return
+        likenesses = None
+        if not self.stabiliser.engaged:
+            likenesses = self._compare(pixels, thumbnail, time_s)
+        if self.stabiliser.engaged or (likenesses and self._camera_may_have_stirred(pixels, likenesses)):
+            if not self._follow_camera(pixels, time_s):
+                return
+            if self.stabiliser.engaged or self.camera_moved or likenesses is None:
+                pixels = self.stabiliser.steadied(pixels)
+                likenesses = self._compare(pixels, self.changes.thumbnail(pixels), time_s, surely=True)
+        if likenesses is not None:
+            self._follow_changes(pixels, time_s, likenesses)
+        self._search_what_has_calmed(pixels, time_s)
+        self._settle(time_s)
+
+    def _compare(
+        self, pixels: Pixels, thumbnail: np.ndarray, time_s: float, surely: bool = False
+    ) -> dict[Spot, Likeness] | None:
+        """Each spot with its stamp, or None when there is no call to."""
+        changed = self.changes.compare(thumbnail, time_s)
         # A shift of half a pixel does not show in the thumbnail, so even a still picture is checked at times.
-        if changed or time_s >= self._checked_s + CHECK_EVERY_S or not all(s.settled for s in self.spots):
-            self._checked_s = time_s
-            self._follow_changes(pixels, time_s)
+        due = time_s >= self._checked_s + CHECK_EVERY_S
+        if not (changed or due or surely) and all(spot.settled for spot in self.spots):
+            return None
+        self._checked_s, slack_px = time_s, self._slack_px(time_s)
+        return {spot: spot.stamp.compare(pixels, slack_px) for spot in self.spots}
+
+    def _slack_px(self, time_s: float) -> float:
+        """How far a marker at rest may seem to have moved, beyond the usual."""
+        banded = time_s < self.changes.banded_s + BANDS_LAST_S
+        return (
+            self.stabiliser.slack_px + BLURRED_SLACK_PX * self.stabiliser.blurred + BANDED_SLACK_PX * banded
+        )
+
+    def _camera_may_have_stirred(self, pixels: Pixels, likenesses: dict[Spot, Likeness]) -> bool:
+        visible = self.visible
+        if len(visible) < FEWEST_WITNESSES:
+            return False
+        same = [spot for spot in visible if likenesses[spot] is Likeness.SAME]
+        if 2 * len(same) < len(visible):
+            return True
+        # A hand changes a marker or two. A camera that begins to move shifts the others a little as well.
+        if len(same) < len(visible) and 3 * sum(s.stamp.moved_px > CREEPING_PX for s in same) >= len(same):
+            return True
+        # A stamp hardly notices the focus, so the markers take turns to be looked at for that.
+        turn, wait = divmod(next(self._checks), FOCUS_CHECK_EVERY)
+        landmark = same[turn % len(same)].landmark
+        return not (wait or 1 / REFOCUSED < landmark.sharpness_in(pixels, np.zeros(2)) < REFOCUSED)
+
+    def _follow_camera(self, pixels: Pixels, time_s: float) -> bool:
+        """False when the picture is to be passed over, because the focus is likely to come back."""
+        stabiliser = self.stabiliser
+        followed = stabiliser.follow(pixels, self.visible, self.layout.anchors, time_s)
+        if stabiliser.blurred and time_s < stabiliser.blurred_since_s + BLURRED_FOR_S:
+            return False
+        if not followed:
+            stabiliser.let_go()
+        elif stabiliser.blurred or stabiliser.sharpened:
+            if time_s >= stabiliser.refocused_s + (SOFTER_RESTS_S if stabiliser.blurred else SHARPER_RESTS_S):
+                # A survey of blurred markers is worth making again.
+                self.lens = None if stabiliser.sharpened else self.lens
+                self._take_new_view(pixels, time_s)
+                self.changes.search_again(time_s)
+        elif not stabiliser.engaged:
+            stabiliser.let_go()
+        elif time_s >= stabiliser.moved_s + CAMERA_RESTS_S and all(spot.settled for spot in self.visible):
+            self._take_new_view(pixels, time_s)
+        return True
+
+    def _take_new_view(self, pixels: Pixels, time_s: float) -> None:
+        """The camera rests in a new place or focus. All spots are renewed together, as if knocked."""
+        for old in self.visible:
+            expected = old.sighting.at(self.stabiliser.in_picture(old.sighting.corners))
+            sighting = fit_pattern(pixels, expected, self.layout.dictionary, quick=True)
+            old.visible = False
+            if sighting:
+                new = self.spots[self.spots.index(old)] = Spot(sighting, pixels, old.since_s, None)
+                # Its settling has been waited for, unless a toy is being picked up in this very frame.
+                new.settled = old.settled and not has_moved(expected, sighting, CLEARLY_MOVED_PX)
+        self.stabiliser.let_go()
+        self.camera_moved = True
+
+    def _search_what_has_calmed(self, pixels: Pixels, time_s: float) -> None:
         calm = self.changes.calmed(time_s)
         thinned = self.crowded and len(self.visible) < MOST_IN_VIEW
         if self._newly_listed or thinned:
             calm[:], self.crowded = True, False
         if calm.any():
             self._search_with_care(pixels, time_s, calm)
-        self._settle(time_s)
 
-    def _follow_changes(self, pixels: Pixels, time_s: float) -> None:
-        similar = self._check_spots(pixels, time_s)
+    def _follow_changes(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> None:
+        similar = self._check_spots(pixels, time_s, likenesses)
         boxes = self.changes.boxes(self.changes.stirring, STIRRING_MARGIN_PX)
         # A toy in hand is chased in every frame. One that may well be in its box is not worth that.
         if self._lost() or (self._missing() and time_s >= self._chased_s + CHECK_EVERY_S):
@@ -94,12 +191,13 @@ class Lookout:
         shifted = sum(time_s - spot.since_s < 1 for spot in self.visible) > len(self.visible) / 2
         return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
-    def _check_spots(self, pixels: Pixels, time_s: float) -> list[Spot]:
+    def _check_spots(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> list[Spot]:
         """Gives those that are no longer the same, but may be nearly so."""
         similar, self._earlier = [], {}
         for spot in self.spots:
-            likeness = spot.stamp.compare(pixels)
-            if likeness is Likeness.SAME and not spot.settled:
+            likeness = likenesses[spot]
+            # Steadied frames do not lie on each other closely enough to be averaged.
+            if likeness is Likeness.SAME and not spot.settled and not self.stabiliser.engaged:
                 spot.expose(pixels)
             if likeness is not Likeness.SAME and spot.visible:
                 self.changes.stir(Box.around(spot.sighting.corners, 0), time_s)
@@ -138,12 +236,17 @@ class Lookout:
         sighting = fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others)
         if sighting is None:
             return
+        slack_px = self._slack_px(time_s)
         for spot in self.spots:
-            if spot.marker == sighting.marker and not has_moved(spot.sighting, sighting, UNMOVED_PX):
-                spot.visible, spot.stamp = True, Stamp(pixels, sighting)
+            if spot.marker == sighting.marker and not has_moved(
+                spot.sighting, sighting, UNMOVED_PX + slack_px
+            ):
+                spot.restamp(sighting, pixels)
                 return
         spot = Spot(sighting, pixels, time_s, self._earlier.get(sighting.marker))
         spot.trusted = spot.marker in self._newly_listed
+        # It was no witness, and the steadied picture may be much further out here than where they are.
+        spot.slack_px = slack_px + LEFT_OVER * self.stabiliser.moved_px
         self.spots.append(spot)
 
     def _taken(self, outline: Outline, besides: Spot | None = None) -> bool:

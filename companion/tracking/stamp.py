@@ -38,6 +38,8 @@ class Stamp:
         self._samples = (
             rows * along + columns * across + GREEN + np.array([[0], [across], [along], [across + along]])
         )
+        self.gain, self.offset = 1.0, 0.0  # from its grey levels to those that it last matched
+        self.moved_px = 0.0  # when it last matched
         shade = self._levels(pixels)
         right, down = (
             (self._levels(pixels, step) - self._levels(pixels, -step)) / 2 for step in (across, along)
@@ -50,17 +52,20 @@ class Stamp:
         normal = self._basis.T.astype(float) @ self._basis
         self._solver = (np.linalg.pinv(normal, hermitian=True) @ self._basis.T).astype(np.float32)
 
-    def compare(self, pixels: Pixels) -> Likeness:
+    def compare(self, pixels: Pixels, slack_px: float = 0.0) -> Likeness:
         levels = self._levels(pixels)
         terms = self._solver @ levels
         errors = levels - self._basis @ terms
         levels -= levels.sum() / len(levels)
         spread, unexplained = float(levels @ levels), float(errors @ errors)
-        gain, *_, right, down, growth, turn = terms.tolist()
+        gain, offset, *_, right, down, growth, turn = terms.tolist()
         if spread < LEAST_SPREAD**2 * len(levels) or gain <= 0 or unexplained > SIMILAR**2 * spread:
             return Likeness.GONE
         moved_px = math.hypot(right, down, growth, turn) / gain
-        return Likeness.SAME if unexplained < SAME**2 * spread and moved_px < STILL_PX else Likeness.SIMILAR
+        if unexplained >= SAME**2 * spread or moved_px >= STILL_PX + slack_px:
+            return Likeness.SIMILAR
+        self.gain, self.offset, self.moved_px = gain, offset / len(self._samples), moved_px
+        return Likeness.SAME
 
     def _levels(self, pixels: Pixels, step: int = 0) -> np.ndarray:
         return np.asarray(

@@ -58,8 +58,9 @@ class Surveyor:
         self.moved, self.refused = self.moved if self.failure else set(), {}
         same_lens = self.survey is not None and lookout.lens is not None
         self.steady = same_lens and self._camera_unmoved(spots)
-        if not self.steady and self._worth_trying(spots, resting):
-            self.steady = (same_lens and self._follow_knock(resting)) or self._start_afresh(resting, lookout)
+        if (lookout.camera_moved or not self.steady) and self._worth_trying(spots, resting):
+            followed = same_lens and self._follow_knock(resting)
+            self.steady = followed or self.steady or self._start_afresh(resting, lookout)
         if self.steady:
             self._take_up(resting, lookout)
 
@@ -93,7 +94,8 @@ class Surveyor:
         anchors = known & self.layout.anchors
         witnesses = anchors if len(anchors) >= FEWEST_ANCHORS else known
         still = sum(
-            math.dist(spots[m].sighting.centre, self.sightings[m].centre) < SHIFTED_PX for m in witnesses
+            math.dist(spots[m].sighting.centre, self.sightings[m].centre) < SHIFTED_PX + spots[m].slack_px
+            for m in witnesses
         )
         return still >= 2 and 2 * still > len(witnesses)
 
@@ -166,7 +168,7 @@ class Surveyor:
     def _take_up_spot(self, spot: Spot) -> None:
         marker, new = spot.marker, spot.sighting
         old = self.sightings.get(marker)
-        if old and (old is new or not has_moved(old, new, NUDGED_PX)):
+        if old and (old is new or not has_moved(old, new, NUDGED_PX + spot.slack_px)):
             self.fallen.discard(marker)
             if (spot.settled and marker in self._provisional) or new.misfit < old.misfit / 2:
                 self._adopt(spot)

@@ -15,6 +15,7 @@ from companion.geometry.snapshot import Advice, Reading, TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.advice import Adviser
 from companion.tracking.coverage import edge_of_view, expected_error
+from companion.tracking.debounce import Debouncer
 from companion.tracking.figures import Figures
 from companion.tracking.frames import Frame, Pixels
 from companion.tracking.lookout import Lookout
@@ -24,6 +25,7 @@ from companion.tracking.surveyor import Surveyor
 USUAL_FRAME_S = 1 / 15
 DIAGNOSE_EVERY_S = 2.0
 LOST_AFTER_S = 1.0
+JUDGE_PICTURE_EVERY_S = 0.25
 NOTICE_S = 6.0  # for which a pushed anchor is mentioned
 CARRIED_VARIANCE = np.square([0.2, 0.2, 3.0])
 
@@ -60,7 +62,7 @@ class Tracker:
         self._start_over(table)
 
     def _start_over(self, table: Table) -> None:
-        self._table, self._layout, self._adviser = table, layout_of(table), Adviser(table)
+        self._take_table(table)
         self._surveyor = Surveyor(self._layout)
         self._figures.forget()
         self._lookout: Lookout | None = None
@@ -71,6 +73,12 @@ class Tracker:
         self._diagnosed = (-math.inf, -1)  # when, and at which picture
         self._pushed: dict[int, float] = {}
         self._wake_s = self._unsure_since_s = math.inf
+        self._judged_s, self._swayed = -math.inf, False
+
+    def _take_table(self, table: Table) -> None:
+        self._table, self._layout, self._adviser = table, layout_of(table), Adviser(table)
+        self._debouncer = Debouncer(self._adviser)
+        self._advised_on_survey: bool | None = None  # None until there has been any advice on this table
 
     @property
     def view(self) -> View:
@@ -85,7 +93,7 @@ class Tracker:
         if not same_anchors or (table.dictionary, table.anchor_size) != (old.dictionary, old.anchor_size):
             self._start_over(table)
         elif table != old:
-            self._table, self._layout, self._adviser = table, layout_of(table), Adviser(table)
+            self._take_table(table)
             self._surveyor.use_layout(self._layout)
             self._last_seen = self._described = None
             if self._lookout:
@@ -94,16 +102,29 @@ class Tracker:
     def step(self, frame: Frame) -> TableSnapshot:
         # A photo shown again, or a source that starts over, must not stop the clock.
         elapsed_s, self._frame_s = frame.time_s - self._frame_s, frame.time_s
-        self._clock_s += elapsed_s if 0 < elapsed_s < math.inf else USUAL_FRAME_S
+        elapsed_s = elapsed_s if 0 < elapsed_s < math.inf else USUAL_FRAME_S
+        self._clock_s += elapsed_s
         lookout = self._look(frame.pixels)
         if self._needs_diagnosis(lookout):
             lookout = self._diagnose(frame.pixels, lookout)
         spots = [(spot.sighting, spot.settled) for spot in lookout.visible]
         seen = spots, lookout.crowded, lookout.changes.brightness // 8
-        if seen != self._last_seen or self._clock_s >= self._wake_s:
+        concluding = seen != self._last_seen or self._clock_s >= self._wake_s
+        if concluding:
             self._last_seen = seen
             self._snapshot = self._conclude(lookout)
-        return replace(self._snapshot, time_s=frame.time_s)
+        if concluding or self._clock_s >= self._judged_s + JUDGE_PICTURE_EVERY_S:
+            self._judged_s = self._clock_s
+            advice = (*self._snapshot.advice, *self._judge_picture(lookout))
+            surveyed = self._surveyor.survey is not None
+            self._debouncer.take(advice, at_once=surveyed != self._advised_on_survey)
+            self._advised_on_survey = surveyed
+        swaying = lookout.stabiliser.picture_from_steady is not None
+        if concluding or swaying or self._swayed:
+            self._snapshot = replace(self._snapshot, outlines=_outlines(lookout))
+            self._pictures += swaying or self._swayed  # the picture that is shown must match the outlines
+        self._swayed = swaying
+        return replace(self._snapshot, time_s=frame.time_s, advice=self._debouncer.after(elapsed_s))
 
     def _look(self, pixels: Pixels) -> Lookout:
         pixels = flipped(pixels) if self._mirrored else np.ascontiguousarray(pixels)
@@ -164,10 +185,6 @@ class Tracker:
             anchors={m: reading for m, reading in everything.items() if m in self._table.anchors},
             covariance=_covariance(surveyor.survey, readings) if surveyor.survey else surveyed.covariance,
             advice=tuple(dict.fromkeys(advice)),
-            outlines={
-                spot.marker: tuple(Point(x, y) for x, y in spot.sighting.corners.round(1).tolist())
-                for spot in lookout.visible
-            },
         )
 
     def _describe(self, survey: Survey) -> TableSnapshot:
@@ -203,10 +220,18 @@ class Tracker:
         yield from adviser.about("fallen", (m for m, reading in readings.items() if reading.fallen))
         yield from (adviser.say(fault, [marker]) for marker, fault in surveyor.refused.items())
         yield from adviser.about("anchor_moved", self._pushed)
-        resting = {marker: spot.sighting for marker, spot in spots.items() if spot.at_rest}
-        yield from adviser.on_picture(resting, lookout.changes.brightness)
         yield from [adviser.say("crowded")] * lookout.crowded
         yield from [adviser.say(Fault.MIRRORED)] * self._mirrored
+
+    def _judge_picture(self, lookout: Lookout) -> Iterator[Advice]:
+        sharpness = lookout.stabiliser.sharpness
+        resting = {spot.marker: spot.legibility(sharpness) for spot in lookout.visible if spot.at_rest}
+        return self._adviser.on_picture(resting, lookout.changes.brightness)
+
+
+def _outlines(lookout: Lookout) -> dict[int, tuple[Point, ...]]:
+    corners = {spot.marker: lookout.stabiliser.in_picture(spot.sighting.corners) for spot in lookout.visible}
+    return {marker: tuple(Point(x, y) for x, y in each.round(1).tolist()) for marker, each in corners.items()}
 
 
 def _covariance(survey: Survey, readings: Mapping[int, Reading]) -> np.ndarray:
