@@ -16,6 +16,7 @@ from companion.storage.disk import exists
 from companion.storage.errors import quoted, suggestion
 from companion.storage.toml_file import Data, read_toml
 from companion.storage.toml_saving import save_toml
+from companion.tracking.picture_sizes import BEST, parse_size
 from firmware_bridge.pairing import PairedDie
 
 MIN_UI_SCALE = 0.5
@@ -36,6 +37,7 @@ class Settings:
     auto_dodge: bool = True  # do not ask whether to dodge
     auto_move: bool = True  # opponents' pieces move by themselves on the virtual table
     camera: str = ""  # empty for the virtual table
+    camera_size: str = BEST  # what a webcam is asked for
     seat: Degrees = 0.0  # how far the view is turned
     die: PairedDie | None = None
     options: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by game, then option
@@ -79,6 +81,11 @@ def _units(typed: object) -> object:
     return {"in": "inches", "cm": "centimetres", "centimeters": "centimetres"}.get(word, word)
 
 
+def _camera_size(typed: object) -> str:
+    parse_size(str(typed))
+    return str(typed)
+
+
 def _option(value: object) -> object:
     if not isinstance(value, int | float | str) or value != value:
         raise ValueError(f"{quoted(value)} should be a number, true, false or text in quotes.")
@@ -95,6 +102,7 @@ class _SettingsEntry(Section):
     auto_dodge: bool = Settings.auto_dodge
     auto_move: bool = Settings.auto_move
     camera: Annotated[str, StringConstraints(max_length=MAX_SOURCE_CHARACTERS)] = Settings.camera
+    camera_size: Annotated[str, BeforeValidator(_camera_size)] = Settings.camera_size
     seat: float = Settings.seat
     die: PairedDie | None = None
     options: dict[Name, dict[Name, Annotated[Any, BeforeValidator(_option)]]] = Field(default_factory=dict)

@@ -41,24 +41,24 @@ class LiveSource:
     live = True
 
     def __init__(self, feed: Feed, stall_s: float = STALL_S, opening_s: float = OPENING_S) -> None:
-        self._feed, self._stall_s, self._opening_s = feed, stall_s, opening_s
+        self.feed, self._stall_s, self._opening_s = feed, stall_s, opening_s
         self._started = time.monotonic()
         self._connection: _Connection | None = None
         self._connected_before = False
 
     @property
     def name(self) -> str:
-        return self._feed.name
+        return self.feed.name
 
     @property
     def camera_id(self) -> str | None:
         """The same at every sitting. A webcam's is None until it has been found."""
-        return self._feed.camera_id
+        return self.feed.camera_id
 
     @property
     def properties(self) -> Properties:
         """As they were when last read from the camera; empty until it has opened. Any thread may ask."""
-        return self._feed.properties
+        return self.feed.properties
 
     def read(self) -> Frame | None:
         """The newest frame not yet given. None if another thread closes the source meanwhile."""
@@ -70,7 +70,7 @@ class LiveSource:
             self.close()
             # One that worked is reconnected unannounced; only a fresh one's failure is news.
             if not connection.has_worked:
-                raise connection.error or SourceError(f"{self.name} sends no pictures. {self._feed.cure}")
+                raise connection.error or SourceError(f"{self.name} sends no pictures. {self.feed.cure}")
 
     def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -79,7 +79,7 @@ class LiveSource:
 
     def _connect(self) -> "_Connection":
         connection = self._connection = _Connection(
-            self._feed, self._started, RETRY_S * self._connected_before
+            self.feed, self._started, RETRY_S * self._connected_before
         )
         self._connected_before = True
         connection.start()

@@ -12,24 +12,24 @@ class PatientSource:
     def __init__(self, name: str, open_source: Callable[[str], FrameSource]) -> None:
         self.name = name
         self._open = open_source
-        self._source: FrameSource | None = None
+        self.opened: FrameSource | None = None
 
     @property
     def live(self) -> bool:
-        return bool(self._source and self._source.live)
+        return bool(self.opened and self.opened.live)
 
     @property
     def camera_id(self) -> str | None:
-        return self._source.camera_id if isinstance(self._source, LiveSource) else None
+        return self.opened.camera_id if isinstance(self.opened, LiveSource) else None
 
     @property
     def properties(self) -> Properties:
-        return self._source.properties if isinstance(self._source, LiveSource) else {}
+        return self.opened.properties if isinstance(self.opened, LiveSource) else {}
 
     def read(self) -> Frame | None:
-        self._source = self._source or self._open(self.name)
-        return self._source.read()
+        self.opened = self.opened or self._open(self.name)
+        return self.opened.read()
 
     def close(self) -> None:
-        if self._source:
-            self._source.close()
+        if self.opened:
+            self.opened.close()

@@ -8,6 +8,7 @@ from companion.tracking.picture_limits import LEAST_SIDE_PX, MOST_VIDEO_MEGAPIXE
 SizePx: TypeAlias = tuple[int, int]  # width and height
 
 BEST = "best"
+USUAL_SIZE = "1080p"
 NAMED_SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "1440p": (2560, 1440), "4K": (3840, 2160)}
 
 
@@ -35,6 +36,15 @@ def say_size(size: SizePx) -> str:
 def falls_short(arrived: SizePx, wanted: SizePx) -> bool:
     """By the longer side, which is what sets a marker's size in pixels, whichever way up the camera is."""
     return max(arrived) < max(wanted)
+
+
+def less_than_planned(arrived: SizePx, planned: SizePx | None) -> str:
+    if not (planned and falls_short(arrived, planned)):
+        return ""
+    return (
+        f"The kit was planned for {say_size(planned)}, but the camera gives {say_size(arrived)}, so its "
+        "markers may be too small. Plan and print for this size, or bring the camera nearer."
+    )
 
 
 def less_than_asked(name: str, arrived: SizePx, asked: SizePx | None) -> str:

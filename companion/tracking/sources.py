@@ -13,7 +13,7 @@ from companion.tracking.picture_sizes import SizePx
 from companion.tracking.streams import Stream
 from companion.tracking.videos import VideoFile
 
-__all__ = ["Camera", "list_cameras", "open_source"]
+__all__ = ["Camera", "list_cameras", "open_source", "webcam_of"]
 
 MOST_CHARACTERS = 8000
 ADDRESS = re.compile(r"[a-z][a-z0-9+]+://", re.IGNORECASE)
@@ -52,6 +52,11 @@ def open_source(text: str, size_px: SizePx | None = None) -> FrameSource:
     if FILE_NAME.search(tidy):
         raise SourceError(f"There is no file called {tidy}. Check its name and its folder.")
     return LiveSource(Webcam(tidy, size_px))
+
+
+def webcam_of(source: FrameSource | None) -> Webcam | None:
+    """Its size and focus can be set, as no other source's can."""
+    return source.feed if isinstance(source, LiveSource) and isinstance(source.feed, Webcam) else None
 
 
 def _on_disk(text: str, size_px: SizePx | None) -> FrameSource | None:

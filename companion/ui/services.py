@@ -27,10 +27,12 @@ from companion.storage.house_data import load_house
 from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
 from companion.storage.table_file import load_table, save_table
+from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Properties
 from companion.tracking.patient import PatientSource
+from companion.tracking.picture_sizes import SizePx, parse_size
 from companion.tracking.sight import Watcher
-from companion.tracking.sources import open_source
+from companion.tracking.sources import open_source, webcam_of
 from companion.tracking.watch import LiveWatcher
 from companion.ui.dice_desk import DiceDesk
 from companion.ui.files import Downloads, Files
@@ -54,6 +56,7 @@ class Services:
     speaker: Callable[[str], None] = field(default_factory=lambda: Speaker().play)
     rng: Random = field(default_factory=SystemRandom)
     link: Link | None = None
+    camera_size_flag: str | None = None
 
     def __post_init__(self) -> None:
         self.problems: list[str] = []
@@ -73,7 +76,15 @@ class Services:
         """Empty for the virtual table."""
         return self.camera_flag or self.settings.camera
 
+    @property
+    def camera_size_px(self) -> SizePx | None:
+        """What a webcam is asked for. None for the best that it has."""
+        return parse_size(self.camera_size_flag or self.settings.camera_size)
+
     def change_settings(self, **changes: Any) -> None:
+        if "camera_size" in changes:
+            self.camera_size_flag = None
+            self.release_camera()
         if "camera" in changes and changes["camera"] != self.camera:
             self.camera_flag = None
             self.release_camera()
@@ -106,7 +117,7 @@ class Services:
     def watcher(self) -> Watcher:
         """Of the chosen camera. It opens when first wanted, and stays open from one screen to the next."""
         if self._watcher is None:
-            self._source = PatientSource(self.camera, self.open_source)
+            self._source = PatientSource(self.camera, self._open_camera)
             self._watcher = self.watch(self._source, self.table)
         return self._watcher
 
@@ -114,6 +125,17 @@ class Services:
     def camera_properties(self) -> Properties:
         """Empty unless a webcam or a stream is open."""
         return self._source.properties if self._source else {}
+
+    @property
+    def webcam(self) -> Webcam | None:
+        """The one being watched. None for a stream or a file."""
+        return webcam_of(self._source.opened) if self._source else None
+
+    @property
+    def arriving_size_px(self) -> SizePx | None:
+        """None unless a webcam or a stream is giving pictures."""
+        frame = self._watcher.latest().frame if self._watcher else None
+        return frame.size_px if frame and frame.camera_id else None
 
     def release_camera(self) -> None:
         if self._watcher:
@@ -150,6 +172,12 @@ class Services:
     def close(self) -> None:
         self.release_camera()
         self.dice.close()
+
+    def _open_camera(self, name: str) -> FrameSource:
+        source = self.open_source(name)
+        if webcam := webcam_of(source):
+            webcam.size_px = self.camera_size_px
+        return source
 
     def _loaded(self, path: Path, load: Callable[[Path], T], otherwise: T) -> T:
         try:

@@ -78,3 +78,13 @@ def test_a_setting_added_at_the_end_of_the_file_and_an_option_in_quotes_are_name
     with pytest.raises(FileProblem) as raised:
         load_settings(path)
     assert raised.value.mistakes == (f"die, port, sound: {STRAYED}",)
+
+
+def test_a_cameras_size_is_checked(tmp_path):
+    path = tmp_path / "settings.toml"
+    path.write_text('camera_size = "1600x1200"')
+    assert load_settings(path).camera_size == "1600x1200"
+    for typed, words in [("1080", "as in 1600x1200"), ('"10x10"', "at least 64 pixels")]:
+        path.write_text(f"camera_size = {typed}")
+        with pytest.raises(FileProblem, match=f"camera_size.*{words}"):
+            load_settings(path)

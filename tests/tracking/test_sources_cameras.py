@@ -3,59 +3,19 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import closing
-from types import SimpleNamespace
 
 import cv2
 import pytest
 
-from companion.tracking import cameras
 from companion.tracking.frames import SourceError
 from companion.tracking.sources import list_cameras, open_source
-from tests.tracking.mjpeg_server import flat
+from tests.tracking.usb import Usb
 
 
 @pytest.fixture
 def usb(monkeypatch):
-    """`plugged` maps numbers to names. Each camera's picture is as bright as ten times its number."""
-    usb = SimpleNamespace(
-        plugged={0: "Lid camera", 2: "HD Pro Webcam C920"}, busy=False, asked=[], size=(640, 480)
-    )
-
-    class Capture:
-        def __init__(self, number, backend):
-            self.number, self.name = number, usb.plugged[number]
-
-        def isOpened(self):
-            return not usb.busy
-
-        def set(self, setting, value):
-            usb.asked.append((setting, value))
-            return True
-
-        def get(self, setting):
-            return {cv2.CAP_PROP_FOCUS: 35.0, **dict(usb.asked)}.get(setting, -1.0)
-
-        def getBackendName(self):
-            return "V4L2"
-
-        def read(self):
-            time.sleep(0.005)
-            return usb.plugged.get(self.number) == self.name, flat(10 * self.number, usb.size)
-
-        def release(self):
-            pass
-
-    def enumerate_cameras(backend):
-        return [
-            SimpleNamespace(index=n, name=name, path=f"/dev/video{n}", vid=0x46D, pid=0x82D)
-            for n, name in usb.plugged.items()
-        ]
-
-    monkeypatch.setattr(cameras.cv2, "VideoCapture", Capture)
-    monkeypatch.setattr(cameras, "enumerate_cameras", enumerate_cameras)
-    return usb
+    return Usb(monkeypatch)
 
 
 def test_twins_get_names_of_their_own(usb):
@@ -77,25 +37,73 @@ def test_odd_names_are_still_cameras(usb, name):
         assert source.read().pixels.mean() == 30
 
 
-def test_it_asks_for_mjpg_then_a_size_and_trusts_only_the_frame(usb):
-    with closing(open_source("2")) as source:
-        assert source.read().pixels.shape == (480, 640, 3)
-    assert usb.asked[:3] == [
-        (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),
-        (cv2.CAP_PROP_FRAME_WIDTH, 1920),
-        (cv2.CAP_PROP_FRAME_HEIGHT, 1080),
-    ]
+C920 = {(2304, 1536): 2, (1920, 1080): 30, (1280, 720): 30}
+BRIO = {(3840, 2160): 30, (2560, 1440): 30, (1920, 1080): 30}
 
 
-def test_focus_is_locked_where_autofocus_left_it(usb, monkeypatch):
-    monkeypatch.setattr(cameras, "FOCUSING_S", 0)
+def size_from(*arguments):
+    with closing(open_source(*arguments)) as source:
+        return source.read().size_px
+
+
+@pytest.mark.parametrize(
+    ("modes", "best"),
+    [
+        (BRIO, (3840, 2160)),
+        (C920, (1920, 1080)),
+        ({(2592, 1944): 15, (1920, 1080): 30}, (2592, 1944)),
+        ({(1920, 1080): 5, (1280, 720): 10}, (1920, 1080)),
+        ({(3840, 2160): 0, (640, 480): 0}, (3840, 2160)),
+        ({(640, 480): 30}, (640, 480)),
+    ],
+    ids=["4K", "a mode for stills", "four by three", "all slow", "no rate told", "small"],
+)
+def test_it_takes_the_largest_size_that_is_fast_enough(usb, modes, best):
+    usb.modes = modes
+    assert size_from("2") == best
+
+
+def test_a_size_that_the_cable_cannot_carry_is_passed_over(usb):
+    usb.modes, usb.silent = BRIO, {(3840, 2160)}
+    assert size_from("2") == (2560, 1440)
+
+
+def test_a_camera_that_was_in_use_gets_its_best_size_afterwards(usb):
+    usb.modes, usb.silent = BRIO, set(BRIO)
     with closing(open_source("2")) as source:
-        source.read(), source.read()
-    assert usb.asked[-3:] == [
-        (cv2.CAP_PROP_AUTOFOCUS, 1),
-        (cv2.CAP_PROP_AUTOFOCUS, 0),
-        (cv2.CAP_PROP_FOCUS, 35),
+        with pytest.raises(SourceError, match="sends no pictures"):
+            source.read()
+        usb.silent = set()
+        assert source.read().size_px == (3840, 2160)
+
+
+def test_a_chosen_size_is_asked_for_with_mjpg_first_and_last(usb):
+    usb.modes = C920
+    assert size_from("2", (2304, 1536)) == (2304, 1536)
+    mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    size = [(cv2.CAP_PROP_FRAME_WIDTH, 2304), (cv2.CAP_PROP_FRAME_HEIGHT, 1536)]
+    assert usb.asked[:5] == [mjpg, *size, (cv2.CAP_PROP_FPS, 30), mjpg]
+
+
+def test_a_camera_is_not_opened_until_its_last_reader_has_let_go(usb):
+    for _ in range(5):
+        size_from("2")
+    assert usb.most_open == 1
+
+
+def test_a_pis_false_cameras_are_left_out_and_its_module_is_explained(usb):
+    nodes = [
+        "unicam-image",
+        "bcm2835-isp-capture0",
+        "bcm2835-codec-decode",
+        "pispbe-output0",
+        "rp1-cfe-csi2_ch0",
     ]
+    usb.plugged = dict(enumerate(nodes))
+    with pytest.raises(SourceError, match=r"No camera is plugged in.*rpicam-vid.*tcp://"):
+        open_source("0").read()
+    usb.plugged[20] = "Webcam"
+    assert [camera.name for camera in list_cameras()] == ["Webcam"]
 
 
 def test_a_replugged_camera_is_followed_to_its_new_number(usb):
@@ -131,12 +139,12 @@ def test_a_busy_camera_names_the_cure(usb):
 
 def test_no_camera_at_all(usb):
     usb.plugged = {}
-    with pytest.raises(SourceError, match=r"no camera 0\. No camera is plugged in"):
+    with pytest.raises(SourceError, match=r"no camera 0\. No camera is plugged in\.$"):
         open_source("0").read()
 
 
 def test_a_picture_beyond_the_limit_is_refused(usb):
-    usb.size = (9000, 4100)
+    usb.modes = {(9000, 4100): 30}
     with pytest.raises(SourceError, match="limit of 36 megapixels"):
         open_source("0").read()
 

@@ -12,6 +12,7 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.likely_units import CAMERA_HEIGHT, PLAY_AREA_SIDE, TOY_HEIGHT
 from companion.printing.planner import FULL_GAME, HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
 from companion.storage.settings import KIT
+from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, falls_short, say_size
 from companion.ui import theme
 from companion.ui.screens.planner_picture import SideView, TopView
 from companion.ui.screens.planner_printing import PrintShop
@@ -21,7 +22,6 @@ from companion.ui.widgets.basics import Note, PushButton, flow
 from companion.ui.widgets.fields import FormView, Segments
 from companion.ui.widgets.typed_length import ask_length
 
-PICTURE_SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "1440p": (2560, 1440), "4K": (3840, 2160)}
 MOUNT = Pick("mount", "", Wish.mount.value, tuple((mount.value, mount.title()) for mount in Mount))
 LENGTHS = (
     Number("width", "Play area’s width", Wish.width, 0, LARGEST_SPACE, 0.1, "Its longer side."),
@@ -38,7 +38,7 @@ USUAL = {
     "toy_height": TOY_HEIGHT,
 }
 CAMERA = (
-    Pick("picture", "Picture", "1080p", tuple((name, name) for name in PICTURE_SIZES)),
+    Pick("picture", "Picture", USUAL_SIZE, tuple((name, name) for name in NAMED_SIZES)),
     Number("field_of_view", "Field of view", Wish.field_of_view, 30, 140, 2, "In degrees, as on its box"),
 )
 FIELDS = (MOUNT, *LENGTHS, *CAMERA)
@@ -48,7 +48,7 @@ def plan_for(values: Mapping[str, Value]) -> Plan:
     """Raises ValueError, in words for the player."""
     known = filled_in(FIELDS, values)
     width, depth, headroom, toy_height = (float(values.get(f.key, f.default)) for f in LENGTHS)
-    size_px, mount = PICTURE_SIZES[str(known["picture"])], Mount(str(known["mount"]))
+    size_px, mount = NAMED_SIZES[str(known["picture"])], Mount(str(known["mount"]))
     return plan(Wish(width, depth, headroom, mount, float(known["field_of_view"]), size_px, toy_height))
 
 
@@ -84,9 +84,22 @@ class PlannerScreen(SplitScreen):
         ]
         camera = f"{self.values['picture']}, {self.values['field_of_view']:g}°"
         self.ids.body.show(
-            [mount, flow([*lengths, PushButton("Camera", self._ask_camera, note=camera)], 280)]
+            [
+                *self._size_warning(),
+                mount,
+                flow([*lengths, PushButton("Camera", self._ask_camera, note=camera)], 280),
+            ]
         )
         self.ids.foot.show(self._small_table())
+
+    def _size_warning(self) -> list[Widget]:
+        services = self.services
+        size_px = services.arriving_size_px or services.camera_size_px
+        if not (size_px and falls_short(size_px, self.plan.wish.size_px)):
+            return []
+        verb = "gives" if services.arriving_size_px else "is set to"
+        text = f"This plan is for {self.values['picture']}, but your camera {verb} {say_size(size_px)}."
+        return [Note(text=text, icon="aspect-ratio")]
 
     def _small_table(self) -> list[Widget]:
         factor = self.plan.small_table_factor

@@ -7,7 +7,9 @@ from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from companion.storage.settings import MAX_SOURCE_CHARACTERS
+from companion.tracking.cameras import camera_module_advice
 from companion.tracking.frames import SourceError
+from companion.tracking.picture_sizes import BEST, NAMED_SIZES, SizePx, falls_short, say_size
 from companion.tracking.sources import list_cameras
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -16,10 +18,11 @@ from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.previews import Preview
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import PushButton, Row, Tappable, Text
-from companion.ui.widgets.fields import TextField
+from companion.ui.widgets.fields import Segments, TextField
 
 MOST_PREVIEWS = 6  # further cameras are listed by name alone
 LIST_AGAIN_S = 2.0
+SIZE_NAMES = {size: name for name, size in NAMED_SIZES.items()}
 
 
 class CameraTile(Tappable, BoxLayout):
@@ -50,7 +53,7 @@ class CameraScreen(Page):
         for name in self._previews.keys() - self._names[:MOST_PREVIEWS]:
             self._previews.pop(name).close()
         for name in set(self._names[:MOST_PREVIEWS]) - self._previews.keys():
-            self._previews[name] = Preview(name, self.services.open_source)
+            self._previews[name] = Preview(name, self.services.open_source, self.services.camera_size_px)
         tile, chosen = partial(CameraTile, picture_dp=100 if self.compact else 210), self.services.camera
         self._tiles = {
             n: tile(n, partial(self._choose, n), "webcam", chosen=n == chosen) for n in self._names
@@ -65,10 +68,11 @@ class CameraScreen(Page):
         self.ids.advice.text = (
             "Tap the one that looks at your table."
             if self._names
-            else "No webcam is plugged in. Plug one in, and it will appear here."
+            else f"No webcam is plugged in. Plug one in, and it will appear here. {camera_module_advice()}"
         )
         without = PushButton("Play without a camera", self._forget, icon="webcam-off", style="quiet")
-        self.ids.more.show([without] if chosen else [])
+        size = PushButton("Picture size", self._ask_size, icon="aspect-ratio", note=self._size_name())
+        self.ids.more.show([size] * bool(self._names) + [without] * bool(chosen))
 
     def tick(self, now_s: float) -> None:
         if now_s - self._listed_s > LIST_AGAIN_S and not self.shell.sheet:
@@ -76,13 +80,41 @@ class CameraScreen(Page):
             if [camera.name for camera in list_cameras()] != self._names:
                 self.refresh()
         for name, preview in self._previews.items():
-            tile, (columns, rows) = self._tiles[name], preview.size_px
+            tile = self._tiles[name]
             tile.picture.show(preview.pixels)
-            tile.detail = preview.trouble or (f"{columns} × {rows}" if columns else "Opening…")
+            tile.detail = preview.trouble or self._say_arriving(preview.size_px)
 
     def leave(self) -> None:
         while self._previews:
             self._previews.popitem()[1].close()
+
+    def _size_name(self) -> str:
+        asked = self.services.camera_size_px
+        return SIZE_NAMES.get(asked, say_size(asked)) if asked else BEST.title()
+
+    def _say_arriving(self, size_px: SizePx) -> str:
+        if not all(size_px):
+            return "Opening…"
+        asked = self.services.camera_size_px
+        short = f", less than {self._size_name()}" if asked and falls_short(size_px, asked) else ""
+        return say_size(size_px) + short
+
+    def _ask_size(self) -> None:
+        def choose(_: object, name: str) -> None:
+            self.services.change_settings(camera_size=name)
+            self.shell.close_sheet()
+            self.leave()  # so that each preview opens afresh
+            self.refresh()
+
+        choices = [(BEST, BEST.title()), *((name, name) for name in NAMED_SIZES)]
+        current = next((key for key, label in choices if label == self._size_name()), "")
+        sizes = Segments("", choices, current)
+        sizes.bind(value=choose)
+        why = (
+            "Best is the largest that a webcam gives at a good pace. It reads smaller markers from further "
+            "away. Choose less if this computer lags."
+        )
+        self.shell.open_sheet("Picture size", Text(text=why, ink=theme.MUTED), sizes)
 
     def _choose(self, camera: str) -> None:
         self.services.change_settings(camera=camera)
@@ -104,7 +136,7 @@ class CameraScreen(Page):
         def connect(*_: object) -> None:
             try:
                 if not field.text.strip():
-                    raise SourceError("Type the address first, such as 192.168.1.20:8080/video.")
+                    raise SourceError("Type the address first, such as 192.168.1.20:8080.")
                 self.services.open_source(field.text.strip()).close()
             except SourceError as error:
                 note.text, note.ink = str(error), theme.BAD
@@ -114,7 +146,7 @@ class CameraScreen(Page):
         current = "" if self.services.camera in self._names else self.services.camera
         field = TextField(
             text=current,
-            hint_text="192.168.1.20:8080/video",
+            hint_text="192.168.1.20:8080",
             input_type="url",
             most_characters=MAX_SOURCE_CHARACTERS,
         )

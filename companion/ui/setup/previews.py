@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 
 from companion.tracking.frames import FrameSource, Pixels, SourceError
+from companion.tracking.picture_sizes import SizePx
+from companion.tracking.sources import webcam_of
 
 WIDTH_PX = 560
 BETWEEN_PICTURES_S = 0.1
@@ -16,7 +18,8 @@ RETRY_S = 2.0
 class Preview:
     """Reads on a thread of its own, as a camera can take seconds to open."""
 
-    def __init__(self, name: str, open_source: Callable[[str], FrameSource]) -> None:
+    def __init__(self, name: str, open_source: Callable[[str], FrameSource], asked_px: SizePx | None) -> None:
+        self._asked_px = asked_px
         self.pixels: Pixels | None = None
         self.size_px = (0, 0)
         self.trouble = ""
@@ -34,6 +37,8 @@ class Preview:
         while not self._closed.is_set():
             try:
                 self._source = self._source or open_source(name)
+                if webcam := webcam_of(self._source):
+                    webcam.size_px, webcam.locks_focus = self._asked_px, False
                 if (frame := self._source.read()) is None:
                     break
             except SourceError as error:

@@ -9,6 +9,7 @@ from companion.ui import theme
 from companion.ui.screens.planner import PlannerScreen
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.camera import CameraScreen
+from companion.ui.setup.camera_controls import refocus_buttons, size_warnings
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.step import Step, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
@@ -16,7 +17,7 @@ from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
 from companion.ui.setup.workshop import PracticeWorkshop, Workshop
 from companion.ui.shell import Screen, Shell
-from companion.ui.widgets.basics import IconButton, PushButton, Row, flow
+from companion.ui.widgets.basics import IconButton, Note, PushButton, Row, flow
 
 
 def set_up(shell: Shell) -> Screen:
@@ -70,12 +71,15 @@ class SetupScreen(SplitScreen):
         step, frame = self.step, self.sight.frame
         lights = step.lights()
         self.picture.show(frame.pixels if frame else None, lights, joined=step.joined and len(lights) == 2)
-        shown = (step, step.gist(), advice_in(self.sight), [each.done() for each in self.steps])
+        aiming = isinstance(step, AnchorsStep) and not self.workshop.practice
+        warnings = size_warnings(self.services) if aiming else []
+        shown = (step, step.gist(), advice_in(self.sight), warnings, [each.done() for each in self.steps])
         if shown == self._shown:
             return
         self._shown, panel = shown, step.panel()
         self.ids.head.show([self.heading(panel.heading)])
-        self.ids.body.show(panel.body)
+        notes = [Note(icon="aspect-ratio", text=warning) for warning in warnings]
+        self.ids.body.show([*notes, *panel.body, *(refocus_buttons(self.shell) if aiming else [])])
         self.ids.foot.show([flow(panel.foot, 280)])
         self._show_tabs()
 
