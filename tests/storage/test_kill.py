@@ -16,13 +16,14 @@ from companion.match.match import Match
 from tests.match.saved import answer_once
 from tests.storage import doomed_player
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL or fork server.")
+WINDOWS = sys.platform == "win32"
 KILLS_A_GAME = 50 if os.environ.get("COMPANION_FULL_TESTS") == "1" else 4
 
 
 def acknowledged_before_the_kill(path, game, rng):
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["companion.match.photos", "companion.match.simulation"])
+    processes = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
+    if not WINDOWS:
+        processes.set_forkserver_preload(["companion.match.photos", "companion.match.simulation"])
     ours, theirs = processes.Pipe(duplex=False)
     player = processes.Process(target=doomed_player.play, args=(path, game, rng.random(), theirs))
     player.start()
@@ -34,7 +35,9 @@ def acknowledged_before_the_kill(path, game, rng):
     finally:
         player.kill()
         player.join()
-    assert player.exitcode == -signal.SIGKILL
+    assert player.exitcode == -(
+        signal.SIGTERM if WINDOWS else signal.SIGKILL
+    )  # as TerminateProcess is reported
     with closing(ours), suppress(EOFError, OSError):
         while True:
             heard.append(ours.recv())

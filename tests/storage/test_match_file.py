@@ -19,6 +19,7 @@ from tests.match.saved import begun, play_on, saved
 
 NOBODY = 65534
 PAGE_BYTES = 4096
+needs_size_limits = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size.")
 not_on_windows = pytest.mark.skipif(
     sys.platform == "win32", reason="Windows has no read-only folders, and moves no open file."
 )
@@ -52,7 +53,8 @@ def read_only(folder):
 
 @contextmanager
 def files_no_larger_than(size_bytes):
-    resource = pytest.importorskip("resource", reason="Windows cannot limit a file's size.")
+    import resource
+
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size_bytes, limits[1]))
     try:
@@ -91,6 +93,7 @@ def test_a_full_disk_is_named_and_the_next_answer_saves_everything(path):
     assert history(path)[:11] == entries[::-1]
 
 
+@needs_size_limits
 def test_writes_that_fail_part_way_harm_nothing_and_undo_still_works(path):
     before = history(path)
     with closing(Match.open(path)) as match, files_no_larger_than(path.stat().st_size + 100):
@@ -117,6 +120,7 @@ def test_play_goes_on_in_a_read_only_folder_and_is_saved_once_that_is_put_right(
     assert history(path)[:3] == entries[::-1]
 
 
+@needs_size_limits
 def test_a_new_match_needs_no_disk_until_there_is_one(path):
     new = path.with_name("new.match")
     with files_no_larger_than(1000):
