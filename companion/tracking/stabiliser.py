@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Floats
-from calibration.pattern import warp
+from calibration.warp import warp
 from companion.tracking.frames import Pixels
 from companion.tracking.spot import Spot
 
