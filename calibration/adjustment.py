@@ -207,6 +207,14 @@ def camera_of(params: Floats, picture_size: tuple[int, int]) -> Camera:
     return Camera(Lens(*picture_size, params[LENS].copy()), rotation[0], position[0])
 
 
+def seen_from(camera: Camera, shared: Floats) -> Floats:
+    """The same shared parameters, for a camera that has since been moved."""
+    up, shared = LOOKING_DOWN @ camera.table_from_camera[2], shared.copy()
+    shared[TILT] = np.cross(up, (0, 0, 1))[:2] / np.sinc(np.arccos(min(up[2], 1)) / math.pi)
+    shared[RANGE] += math.log(camera.position[2] / up[2] / distance_to_table(shared))
+    return shared
+
+
 def sheet_rise(curls: Floats) -> Floats:
     """How far each curled sheet's highest point is above its lowest, in sides of its marker."""
     return np.asarray(np.ptp(curls @ _SHEET, axis=-1))

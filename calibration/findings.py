@@ -15,7 +15,7 @@ NOTABLE_NOISE, WORST_NOISE = 8, 40  # times what the sightings claim
 NOTABLE_STRETCH = 0.004
 SURE = 0.9  # a chance
 # Any less is ordinary paper on ordinary carpet, which the fit allows for and nobody need get up to cure.
-NOTABLE_RISE, NOTABLE_LEAN, NOTABLE_HEIGHT = 0.075, 0.09, 0.5  # in sides, as a sine, and in inches
+NOTABLE_RISE, NOTABLE_LEAN, NOTABLE_HEIGHT = 0.2, 0.09, 0.5  # in sides, as a sine, and in inches
 ASTRAY = 0.02  # of the camera's distance; a marker that looks so far off the table is of another size
 FEWEST_WITNESSES = 2
 

@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from calibration.adjustment import OWN, RANGE, SCALE, SHARED, Adjustment, Observations
-from calibration.arrays import Floats
+from calibration.adjustment import RANGE, SCALE, SHARED, Adjustment, Observations, distance_to_table
 from calibration.lens import FISHEYE, FOCAL
 from calibration.priors import LENSES, Hints, Priors
-from calibration.robust_fit import RobustFit
+from calibration.robust_fit import RobustFit, Start
 
 
-def first_guess(anchors: Observations, hints: Hints) -> Floats:
+def first_guess(anchors: Observations, hints: Hints) -> Start:
     """The shared parameters. It tries a camera straight overhead with each kind of lens."""
     inches_per_px = np.mean(
         [spec.size / each.side_px for spec, each in zip(anchors.specs, anchors.sightings, strict=True)]
@@ -22,5 +21,6 @@ def first_guess(anchors: Observations, hints: Hints) -> Floats:
     adjustment = Adjustment(anchors, math.exp(shared[RANGE] + LENSES[0, 1]))
     priors, fits = Priors(adjustment, hints), []
     for _, shared[FOCAL], _, shared[FISHEYE], _ in LENSES:
-        fits.append(RobustFit(adjustment, priors, adjustment.pack(shared, np.zeros((adjustment.count, OWN)))))
-    return min(fits, key=lambda fit: np.nan_to_num(fit.cost, nan=math.inf)).params[:SHARED]
+        fits.append(RobustFit(adjustment, priors, Start(shared, adjustment.nominal_distance)))
+    best = min(fits, key=lambda fit: np.nan_to_num(fit.cost, nan=math.inf)).params[:SHARED]
+    return Start(best, float(distance_to_table(best)))

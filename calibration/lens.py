@@ -13,6 +13,9 @@ from calibration.arrays import Complexes, Floats, as_complex, as_points
 FOCAL, FISHEYE, ASPECT, LENS_PARAMS = 0, 3, 7, 10
 PRINCIPAL_POINT, RADIAL, TANGENTIAL = slice(1, 3), slice(4, 7), slice(8, 10)
 WIDEST_ANGLE = math.radians(85)
+# Sigmas by which each parameter may change when the camera is moved and focuses again.
+DRIFT = np.array([0.015, 0.003, 0.003, 0.002, 0.002, 0.002, 0.002, 0.0003, 0.0002, 0.0002])
+FORGETTING = 2.0  # times the variance, since the next fit sees the same paper and has the same priors
 
 
 def straighten(offsets: Complexes, params: Floats) -> Complexes:
@@ -55,6 +58,10 @@ class Lens:
     params: Floats
 
     @property
+    def size_px(self) -> tuple[int, int]:
+        return self.width_px, self.height_px
+
+    @property
     def half_diagonal_px(self) -> float:
         return math.hypot(self.width_px, self.height_px) / 2
 
@@ -95,3 +102,7 @@ class LensEstimate:
 
     lens: Lens
     covariance: Floats
+
+    def aged(self) -> "LensEstimate":
+        """As a prior for a later survey."""
+        return LensEstimate(self.lens, FORGETTING * self.covariance + np.diag(DRIFT**2))

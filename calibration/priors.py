@@ -4,6 +4,7 @@ Each table has a line for each alternative: its chance, then what it expects. Th
 """
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,16 @@ from calibration import adjustment as index
 from calibration.adjustment import Adjustment
 from calibration.arrays import Floats
 from calibration.heights import StatedHeights
-from calibration.lens import ASPECT, FISHEYE, FOCAL, PRINCIPAL_POINT, RADIAL, TANGENTIAL, LensEstimate
+from calibration.lens import (
+    ASPECT,
+    FISHEYE,
+    FOCAL,
+    LENS_PARAMS,
+    PRINCIPAL_POINT,
+    RADIAL,
+    TANGENTIAL,
+    LensEstimate,
+)
 from calibration.mixture import Mixture
 
 # The log focal length in half-diagonals and its spread, then the fisheye term and its spread.
@@ -32,11 +42,13 @@ ASPECTS = np.array([(0.92, 0.0005), (0.05, 0.01), (0.03, 0.25)])
 # A stated focal length is rounded, and may be that of the whole sensor when the picture is part of it.
 STATED_FOCALS = np.array([(0.7, 0.03), (0.27, 0.1), (0.03, 0.5)])
 HALF_DIAGONAL_35MM = math.hypot(36, 24) / 2
-# A remembered lens: the same, or another.
-REMEMBERED_LENSES = np.array([(0.9, 1), (0.1, 30)])
+# A remembered lens: the same, or another, of which it says nothing. The first weight is its odds times how
+# much narrower it usually is than the tables above, and the second undoes that alternative's own spread.
+REMEMBERED_LENSES = np.array([(3000, 1), (1000.0**LENS_PARAMS, 1000)])
 
 STRETCHES = np.array([(0.9, 0.0005), (0.08, 0.003), (0.02, 0.03)])
-PRINT_SIGMA = 0.0005  # of the logarithm of a print's scale, when no tape is there to judge it
+# Of the logarithm of a print's scale: one that is taken as true to size, and one that was once taped.
+PRINT_SIGMA, TAPED_SIGMA = 0.0005, 0.001
 TAPED_PRINTS = np.array([(0.6, 0.002), (0.3, 0.04), (0.1, 0.25)])  # actual size, fit to page, or anything
 TAPES = np.array([(0.85, 0.03), (0.13, 0.12), (0.02, 2)])  # inches: careful, hasty, misread
 BLEEDS = np.array([(0.6, 0.015), (0.4, 0.06)])
@@ -87,6 +99,10 @@ class Priors:
         self._adjustment, self._hints = adjustment, hints
         self.sums: Floats = np.zeros((0, adjustment.row_count))
         self.mixtures: dict[str, Mixture | StatedHeights] = {}
+        # The rows that mean the same from one fit to the next, under a key that stays the same too.
+        marker_rows = np.hstack([adjustment.shape_rows, adjustment.own_rows])
+        self.rows_of: dict[Hashable, np.ndarray] = {"shared": adjustment.shared_rows}
+        self.rows_of |= zip(adjustment.seen.sightings, marker_rows, strict=True)
         self._add_camera()
         self._add_table()
         self._add_markers()
@@ -96,11 +112,12 @@ class Priors:
         """From a table of chances and spreads."""
         self.mixtures[name] = Mixture(rows, means=means, sigmas=table[:, None, 1:], kinds=table[:, None, :1])
 
-    def _add_sums(self, rows: ArrayLike, weights: Floats) -> np.ndarray:
+    def _add_sums(self, key: Hashable, rows: ArrayLike, weights: Floats) -> np.ndarray:
         sums = np.zeros((len(weights), self.sums.shape[1]))
         sums[:, np.asarray(rows)] = weights
         self.sums = np.vstack([self.sums, sums])
-        return np.arange(len(self.sums) - len(sums), len(self.sums)) + self._adjustment.row_count
+        self.rows_of[key] = np.arange(len(self.sums) - len(sums), len(self.sums)) + self._adjustment.row_count
+        return self.rows_of[key]
 
     def _add_camera(self) -> None:
         rows, hints = self._adjustment.shared_rows, self._hints
@@ -115,10 +132,11 @@ class Priors:
         )
         if hints.focal_35mm:
             stated = math.log(hints.focal_35mm / HALF_DIAGONAL_35MM)
-            self._add("stated focal", self._add_sums(rows[[FOCAL]], np.eye(1)), STATED_FOCALS, stated)
+            sums = self._add_sums("stated focal", rows[[FOCAL]], np.eye(1))
+            self._add("stated focal", sums, STATED_FOCALS, stated)
         if hints.remembered:
             whiten = np.linalg.inv(np.linalg.cholesky(hints.remembered.covariance))
-            sums = self._add_sums(rows[index.LENS], whiten)
+            sums = self._add_sums(hints.remembered, rows[index.LENS], whiten)
             self._add("remembered", sums, REMEMBERED_LENSES, whiten @ hints.remembered.lens.params)
 
     def _add_table(self) -> None:
@@ -126,8 +144,9 @@ class Priors:
         self._add("stretch", rows[index.STRETCH], STRETCHES)
         self._add("sag", rows[index.SAG], SAGS)
         self._add("lift", rows[index.LIFT], LIFTS)
-        scales = TAPED_PRINTS if tapes else np.array([(1, PRINT_SIGMA)])
-        self._add("scale", rows[index.SCALE], scales, math.log(self._adjustment.seen.print_scale or 1))
+        known = self._adjustment.seen.print_scale
+        scales = TAPED_PRINTS if tapes else np.array([(1, TAPED_SIGMA if known else PRINT_SIGMA)])
+        self._add("scale", rows[index.SCALE], scales, math.log(known or 1))
         if tapes:
             # Nothing could tell a lone tape that was misread from a print that was shrunk, so it is believed.
             readings = TAPES if len(tapes) > 1 else TAPES[:-1]
@@ -169,14 +188,16 @@ class Priors:
         if self.stated:
             factors = self._adjustment.shared_rows[[index.RANGE, FOCAL, index.SCALE]]
             self.mixtures["heights"] = StatedHeights(
-                [*rows[self.stated], *self._add_sums(factors, np.ones((1, 3)))],
+                [*rows[self.stated], *self._add_sums("distance", factors, np.ones((1, 3)))],
                 [seen.specs[at].heights for at in self.stated],
                 math.log(self._adjustment.nominal_distance),
             )
         if seen.next_rests:
-            each = np.eye(len(rows))
-            changes = self._add_sums(rows, each[list(seen.next_rests)] - each[list(seen.next_rests.values())])
-            self._add("height changes", changes[:, None], HEIGHT_CHANGES)
+            changes = [
+                self._add_sums((seen.sightings[a], seen.sightings[b]), rows[[a, b]], np.array([[1.0, -1.0]]))
+                for a, b in seen.next_rests.items()
+            ]
+            self._add("height changes", changes, HEIGHT_CHANGES)
 
 
 def _spreads(levels: Floats, kinds: Floats) -> Floats:

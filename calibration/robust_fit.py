@@ -1,50 +1,69 @@
 """The fit itself: Gauss-Newton steps, between which each prior is weighed against the picture."""
 
-from dataclasses import replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calibration.adjustment import HEIGHT, Adjustment, Reference, distance_to_table
+from calibration.adjustment import HEIGHT, OWN, Adjustment, Reference, distance_to_table
 from calibration.arrays import Floats
 from calibration.mixture import Gaussians, Verdict
+from calibration.pattern import Sighting
 from calibration.priors import Priors
 from calibration.schur import Linearised, Posterior
 
 MOST_STEPS, MOST_ROUNDS, MOST_HALVINGS = 25, 8, 8
 SWEEPS = 3  # of the priors, in a round
-DAMPING = 0.7  # the share of its change that a site takes in one sweep
+DAMPING = 0.75  # the share of its change that a site takes in one sweep
 SETTLED = 0.5  # chi-squared; a smaller step is lost in the noise
+SETTLED_SWEEP = 0.15  # smaller, since sweeps creep
+SETTLED_VARIANCE = 1.4  # a ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """Where a fit sets out from. What an earlier one found of the same sightings makes it quick."""
+
+    shared: Floats
+    nominal_distance: float  # by which the sites of the heights are scaled
+    own: Mapping[Sighting, Floats] = field(default_factory=dict)
+    sites: Mapping[Hashable, Floats] = field(default_factory=dict)  # precisions and shifts, as in `rows_of`
 
 
 class RobustFit:
-    """Every prior starts as wide as its whole mixture, so that none misleads the fit before it is tested."""
+    """A prior starts as wide as its whole mixture, so that it cannot mislead the fit before it is tested."""
 
-    def __init__(self, adjustment: Adjustment, priors: Priors, start: Floats) -> None:
-        self.adjustment, self.priors, self.params = adjustment, priors, start
+    def __init__(self, adjustment: Adjustment, priors: Priors, start: Start) -> None:
+        self.adjustment, self.priors = adjustment, priors
+        own = [start.own.get(sighting, np.zeros(OWN)) for sighting in adjustment.seen.sightings]
+        self.params = adjustment.pack(start.shared, np.array(own))
         self.verdicts: dict[str, Verdict] = {}
-        nothing = np.zeros(adjustment.row_count + len(priors.sums))
-        self._sites = self._matched(Gaussians(nothing, nothing))
-        self._descend(MOST_STEPS)
+        self._sites = self._matched(Gaussians(*np.zeros((2, adjustment.row_count + len(priors.sums)))))
+        for key, rows in self.priors.rows_of.items():
+            if key in start.sites:
+                self._sites[:, rows] = start.sites[key]
+        self._descend()
 
     def settle(self) -> None:
         for _ in range(MOST_ROUNDS):
-            before = self.posterior
-            for _ in range(SWEEPS):
-                self._sweep()
-            change = self.posterior.means - before.means
-            self._descend(MOST_STEPS)
-            if (
-                change**2 @ self._sites.precision < SETTLED
-                and np.abs(np.log(self.posterior.variances / before.variances)).max() < 0.3
-            ):
-                break
+            settled = any(self._sweep() for _ in range(SWEEPS))
+            if self._advance():
+                self._descend()
+            if settled:
+                return
 
     def cautious(self) -> Posterior:
         """With the doubt about which alternative of each prior holds."""
-        precisions = self._sites.precision.copy()
+        precisions = self._sites[0].copy()
         for name, mixture in self.priors.mixtures.items():
             precisions[mixture.rows] = self.verdicts[name].cautious
         return Posterior(self._rows, self._rows.values, precisions)
+
+    def as_start(self) -> Start:
+        shared, own = self.adjustment.unpack(self.params)
+        sites = {key: self._sites[:, rows] for key, rows in self.priors.rows_of.items()}
+        by_sighting = dict(zip(self.adjustment.seen.sightings, own, strict=True))
+        return Start(shared, self.adjustment.nominal_distance, by_sighting, sites)
 
     @property
     def cost(self) -> float:
@@ -60,58 +79,55 @@ class RobustFit:
     @property
     def noise(self) -> Floats:
         """How many times worse each sighting is than it says."""
-        return np.asarray(self._sites.precision[self.adjustment.shape_rows].mean(axis=1) ** -0.5)
+        return np.asarray(self._sites[0, self.adjustment.shape_rows].mean(axis=1) ** -0.5)
 
-    def _descend(self, most_steps: int) -> None:
-        for _ in range(most_steps):
-            reference = self.adjustment.reference(self.params)
-            rows, self.poses = self.adjustment.linearise(self.params, reference)
+    def _descend(self) -> None:
+        for steps in range(1, MOST_STEPS + 1):
+            self._reference: Reference = self.adjustment.reference(self.params)
+            rows, self.poses = self.adjustment.linearise(self.params, self._reference)
             self._rows = self._with_sums(rows)
             self._solve()
-            misfit = self._misfit(self._rows.values)
-            if not misfit - self._misfit(self.posterior.means) > SETTLED or not self._advance(
-                reference, misfit
-            ):
+            if steps == MOST_STEPS or not self._advance():
                 return
 
-    def _advance(self, reference: Reference, misfit: float) -> bool:
-        """Takes as much of the step as does any good."""
+    def _advance(self) -> bool:
+        """Takes as much of the step as does any good, unless it is too small to matter."""
+        misfit = self._misfit(self._rows.values)
+        if not misfit - self._misfit(self.posterior.means) > SETTLED:
+            return False
         for share in 0.5 ** np.arange(MOST_HALVINGS):
             params = self.params + share * self.posterior.step
-            values = self.adjustment.values(params, reference)
+            values = self.adjustment.values(params, self._reference)
             if self._misfit(np.append(values, self.priors.sums @ values)) < misfit:
                 self.params = params
                 return True
         return False
 
-    def _sweep(self) -> None:
-        precision = 1 / self.posterior.variances
-        cavities = Gaussians(
-            np.maximum(precision - self._sites.precision, 0),
-            self.posterior.means * precision - self._sites.shift,
-        )
-        self._sites = Gaussians(
-            *(
-                old + DAMPING * (new - old)
-                for old, new in zip(self._sites, self._matched(cavities), strict=True)
-            )
-        )
+    def _sweep(self) -> bool:
+        """Weighs every prior afresh. True when that changed little."""
+        before = self.posterior
+        cavities = np.array([np.ones_like(before.means), before.means]) / before.variances - self._sites
+        matched = self._matched(Gaussians(np.maximum(cavities[0], 0), cavities[1]))
+        self._sites += DAMPING * (matched - self._sites)
         self._solve()
+        moved = (self.posterior.means - before.means) ** 2 @ self._sites[0]
+        widened = np.abs(np.log(self.posterior.variances / before.variances)).max()
+        return bool(moved < SETTLED_SWEEP and widened < np.log(SETTLED_VARIANCE))
 
-    def _matched(self, cavities: Gaussians) -> Gaussians:
-        sites = Gaussians(*np.zeros((2, len(cavities.shift))))
+    def _matched(self, cavities: Gaussians) -> Floats:
+        sites = np.zeros((2, len(cavities.shift)))
         for name, mixture in self.priors.mixtures.items():
-            verdict = self.verdicts[name] = mixture.match(cavities)
-            sites.precision[mixture.rows], sites.shift[mixture.rows] = verdict.sites
+            self.verdicts[name] = mixture.match(cavities)
+            sites[:, mixture.rows] = self.verdicts[name].sites
         return sites
 
     def _solve(self) -> None:
-        self.posterior = Posterior(
-            self._rows, self._sites.shift / self._sites.precision, self._sites.precision
-        )
+        precision, shift = self._sites
+        self.posterior = Posterior(self._rows, shift / precision, precision)
 
     def _misfit(self, values: Floats) -> float:
-        return float((values - self._sites.shift / self._sites.precision) ** 2 @ self._sites.precision)
+        precision, shift = self._sites
+        return float((values - shift / precision) ** 2 @ precision)
 
     def _with_sums(self, rows: Linearised) -> Linearised:
         sums = self.priors.sums

@@ -1,7 +1,7 @@
 """From sightings of markers to their places on the table."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,11 +12,11 @@ from calibration.adjustment import (
     LENS,
     OWN,
     SCALE,
-    SHARED,
     Adjustment,
     Observations,
     camera_of,
     distance_to_table,
+    seen_from,
 )
 from calibration.arrays import Floats, as_complex, as_points
 from calibration.camera import Camera
@@ -28,7 +28,7 @@ from calibration.lens import LensEstimate
 from calibration.pattern import Sighting
 from calibration.priors import Hints, Priors
 from calibration.problems import Fault, Problem, SurveyError
-from calibration.robust_fit import RobustFit
+from calibration.robust_fit import RobustFit, Start
 from calibration.tapes import usable_tapes
 
 FEWEST_ANCHORS = 3
@@ -42,8 +42,8 @@ class Survey:
     covariance: Floats  # of x, y and heading in degrees, for each of `places` in turn
     print_scale: float
     problems: tuple[Problem, ...]
+    fitted: Start  # the next fit sets out from it
     lens_estimate: LensEstimate
-    shared_params: Floats  # from which the next fit sets out
 
     def moved(self, turn_degrees: float, shift: Floats) -> "Survey":
         """The same survey, with everything on the table turned about the origin and then shifted."""
@@ -71,11 +71,11 @@ def survey_sightings(
     sightings: Iterable[Sighting],
     layout: Layout,
     picture_size: tuple[int, int],
-    start: Survey | None = None,
+    earlier: Survey | None = None,
     hints: Hints = NO_HINTS,
     past: Sequence[Sighting] = (),
 ) -> Survey:
-    """Takes one sighting of each marker. An earlier survey through the same camera makes it quick.
+    """Takes one sighting of each marker. An earlier survey of the same layout makes it quick.
 
     Sightings of where the toys rested before, oldest first, tell more of the lens.
     The origin is under the middle of the picture, and x runs to its right.
@@ -88,10 +88,10 @@ def survey_sightings(
     figures = [seen[marker] for marker in sorted(seen.keys() - layout.anchors)]
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         alone = Observations(anchors, [layout.markers[m] for m in markers], picture_size, layout.print_scale)
-        shared = start.shared_params if start else first_guess(alone, hints)
-        fit, problems = _fit(alone, figures, past, layout, shared, hints)
+        start = _start_from(earlier, seen) if earlier else first_guess(alone, hints)
+        fit, problems = _fit(alone, figures, past, layout, start, hints)
         if doubt := sizes_disagree(fit, problems):
-            fit, problems = _fit(alone, (), (), layout, shared, hints)
+            fit, problems = _fit(alone, (), (), layout, start, hints)
             problems.append(doubt)
         survey = _conclude(fit, problems)
         if is_a_table(fit) and np.isfinite(survey.covariance).all():
@@ -99,40 +99,49 @@ def survey_sightings(
     raise SurveyError(Problem(Fault.NOT_A_TABLE, markers))
 
 
+def _start_from(earlier: Survey, seen: Mapping[int, Sighting]) -> Start:
+    """A marker that has been sighted again is most likely as bent and as noisy as it was."""
+    start = earlier.fitted
+    again: dict[Hashable, Floats] = {
+        seen[old.marker]: start.sites[old] for old in reversed([*start.own]) if old.marker in seen
+    }
+    return replace(start, shared=seen_from(earlier.camera, start.shared), sites={**again, **start.sites})
+
+
 def _fit(
     anchors: Observations,
     figures: Sequence[Sighting],
     past: Sequence[Sighting],
     layout: Layout,
-    shared: Floats,
+    start: Start,
     hints: Hints,
 ) -> tuple[RobustFit, list[Problem]]:
     """Of all the markers and tapes that a rough camera finds plausible, and what is wrong with the others."""
-    camera, scale = camera_of(shared, anchors.picture_size), math.exp(shared[SCALE])
+    camera, scale = camera_of(start.shared, anchors.picture_size), math.exp(start.shared[SCALE])
     places = {anchor.marker: place_at(camera, anchor, 0) for anchor in anchors.sightings}
     tapes, problems = usable_tapes(layout, {m: complex(at.x, at.y) / scale for m, at in places.items()})
-    used, heights = list(anchors.sightings), [0.0] * len(places)
+    used, own, distance = list(anchors.sightings), dict(start.own), float(distance_to_table(start.shared))
     rows = {marker: row for row, marker in enumerate(places)}
     ends = {(rows[a], rows[b]): inches for (a, b), inches in tapes.items()}
     next_rests: dict[int, int] = {}
     for sighting in (*figures, *(each for each in reversed(past) if each.marker in layout.markers)):
         marker, is_past = sighting.marker, sighting not in figures
-        look = glimpse(camera, sighting, layout.markers[marker].size * scale)
-        if look.fault and not is_past:
-            problems.append(Problem(look.fault, (marker,), 1 / (1 - look.height / camera.position[2])))
-        elif not look.fault and (marker in rows or not is_past):
+        if sighting not in own:  # or it was plausible last time
+            look = glimpse(camera, sighting, layout.markers[marker].size * scale)
+            if not look.fault:
+                own[sighting] = np.eye(OWN)[HEIGHT] * look.height / distance
+            elif not is_past:
+                problems.append(Problem(look.fault, (marker,), 1 / (1 - look.height / camera.position[2])))
+        if sighting in own and (marker in rows or not is_past):
             next_rests |= {len(used): rows[marker]} if is_past else {}
             rows[marker] = len(used)
             used.append(sighting)
-            heights.append(look.height)
     specs = [layout.markers[sighting.marker] for sighting in used]
-    distance = float(distance_to_table(shared))
     adjustment = Adjustment(
-        replace(anchors, sightings=used, specs=specs, tapes=ends, next_rests=next_rests), distance
+        replace(anchors, sightings=used, specs=specs, tapes=ends, next_rests=next_rests),
+        start.nominal_distance,
     )
-    own = np.zeros((len(used), OWN))
-    own[:, HEIGHT] = np.divide(heights, distance)
-    fit = RobustFit(adjustment, Priors(adjustment, hints), adjustment.pack(shared, own))
+    fit = RobustFit(adjustment, Priors(adjustment, hints), replace(start, own=own))
     fit.settle()
     return fit, problems
 
@@ -156,8 +165,8 @@ def _conclude(fit: RobustFit, problems: list[Problem]) -> Survey:
         _relative_to_anchors(covariance[: 3 * count, : 3 * count], poses[:count], anchors),
         math.exp(fit.params[SCALE]) if seen.tapes else seen.print_scale or 1.0,
         (*problems, *findings(fit)),
+        fit.as_start(),
         LensEstimate(camera.lens, cautious.covariance[LENS, LENS]),
-        fit.params[:SHARED],
     )
 
 

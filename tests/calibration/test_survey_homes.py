@@ -1,0 +1,111 @@
+"""The fit under the faults that homes have. An error may grow, but only as far as its bar says."""
+
+import itertools
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration import Fault, MarkerSpec, SurveyError, survey_picture
+from companion.tracking.tracker import layout_of
+from companion.virtual.random_faults import Faults
+from companion.virtual.render import render
+from tests.tracking.truth import small_scene
+
+AT_HOME = Faults(curl=0.12, crooked=14, sag=0.15, denoising=True)
+ROOMS = {
+    "curled": {"faults": AT_HOME},
+    "carpet": {"faults": replace(AT_HOME, pile=0.15)},
+    "shelf": {"faults": replace(AT_HOME, pile=0.15), "tilt": (42, 48), "marker_size": 2},
+    "hills": {"faults": replace(AT_HOME, on_boxes=0.75), "anchors": (4, 4)},
+    "squeezed": {"faults": Faults(stretch=(3 / 4, 1))},
+    "cropped": {"faults": Faults(crop=0.7)},
+    "boxed": {"faults": Faults(bars=0.25)},
+}
+
+
+def errors_and_bars(survey, scene):
+    rows, results = {marker: 3 * row for row, marker in enumerate(survey.places)}, []
+    for a, b in itertools.combinations([f for f in scene.figures if f.marker in rows], 2):
+        one, other = survey.places[a.marker], survey.places[b.marker]
+        span = np.array([one.x - other.x, one.y - other.y])
+        along = np.append(span, -span) / math.hypot(*span)
+        both = [rows[a.marker], rows[a.marker] + 1, rows[b.marker], rows[b.marker] + 1]
+        bar = 1.96 * math.sqrt(along @ survey.covariance[np.ix_(both, both)] @ along)
+        results.append((abs(math.hypot(*span) - a.marker_pose.distance_to(b.marker_pose)), bar))
+    return np.transpose(results)
+
+
+def faults_of(survey):
+    return {problem.fault for problem in survey.problems}
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_distances_stay_good_and_inside_their_bars_with_no_nagging(room):
+    results = []
+    for seed in range(3):
+        scene = small_scene(seed, figures=5, **ROOMS[room])
+        survey = survey_picture(render(scene, seed), layout_of(scene.table))
+        assert faults_of(survey) <= ({Fault.HEIGHT_DROPPED} if room == "hills" else set())
+        results.append(errors_and_bars(survey, scene))
+    errors, bars = np.hstack(results)
+    assert len(errors) == 30
+    assert errors.max() < 0.125 and np.median(bars) < 0.1
+    assert np.mean(errors < bars) >= 0.9
+
+
+def test_a_height_that_is_given_up_leaves_a_wider_bar():
+    scene = small_scene(faults=AT_HOME)
+    outermost = max(scene.figures, key=lambda figure: math.hypot(*figure.centre.point)).marker
+    spreads = []
+    for lift in (0.0, 2.0):
+        survey = survey_picture(render(scene.with_figure(outermost, lift=lift)), layout_of(scene.table))
+        row = 3 * list(survey.places).index(outermost)
+        spreads.append(math.sqrt(survey.covariance.diagonal()[row : row + 2].sum()))
+        assert (Fault.HEIGHT_DROPPED in faults_of(survey)) == bool(lift)
+    assert spreads[1] > 1.2 * spreads[0]
+
+
+def test_an_anchor_that_is_far_from_flat_is_named():
+    scene = small_scene()
+    scene = replace(scene, anchors=(replace(scene.anchors[0], curl=0.6), *scene.anchors[1:]))
+    survey = survey_picture(render(scene), layout_of(scene.table))
+    assert [(p.fault, p.markers) for p in survey.problems] == [(Fault.ANCHOR_CURLED, (90,))]
+    errors, bars = errors_and_bars(survey, scene)
+    assert (errors < bars).all()
+
+
+def test_anchors_of_another_size_than_stated_leave_the_figures_unmeasured():
+    scene = small_scene()
+    layout = layout_of(scene.table)
+    shrunk = {marker: MarkerSpec(2.4, anchor=True) for marker in layout.anchors}
+    survey = survey_picture(render(scene), replace(layout, markers={**layout.markers, **shrunk}))
+    assert Fault.SIZES_DISAGREE in faults_of(survey)
+    assert survey.places.keys() == layout.anchors
+
+
+def test_a_picture_that_no_camera_could_take_is_not_measured():
+    scene = small_scene()
+    picture = render(scene)
+    rows, columns = np.indices(picture.shape[:2], np.float32)
+    rippled = cv2.remap(picture, columns + 40 * np.sin(rows / 200), rows + 40 * np.sin(columns / 240), 1)
+    with pytest.raises(SurveyError) as failure:
+        survey_picture(rippled, layout_of(scene.table))
+    assert failure.value.problem.fault is Fault.NOT_A_TABLE
+
+
+@pytest.mark.parametrize("stated_over_true", [1, 3])
+def test_a_focal_length_from_exif_fixes_the_heights_and_a_wrong_one_spoils_no_distance(stated_over_true):
+    scene = small_scene(heights_stated=False, tilt=(0, 0), faults=AT_HOME)
+    lens = scene.camera.lens
+    focal_35mm = stated_over_true * lens.focal_px / math.hypot(*lens.size_px) * math.hypot(36, 24)
+    alone, told = (
+        survey_picture(render(scene), layout_of(scene.table), focal_35mm=f) for f in (None, focal_35mm)
+    )
+    errors, bars = errors_and_bars(told, scene)
+    assert (errors < bars).all()
+    if stated_over_true == 1:
+        assert told.lens_estimate.covariance[0, 0] < alone.lens_estimate.covariance[0, 0] / 2
+        assert told.camera.position[2] == pytest.approx(scene.camera.position[2], rel=0.05)
