@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.table import Tape
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,14 @@ class Advice:
     blocking: bool = False  # nothing can be measured until it is cured
 
 
+@dataclass(frozen=True)
+class TapeOffer:
+    """The two anchors between which one more tape would help most."""
+
+    between: tuple[int, int]
+    expected_error: Inches  # as it would then be
+
+
 @dataclass(frozen=True, eq=False)
 class TableSnapshot:
     time_s: float = 0.0
@@ -51,6 +60,8 @@ class TableSnapshot:
     advice: tuple[Advice, ...] = ()
     print_scale: float = 1.0  # printed size over stated size
     expected_error: Inches | None = None  # of a gap between the anchors, 95 times in 100
+    tapes: tuple[Tape, ...] = ()  # those that still hold
+    tape_offer: TapeOffer | None = None  # only when it is worth getting up for
     # Each listed marker in the picture now, surveyed or not: its corners in pixels, right and down,
     # clockwise from its top left.
     outlines: Mapping[int, tuple[Point, ...]] = field(default_factory=dict)

@@ -60,3 +60,5 @@ class Table:
     dictionary: str = DEFAULT_DICTIONARY
     tapes: tuple[Tape, ...] = ()
     print_scale: float | None = None  # printed size over stated size, once a tape has settled it
+    # Taken in set-up since the camera last found the anchors. They are never saved, for anchors get moved.
+    fresh_tapes: tuple[Tape, ...] = ()

@@ -1,4 +1,4 @@
-"""One distance by tape, which tells how much the printer shrank the kit."""
+"""Distances by tape. The first tells how much the printer shrank the kit, and another can steady the fit."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -7,10 +7,11 @@ from companion.geometry.lengths import Units
 from companion.geometry.likely_units import ASSUMED, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
-from companion.geometry.table import Shape, Table
+from companion.geometry.table import Shape, Table, Tape
 
 # "Fit to page" shrinks by a few in a hundred. Beyond these it is the wrong unit, anchors or anchor size.
 LEAST_SCALE, LARGEST_SCALE = 0.8, 1.2
+SLIP: Inches = 0.25  # the most by which a careful reading is out
 
 
 def longest_span(snapshot: TableSnapshot) -> tuple[int, int] | None:
@@ -24,7 +25,7 @@ def span(snapshot: TableSnapshot, ends: tuple[int, int]) -> Inches:
 
 
 def taped(table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: Inches, units: Units) -> Table:
-    """Keeps the scale and not the tape, which would hold only until an anchor moved.
+    """Replaces any earlier tapes. The scale is saved, but the tape holds only until an anchor moves.
 
     Raises ValueError, in words for the player, for a reading that no printer explains.
     """
@@ -46,7 +47,22 @@ def taped(table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: In
         replace(toy, shape=reprinted(toy.shape), modes={m: reprinted(s) for m, s in toy.modes.items()})
         for toy in table.toys
     )
-    return replace(table, toys=toys, tapes=(), print_scale=scale)
+    return replace(table, toys=toys, tapes=(), print_scale=scale, fresh_tapes=(Tape(ends, tape),))
+
+
+def taped_again(
+    table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: Inches, units: Units
+) -> Table:
+    """Adds to the tapes that hold. Raises ValueError for a reading that they and the camera rule out."""
+    measured = span(snapshot, ends)
+    if abs(tape - measured) > SLIP + 2 * (snapshot.expected_error or 0):
+        cure = _other_unit(tape, measured, units) or (
+            f"Measure again from the middle of {ends[0]} to the middle of {ends[1]}. "
+            "If it is right, check the first tape again."
+        )
+        raise ValueError(f"The camera makes it about {units.say(measured)}, not {units.say(tape)}. {cure}")
+    holding = (each for each in table.fresh_tapes if each in snapshot.tapes and each.between != ends)
+    return replace(table, fresh_tapes=(*holding, Tape(ends, tape)))
 
 
 def _other_unit(tape: Inches, measured: Inches, units: Units) -> str:

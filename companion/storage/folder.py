@@ -39,6 +39,10 @@ class DataFolder:
         return self.root / "settings.toml"
 
     @property
+    def lenses(self) -> Path:
+        return self.root / "lenses.json"
+
+    @property
     def matches(self) -> Path:
         return self.root / "matches"
 

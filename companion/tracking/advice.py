@@ -21,6 +21,7 @@ SOFT_CELLS = 1 / 3  # blur, as a share of a cell of a 4x4 marker; a little more 
 TINY_PX = 16
 BUNCHED = 0.06  # the share of the picture that the anchors enclose
 FAR_OUTSIDE = 0.3  # as a share of the anchors' own span
+RAISED_BY_SCENERY = 3  # toys; so many heights are seldom all typed too low
 
 # {who} names the markers concerned.
 WORDS = {
@@ -80,6 +81,7 @@ class Adviser:
         self._table = table
         self._names = {shape.marker: toy.name for toy in table.toys for shape in toy.shapes}
         self._names |= {marker: f"anchor {marker}" for marker in table.anchors}
+        self._stood_as_stated: set[int] = set()
 
     def say(self, kind: str, markers: Iterable[int] = (), problem: Problem | None = None) -> Advice:
         markers = tuple(sorted(markers))
@@ -130,7 +132,19 @@ class Adviser:
         yield from self.about("blur", those(s.blur_px > max(SOFT_CELLS * s.side_px / 6, 1.8) for s in seen))
         yield from self.about("tiny", those(s.side_px < TINY_PX for s in seen))
 
-    def on_layout(self, survey: Survey) -> Iterator[Advice]:
+    def on_survey(self, survey: Survey) -> Iterator[Advice]:
+        """Toys on scenery are measured where they stand, and nobody need do anything about them."""
+        heights = {p.markers[0]: p.amount for p in survey.problems if p.fault is Fault.HEIGHT_DROPPED}
+        stated = [(shape.marker, shape.height) for toy in self._table.toys for shape in toy.shapes]
+        raised = {m for m, height in stated if m in heights and height is not None and heights[m] > height}
+        self._stood_as_stated |= survey.places.keys() - heights.keys()
+        on_scenery = raised if len(raised) >= RAISED_BY_SCENERY else raised & self._stood_as_stated
+        for problem in survey.problems:
+            if problem.fault is not Fault.HEIGHT_DROPPED or problem.markers[0] not in on_scenery:
+                yield self.on_problem(problem)
+        yield from self._on_layout(survey)
+
+    def _on_layout(self, survey: Survey) -> Iterator[Advice]:
         places = {marker: (place.x, place.y) for marker, place in survey.places.items()}
         anchors = np.array([places.pop(marker) for marker in self._table.anchors if marker in places])
         lens = survey.camera.lens

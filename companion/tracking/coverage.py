@@ -7,11 +7,17 @@ from collections.abc import Collection
 import numpy as np
 
 from calibration import Camera, Survey
+from calibration.arrays import Floats
 from companion.geometry.gaps import SIGMAS_FOR_95_IN_100
 from companion.geometry.pose import Inches, Point
+from companion.geometry.snapshot import TapeOffer
 
 POINTS_A_SIDE = 8
 FURTHEST = 3.0  # in camera heights; beyond it a marker is too flat to read
+MOST_PAIRS = 45  # as ten anchors have
+TAPE_SIGMA: Inches = 0.05
+GOOD_ENOUGH: Inches = 1 / 8
+WORTHWHILE_GAIN = 0.25  # of the expected error
 
 
 def edge_of_view(camera: Camera) -> tuple[Point, ...]:
@@ -28,11 +34,34 @@ def edge_of_view(camera: Camera) -> tuple[Point, ...]:
 
 def expected_error(survey: Survey, anchors: Collection[int]) -> Inches:
     """The uncertainty of the distance between two anchors, for the worst pair."""
-    rows = {marker: 3 * row for row, marker in enumerate(survey.places) if marker in anchors}
-    worst = 0.0
-    for a, b in itertools.combinations(rows, 2):
+    return SIGMAS_FOR_95_IN_100 * math.sqrt(_spans(survey, anchors)[1].diagonal().max())
+
+
+def tape_offer(
+    survey: Survey, anchors: Collection[int], taped: Collection[tuple[int, int]]
+) -> TapeOffer | None:
+    pairs, covariance = _spans(survey, anchors)
+    variances = covariance.diagonal()
+    # Row by row, what a tape across that pair would leave of the variance of every pair.
+    left = variances - covariance**2 / (variances[:, None] + TAPE_SIGMA**2)
+    errors = dict(zip(pairs, (SIGMAS_FOR_95_IN_100 * np.sqrt(left.max(axis=1))).tolist(), strict=True))
+    best = min(
+        errors.keys() - {(min(ends), max(ends)) for ends in taped}, key=errors.__getitem__, default=None
+    )
+    now = expected_error(survey, anchors)
+    if best is None or now < GOOD_ENOUGH or errors[best] > (1 - WORTHWHILE_GAIN) * now:
+        return None
+    return TapeOffer(best, errors[best])
+
+
+def _spans(survey: Survey, anchors: Collection[int]) -> tuple[list[tuple[int, int]], Floats]:
+    """The least certain pairs of anchors, and the joint covariance of the distances between them."""
+    rows = {marker: row for row, marker in enumerate(survey.places) if marker in anchors}
+    pairs = list(itertools.combinations(sorted(rows), 2))
+    jacobian = np.zeros((len(pairs), len(survey.places), 3))
+    for pair, (a, b) in enumerate(pairs):
         span = np.array([survey.places[a].x - survey.places[b].x, survey.places[a].y - survey.places[b].y])
-        slope = np.append(span, -span) / max(float(np.linalg.norm(span)), 1e-9)
-        both = [rows[a], rows[a] + 1, rows[b], rows[b] + 1]
-        worst = max(worst, slope @ survey.covariance[np.ix_(both, both)] @ slope)
-    return SIGMAS_FOR_95_IN_100 * math.sqrt(worst)
+        jacobian[pair, [rows[a], rows[b]], :2] = np.outer([1, -1], span / max(math.hypot(*span), 1e-9))
+    flat = jacobian.reshape(len(pairs), -1)
+    worst = np.argsort(((flat @ survey.covariance) * flat).sum(axis=1))[-MOST_PAIRS:]
+    return [pairs[at] for at in worst], flat[worst] @ survey.covariance @ flat[worst].T

@@ -15,6 +15,7 @@ DELAYS_S: dict[str, tuple[float, float]] = {
     "crowded": (0.1, 0.1),
     # These tell of something that has been waited for already.
     Fault.MIRRORED: (0, 0),
+    Fault.LENS_CHANGED: (0, 0),
     "fallen": (0, 0),
     "anchor_moved": (0, 0),
     # A hand that hides the marker has not cured these.

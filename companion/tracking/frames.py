@@ -7,6 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.tracking.known_lens import KnownLens
+
 Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, then blue, green and red
 Properties: TypeAlias = Mapping[str, str | float | bool]  # of a source, fit for JSON, with no password
 
@@ -27,6 +29,7 @@ class Frame:
     focal_35mm: float | None = None  # the lens's 35 mm equivalent focal length, if a photo's EXIF gives it
     camera_id: str | None = None  # the same for one physical camera at every sitting; None for a file
     skipped: tuple[Skipped, ...] = ()  # just before this frame and, if it is the last, after it
+    known_lens: KnownLens | None = None  # from an earlier sitting
 
     @property
     def size_px(self) -> tuple[int, int]:

@@ -78,7 +78,7 @@ def _summit(scores: np.ndarray) -> Floats:
 
 
 def _steepness(patch: Pixels) -> float:
-    """The gradient at its edges over its contrast. Weighting by the gradient itself leaves the noise out."""
+    """The gradient at its edges over its brightness. Weighting by the gradient leaves the noise out."""
     across, down = (each.astype(np.float32).ravel() for each in cv2.spatialGradient(patch))
     squares = across * across + down * down + 1e-3
-    return math.sqrt(float(squares @ squares) / float(squares.sum())) / (cv2.meanStdDev(patch)[1].item() + 1)
+    return math.sqrt(float(squares @ squares) / float(squares.sum())) / (cv2.mean(patch)[0] + 1)

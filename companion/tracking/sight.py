@@ -10,6 +10,7 @@ from companion.geometry.pose import Inches, Point
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame
+from companion.tracking.known_lens import KnownLens
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Sight:
     top_down: TopDown | None = None  # the same object until the picture changes
     frame: Frame | None = None  # as the camera gave it, for the set-up screens
     trouble: str = ""  # why no pictures are arriving, and the cure
+    lens: KnownLens | None = None
 
 
 class Watcher(Protocol):

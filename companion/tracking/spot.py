@@ -1,5 +1,6 @@
 """One marker at one place in the picture."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ TREMBLE_PX = 1.2  # a tripod on a wooden floor shakes this much, and a hand more
 
 def apart_px(one: Outline, other: Outline) -> float:
     """How far the corners have moved, on average."""
-    return float(np.linalg.norm(one.corners - other.corners, axis=1).mean())
+    return sum(map(math.dist, one.corners.tolist(), other.corners.tolist())) / len(one.corners)
 
 
 def has_moved(old: Sighting, new: Sighting, by_px: float) -> bool:

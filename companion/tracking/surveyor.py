@@ -11,13 +11,16 @@ from calibration import Camera, Fault, Layout, Place, Problem, Survey, SurveyErr
 from calibration.glimpse import Glimpse, glimpse
 from calibration.knock import follow_camera
 from calibration.pattern import Sighting
+from calibration.priors import Hints
 from calibration.survey import FEWEST_ANCHORS, survey_sightings
 from companion.geometry.pose import Inches
 from companion.tracking.lookout import Lookout
+from companion.tracking.past_rests import with_rest
 from companion.tracking.spot import CLEARLY_MOVED_PX, Spot, apart_px, has_moved
 
 SHIFTED_PX = 0.3  # when most anchors are this far from where they were, the camera has moved
 NUDGED_PX = 0.7
+ANCHOR_SLACK = 3  # times a toy's; a slight push spoils no gap, so it can wait until the picture is steady
 STILL_FITS_PX = 0.25  # after a knock, a marker this near its expected place keeps the reading it had
 UNMOVED: Inches = 0.4  # between two independent surveys
 TOPPLED_DEGREES, TOPPLED_FURTHER_DEGREES = 20, 12
@@ -42,6 +45,9 @@ class Surveyor:
         self._taped_scale: float | None = None
         self._stale = False
         self._tried: list[Sighting] = []
+        self._past: list[Sighting] = []
+        self._hints = Hints()
+        self._relaid = False  # the survey was made for another layout
 
     def use_layout(self, layout: Layout) -> None:
         if (
@@ -49,18 +55,23 @@ class Surveyor:
             or not self._spent_tapes.items() <= layout.tapes.items()
         ):
             self._taped_scale = None
-        self.layout, self._stale, self._tried = layout, True, []
+        self.layout, self._stale, self._relaid, self._tried = layout, True, True, []
         self.sightings = {m: each for m, each in self.sightings.items() if m in layout.markers}
 
-    def update(self, spots: Mapping[int, Spot], lookout: Lookout) -> None:
-        """Takes the one visible spot of each marker."""
+    @property
+    def tapes(self) -> dict[tuple[int, int], float]:
+        """Those whose anchors have not moved since."""
+        return dict(self.layout.tapes.items() - self._spent_tapes.items())
+
+    def update(self, spots: Mapping[int, Spot], lookout: Lookout, hints: Hints) -> None:
+        """Takes the one visible spot of each marker, and what the frame says of the camera."""
         resting = {marker: spot for marker, spot in spots.items() if spot.at_rest}
         self.moved, self.refused = self.moved if self.failure else set(), {}
         same_lens = self.survey is not None and lookout.lens is not None
         self.steady = same_lens and self._camera_unmoved(spots)
         if (lookout.camera_moved or not self.steady) and self._worth_trying(spots, resting):
             followed = same_lens and self._follow_knock(resting)
-            self.steady = followed or self.steady or self._start_afresh(resting, lookout)
+            self.steady = followed or self.steady or self._start_afresh(resting, lookout, hints)
         if self.steady:
             self._take_up(resting, lookout)
 
@@ -121,19 +132,22 @@ class Surveyor:
             return False
         self.sightings = self._carried_to(camera)
         self.survey = replace(self.survey, camera=camera)
+        # Earlier rests were seen from elsewhere, so only what they told of the lens is kept.
+        self._past, self._hints = [], replace(self._hints, remembered=self.survey.lens_estimate.aged())
         for marker in witnesses:
             if apart_px(fresh[marker], self.sightings[marker]) > STILL_FITS_PX:
                 self._adopt(resting[marker])
         return True
 
-    def _start_afresh(self, resting: Mapping[int, Spot], lookout: Lookout) -> bool:
+    def _start_afresh(self, resting: Mapping[int, Spot], lookout: Lookout, hints: Hints) -> bool:
         """The first survey, or one through a camera that has changed beyond following."""
         size = (lookout.shape[1], lookout.shape[0])
         layout = self._layout_now(taped=self.survey is None)
+        if self.survey and self.survey.camera.lens.size_px == size:
+            hints = replace(hints, remembered=self.survey.lens_estimate.aged())
         try:
-            survey = survey_sightings(
-                [spot.refined(layout.dictionary) for spot in resting.values()], layout, size
-            )
+            refined = [spot.refined(layout.dictionary) for spot in resting.values()]
+            survey = survey_sightings(refined, layout, size, hints=hints)
         except SurveyError as error:
             if self.survey is None:  # an earlier one still holds, if the camera proves not to have moved
                 self.failure = error.problem
@@ -153,22 +167,22 @@ class Surveyor:
             sightings = carried | {m: each for m, each in sightings.items() if m not in pushed}
             survey = replace(survey, places={**survey.places, **{m: earlier[m] for m in pushed}})
         self.survey, self.sightings, lookout.lens = survey, sightings, survey.camera.lens
-        self.failure = None
+        self.failure, self._past, self._hints = None, [], hints
         self._provisional = {marker for marker, spot in resting.items() if not spot.settled}
         return True
 
     def _take_up(self, resting: Mapping[int, Spot], lookout: Lookout) -> None:
-        known_anchors = self.sightings.keys() & self.layout.anchors
         for spot in resting.values():
             self._take_up_spot(spot)
         self._spend_tapes(self.moved)
         if self._stale:
-            self._resurvey(lookout, more_anchors=self.sightings.keys() & self.layout.anchors != known_anchors)
+            self._resurvey(lookout)
 
     def _take_up_spot(self, spot: Spot) -> None:
         marker, new = spot.marker, spot.sighting
         old = self.sightings.get(marker)
-        if old and (old is new or not has_moved(old, new, NUDGED_PX + spot.slack_px)):
+        slack_px = spot.slack_px * (ANCHOR_SLACK if marker in self.layout.anchors else 1)
+        if old and (old is new or not has_moved(old, new, NUDGED_PX + slack_px)):
             self.fallen.discard(marker)
             if (spot.settled and marker in self._provisional) or new.misfit < old.misfit / 2:
                 self._adopt(spot)
@@ -179,6 +193,8 @@ class Surveyor:
         else:
             self.fallen.discard(marker)
             self.moved |= {marker} if old else set()
+            if old and marker not in self.layout.anchors and apart_px(old, new) > old.side_px:
+                self._past = with_rest(self._past, old)
             self._adopt(spot)
         (self._provisional.discard if spot.settled else self._provisional.add)(marker)
 
@@ -197,13 +213,15 @@ class Surveyor:
             return Fault.WRONG_SIZE
         return look.fault
 
-    def _resurvey(self, lookout: Lookout, more_anchors: bool) -> None:
+    def _resurvey(self, lookout: Lookout) -> None:
         assert self.survey
+        earlier, size = None if self._relaid else self.survey, self.survey.camera.lens.size_px
         self._stale = False
-        size = (lookout.shape[1], lookout.shape[0])
+        if any(problem.fault is Fault.LENS_CHANGED for problem in self.survey.problems):
+            self._hints = replace(self._hints, remembered=None)
         try:
-            start = None if more_anchors else self.survey
-            survey = survey_sightings(self.sightings.values(), self._layout_now(), size, start)
+            sightings, layout = self.sightings.values(), self._layout_now()
+            survey = survey_sightings(sightings, layout, size, earlier, self._hints, self._past)
         except SurveyError as error:
             self.failure = error.problem
             return
@@ -211,14 +229,13 @@ class Surveyor:
         anchors = unmoved & self.layout.anchors
         witnesses = anchors if len(anchors) > 1 else unmoved
         self.survey = survey.aligned_with(self.survey.places, witnesses) if len(witnesses) > 1 else survey
-        lookout.lens, self.failure = survey.camera.lens, None
+        lookout.lens, self.failure, self._relaid = survey.camera.lens, None, False
 
     def _layout_now(self, taped: bool = True) -> Layout:
-        tapes = dict(self.layout.tapes.items() - self._spent_tapes.items()) if taped else {}
         scale = self._taped_scale or self.layout.print_scale
         return replace(
             self.layout,
-            tapes=tapes,
+            tapes=self.tapes if taped else {},
             print_scale=scale if taped or not self.survey else self.survey.print_scale,
         )
 

@@ -1,23 +1,28 @@
 """The tracker: a frame goes in and a snapshot comes out, with no clock and no thread."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from calibration import Camera, Fault, Layout, MarkerSpec, Problem, Survey
 from calibration.diagnosis import flipped, looks_mirrored, other_dictionary
+from calibration.lens import Lens, LensEstimate
 from calibration.photo import duplicates
+from calibration.priors import Hints
 from calibration.survey import FEWEST_ANCHORS
 from companion.geometry.pose import Point
 from companion.geometry.snapshot import Advice, Reading, TableSnapshot
-from companion.geometry.table import Table
+from companion.geometry.table import Table, Tape
 from companion.tracking.advice import Adviser
-from companion.tracking.coverage import edge_of_view, expected_error
+from companion.tracking.coverage import edge_of_view, expected_error, tape_offer
 from companion.tracking.debounce import Debouncer
 from companion.tracking.figures import Figures
 from companion.tracking.frames import Frame, Pixels
+from companion.tracking.known_lens import KnownLens
 from companion.tracking.lookout import Lookout
 from companion.tracking.spot import Spot
 from companion.tracking.surveyor import Surveyor
@@ -26,7 +31,7 @@ USUAL_FRAME_S = 1 / 15
 DIAGNOSE_EVERY_S = 2.0
 LOST_AFTER_S = 1.0
 JUDGE_PICTURE_EVERY_S = 0.25
-NOTICE_S = 6.0  # for which a pushed anchor is mentioned
+NOTICE_S = 6.0  # for which a pushed anchor or a changed lens is mentioned
 CARRIED_VARIANCE = np.square([0.2, 0.2, 3.0])
 
 
@@ -37,6 +42,15 @@ class View:
     camera: Camera | None = None
     mirrored: bool = False
     picture: int = 0  # counts changes
+    lens: KnownLens | None = None
+
+
+class _Description(NamedTuple):
+    """What only a new survey changes."""
+
+    survey: Survey
+    snapshot: TableSnapshot
+    lens: KnownLens
 
 
 def layout_of(table: Table) -> Layout:
@@ -47,8 +61,9 @@ def layout_of(table: Table) -> Layout:
         stated = () if None in heights else tuple(sorted({h for h in heights if h is not None}))
         markers[shape.marker] = MarkerSpec(shape.size, stated)
     markers |= {anchor: MarkerSpec(table.anchor_size, anchor=True) for anchor in table.anchors}
-    tapes = {tape.between: tape.distance for tape in table.tapes}
-    return Layout(markers, table.dictionary, tapes, table.print_scale)
+    tapes = {tape.between: tape.distance for tape in (*table.tapes, *table.fresh_tapes)}
+    # The stored scale was worked out from the fresh tapes, which must not count twice.
+    return Layout(markers, table.dictionary, tapes, None if table.fresh_tapes else table.print_scale)
 
 
 class Tracker:
@@ -62,21 +77,24 @@ class Tracker:
         self._start_over(table)
 
     def _start_over(self, table: Table) -> None:
+        self._stale_tapes = table.fresh_tapes  # the anchors may have moved while nothing watched them
         self._take_table(table)
         self._surveyor = Surveyor(self._layout)
         self._figures.forget()
         self._lookout: Lookout | None = None
         self._snapshot = TableSnapshot()
         self._last_seen: object = None
-        self._described: tuple[Survey, TableSnapshot] | None = None
+        self._described: _Description | None = None
         self._diagnosis: Problem | None = None
         self._diagnosed = (-math.inf, -1)  # when, and at which picture
-        self._pushed: dict[int, float] = {}
+        self._notices: dict[Advice, float] = {}  # until when
         self._wake_s = self._unsure_since_s = math.inf
         self._judged_s, self._swayed = -math.inf, False
 
     def _take_table(self, table: Table) -> None:
-        self._table, self._layout, self._adviser = table, layout_of(table), Adviser(table)
+        fresh = tuple(tape for tape in table.fresh_tapes if tape not in self._stale_tapes)
+        self._table, self._adviser = table, Adviser(table)
+        self._layout = layout_of(replace(table, fresh_tapes=fresh))
         self._debouncer = Debouncer(self._adviser)
         self._advised_on_survey: bool | None = None  # None until there has been any advice on this table
 
@@ -84,7 +102,7 @@ class Tracker:
     def view(self) -> View:
         survey, lookout = self._surveyor.survey, self._lookout
         camera = survey.camera if survey and lookout and lookout.lens else None
-        return View(camera, self._mirrored, self._pictures)
+        return View(camera, self._mirrored, self._pictures, self._described.lens if self._described else None)
 
     def use_table(self, table: Table) -> None:
         """Takes up new toys or facts. The table's frame is kept while two of the same anchors remain."""
@@ -112,7 +130,7 @@ class Tracker:
         concluding = seen != self._last_seen or self._clock_s >= self._wake_s
         if concluding:
             self._last_seen = seen
-            self._snapshot = self._conclude(lookout)
+            self._snapshot = self._conclude(lookout, frame)
         if concluding or self._clock_s >= self._judged_s + JUDGE_PICTURE_EVERY_S:
             self._judged_s = self._clock_s
             advice = (*self._snapshot.advice, *self._judge_picture(lookout))
@@ -160,7 +178,7 @@ class Tracker:
         self._diagnosed = (self._clock_s, self._pictures)
         return lookout
 
-    def _conclude(self, lookout: Lookout) -> TableSnapshot:
+    def _conclude(self, lookout: Lookout, frame: Frame) -> TableSnapshot:
         surveyor, now_s = self._surveyor, self._clock_s
         twice = duplicates(spot.marker for spot in lookout.visible)
         spots = {
@@ -168,15 +186,16 @@ class Tracker:
             for spot in lookout.visible
             if spot.marker not in twice or surveyor.knows(spot.sighting)
         }
-        surveyor.update(spots, lookout)
+        surveyor.update(spots, lookout, _hints(frame))
+        surveyed = self._describe(surveyor.survey) if surveyor.survey else TableSnapshot()
         self._unsure_since_s = math.inf if surveyor.steady else min(self._unsure_since_s, now_s)
-        self._pushed |= dict.fromkeys(surveyor.moved & self._layout.anchors, now_s + NOTICE_S)
-        self._pushed = {marker: until_s for marker, until_s in self._pushed.items() if until_s > now_s}
+        pushed = self._adviser.about("anchor_moved", surveyor.moved & self._layout.anchors)
+        self._notices |= dict.fromkeys(pushed, now_s + NOTICE_S)
+        self._notices = {advice: until_s for advice, until_s in self._notices.items() if until_s > now_s}
         everything = self._figures.read(surveyor, spots, now_s)
-        alarms = (self._figures.wake_s, self._unsure_since_s + LOST_AFTER_S, *self._pushed.values())
+        alarms = (self._figures.wake_s, self._unsure_since_s + LOST_AFTER_S, *self._notices.values())
         self._wake_s = min((alarm for alarm in alarms if alarm > now_s), default=math.inf)
 
-        surveyed = self._describe(surveyor.survey) if surveyor.survey else TableSnapshot()
         readings = {m: reading for m, reading in everything.items() if m not in self._table.anchors}
         advice = (*self._advise(lookout, spots, readings, twice), *surveyed.advice)
         return replace(
@@ -188,16 +207,23 @@ class Tracker:
         )
 
     def _describe(self, survey: Survey) -> TableSnapshot:
-        """The parts of a snapshot that only a new survey changes."""
-        if self._described is None or self._described[0] is not survey:
+        if self._described is None or self._described.survey is not survey:
+            advice, anchors, tapes = (
+                list(self._adviser.on_survey(survey)),
+                self._table.anchors,
+                self._surveyor.tapes,
+            )
+            self._notices |= {a: self._clock_s + NOTICE_S for a in advice if a.kind == Fault.LENS_CHANGED}
             described = TableSnapshot(
                 in_view=edge_of_view(survey.camera),
-                advice=(*map(self._adviser.on_problem, survey.problems), *self._adviser.on_layout(survey)),
+                advice=tuple(each for each in advice if each not in self._notices),
                 print_scale=survey.print_scale,
-                expected_error=expected_error(survey, self._table.anchors),
+                expected_error=expected_error(survey, anchors),
+                tapes=tuple(itertools.starmap(Tape, tapes.items())),
+                tape_offer=tape_offer(survey, anchors, tapes),
             )
-            self._described = survey, described
-        return self._described[1]
+            self._described = _Description(survey, described, _known(survey.lens_estimate))
+        return self._described.snapshot
 
     def _advise(
         self, lookout: Lookout, spots: Mapping[int, Spot], readings: Mapping[int, Reading], twice: list[int]
@@ -219,7 +245,7 @@ class Tracker:
         yield from adviser.about(Fault.DUPLICATE, twice)
         yield from adviser.about("fallen", (m for m, reading in readings.items() if reading.fallen))
         yield from (adviser.say(fault, [marker]) for marker, fault in surveyor.refused.items())
-        yield from adviser.about("anchor_moved", self._pushed)
+        yield from self._notices
         yield from [adviser.say("crowded")] * lookout.crowded
         yield from [adviser.say(Fault.MIRRORED)] * self._mirrored
 
@@ -227,6 +253,19 @@ class Tracker:
         sharpness = lookout.stabiliser.sharpness
         resting = {spot.marker: spot.legibility(sharpness) for spot in lookout.visible if spot.at_rest}
         return self._adviser.on_picture(resting, lookout.changes.brightness)
+
+
+def _hints(frame: Frame) -> Hints:
+    known = frame.known_lens
+    estimate = known and LensEstimate(
+        Lens(*known.size_px, np.array(known.params)), np.array(known.covariance)
+    )
+    return Hints(frame.focal_35mm, estimate.aged() if estimate else None)
+
+
+def _known(estimate: LensEstimate) -> KnownLens:
+    lens, covariance = estimate.lens, estimate.covariance.tolist()
+    return KnownLens(lens.size_px, tuple(lens.params.tolist()), tuple(map(tuple, covariance)))
 
 
 def _outlines(lookout: Lookout) -> dict[int, tuple[Point, ...]]:

@@ -37,7 +37,7 @@ class _Sights:
                 if self._straightener is None or self._straightener.camera is not view.camera:
                     self._straightener = Straightener(view.camera)
                 top_down = self._straightener.straighten(frame.pixels)
-            sight = replace(sight, frame=frame, top_down=top_down)
+            sight = replace(sight, frame=frame, top_down=top_down, lens=view.lens)
         self.latest, self._view = sight, view
 
     def fail(self, trouble: str) -> None:

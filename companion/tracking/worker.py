@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 
 import cv2
@@ -13,6 +14,8 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, Pixels
 from companion.tracking.tracker import Tracker, View
+
+_NO_PIXELS: Pixels = np.zeros(0, np.uint8)
 
 
 class TrackerProcess:
@@ -30,14 +33,13 @@ class TrackerProcess:
 
     def step(self, frame: Frame, table: Table) -> tuple[TableSnapshot, View]:
         fresh = frame.pixels is not self._pixels
-        self._pipe.send(
-            (table if table is not self._table else None, frame.time_s, fresh and frame.pixels.shape)
-        )
+        facts = replace(frame, pixels=_NO_PIXELS)  # the pixels go as bytes, which is quicker than pickling
+        self._pipe.send((table if table is not self._table else None, facts, fresh and frame.pixels.shape))
         if fresh:
             self._pipe.send_bytes(np.ascontiguousarray(frame.pixels).reshape(-1).data)
         self._table, self._pixels = table, frame.pixels
         snapshot, view, same_camera = self._pipe.recv()
-        self._view = View(self._view.camera, view.mirrored, view.picture) if same_camera else view
+        self._view = replace(view, camera=self._view.camera) if same_camera else view
         return snapshot, self._view
 
     def close(self) -> None:
@@ -51,14 +53,14 @@ def _serve(pipe: Connection) -> None:
     cv2.setNumThreads(1)
     if hasattr(os, "nice"):
         os.nice(5)
-    tracker, pixels, camera = Tracker(Table()), np.zeros(0, np.uint8), None
+    tracker, pixels, camera = Tracker(Table()), _NO_PIXELS, None
     with suppress(EOFError, ConnectionError):
         while True:
-            table, time_s, shape = pipe.recv()
+            table, facts, shape = pipe.recv()
             if table:
                 tracker.use_table(table)
             if shape:
                 pixels = np.frombuffer(pipe.recv_bytes(), np.uint8).reshape(shape)
-            snapshot = tracker.step(Frame(pixels, time_s))
+            snapshot = tracker.step(replace(facts, pixels=pixels))
             pipe.send((snapshot, tracker.view, tracker.view.camera is camera))
             camera = tracker.view.camera

@@ -24,14 +24,16 @@ from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.lens_file import load_lenses, save_lenses
 from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
 from companion.storage.table_file import load_table, save_table
 from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Properties
+from companion.tracking.lens_memory import SourceWithLens
 from companion.tracking.patient import PatientSource
 from companion.tracking.picture_sizes import SizePx, parse_size
-from companion.tracking.sight import Watcher
+from companion.tracking.sight import Sight, Watcher
 from companion.tracking.sources import open_source, webcam_of
 from companion.tracking.watch import LiveWatcher
 from companion.ui.dice_desk import DiceDesk
@@ -63,6 +65,7 @@ class Services:
         self.settings = self._loaded(self.folder.settings, load_settings, Settings())
         self.table = self._loaded(self.table_path, load_table, Table())
         self.roster: tuple[Fighter, ...] = self._loaded(self.folder.roster, load_roster, ())
+        self._lenses = load_lenses(self.folder.lenses)
         self.dice = DiceDesk(self.settings.die)
         self._watcher: Watcher | None = None
         self._source: PatientSource | None = None
@@ -118,7 +121,7 @@ class Services:
         """Of the chosen camera. It opens when first wanted, and stays open from one screen to the next."""
         if self._watcher is None:
             self._source = PatientSource(self.camera, self._open_camera)
-            self._watcher = self.watch(self._source, self.table)
+            self._watcher = self.watch(SourceWithLens(self._source, self._lenses), self.table)
         return self._watcher
 
     @property
@@ -139,6 +142,7 @@ class Services:
 
     def release_camera(self) -> None:
         if self._watcher:
+            self._remember_lens(self._watcher.latest())
             self._watcher.close()
         self._watcher = self._source = None
 
@@ -178,6 +182,11 @@ class Services:
         if webcam := webcam_of(source):
             webcam.size_px = self.camera_size_px
         return source
+
+    def _remember_lens(self, sight: Sight) -> None:
+        if sight.lens and sight.frame and sight.frame.camera_id:
+            self._lenses.learn(sight.frame.camera_id, sight.lens)
+            self._save(save_lenses, self.folder.lenses, self._lenses)
 
     def _loaded(self, path: Path, load: Callable[[Path], T], otherwise: T) -> T:
         try:

@@ -20,6 +20,7 @@ from companion.virtual.toys import usual_look
 FIRST_ANCHOR = 90
 HEIGHT_ERROR: Inches = 1 / 16  # the spread of a height taken with a ruler
 TOPPER_LEAN: Degrees = 2.0  # the spread about each axis
+TRIES = 400  # at finding a free place
 SURFACES = (
     Surface("wood", (140, 98, 58)),
     Surface("wood", (84, 58, 42)),
@@ -134,6 +135,25 @@ def random_scene(seed: int, room: Room | None = None) -> Scene:
     return sampler.filmed(scene)
 
 
+def rearranged(scene: Scene, seed: int, *, anchors: bool = False) -> Scene:
+    """With every toy somewhere else and off any scenery. The same anchors may be laid out afresh too."""
+    rng, layout = np.random.default_rng([seed, 2]), _Layout(scene.camera, scene.print_scale, scene.sag)
+
+    def pose(reach: float) -> Pose:
+        return Pose(*_seen_at(scene.camera, *rng.uniform(-reach, reach, 2)), rng.uniform(0, 360))
+
+    def near(card: Card) -> Card:
+        x, y = rng.normal(card.pose.point, card.size)
+        return replace(card, pose=Pose(x, y, rng.uniform(0, 360))) if anchors else card
+
+    cards = tuple(next(filter(layout.admit, (near(card) for _ in range(TRIES)))) for card in scene.anchors)
+    figures = tuple(
+        next(filter(layout.admit, (replace(figure, centre=pose(0.78), lift=0.0) for _ in range(TRIES))))
+        for figure in scene.figures
+    )
+    return replace(scene, anchors=cards, figures=figures, boxes=())
+
+
 class _Layout:
     """What is taken so far, as the camera sees it."""
 
@@ -206,10 +226,10 @@ def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler)
     count, start = int(rng.integers(*room.anchors, endpoint=True)), rng.uniform(0, math.tau)
     anchors = []
     for index in range(count):
-        for attempt in range(400):
+        for attempt in range(TRIES):
             angle = start + math.tau * (index + rng.normal(0, 0.08 + attempt / 200)) / count
             direction = np.array([math.cos(angle), math.sin(angle)])
-            reach = room.anchor_spread * rng.uniform(0.68, 0.85) + rng.normal(0, attempt / 400)
+            reach = room.anchor_spread * rng.uniform(0.68, 0.85) + rng.normal(0, attempt / TRIES)
             place = _seen_at(layout.camera, *(direction / np.abs(direction).max() * reach).clip(-1, 1))
             anchor = Card(FIRST_ANCHOR + index, room.anchor_size, Pose(*place, rng.uniform(0, 360)))
             anchor = sampler.anchor(anchor)
@@ -235,7 +255,7 @@ def _figure(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, 
         round(255 * c) for c in colorsys.hsv_to_rgb(rng.random(), 0.75, rng.uniform(0.5, 0.9))
     )
     toy = sampler.figure(Figure(shape, Pose(0, 0, 0), (red, green, blue), usual_look(shape), lean))
-    for _ in range(400):
+    for _ in range(TRIES):
         centre = Pose(*_seen_at(layout.camera, *rng.uniform(-0.78, 0.78, 2)), rng.uniform(0, 360))
         figure = replace(toy, centre=centre)
         if layout.admit(figure, sampler.box_under(figure)):

@@ -12,62 +12,120 @@ from companion.ui.setup.step_toys import ToysStep
 from companion.ui.widgets.basics import Note, PushButton
 from companion.ui.widgets.typed_length import ask_length
 
+TYPE_IT = "Type what the tape says"
+
 
 class TapeStep(Step):
     label = "Tape"
     joined = True
     _ends: tuple[int, int] | None = None  # they stay the same while a hand with a tape covers them
+    _second: tuple[int, int] | None = None  # the ends of another tape, while it is being taken
 
     def done(self) -> bool:
         return self.workshop.table.print_scale is not None
 
     def lights(self) -> list[Light]:
         outlines = self.snapshot.outlines
-        return [Light(m, outlines[m], str(m), theme.WARNING) for m in self._ends or () if m in outlines]
+        return [
+            Light(m, outlines[m], str(m), theme.WARNING)
+            for m in self._second or self._ends or ()
+            if m in outlines
+        ]
 
     def gist(self) -> object:
-        return self._ends, self._span(), self.workshop.table.print_scale
+        return (
+            self._ends,
+            self._second,
+            self._span(),
+            self.workshop.table.print_scale,
+            self._gain(),
+            self.snapshot.tapes,
+        )
 
     def panel(self) -> Panel:
-        screen, scale, practice = self.screen, self.workshop.table.print_scale, self.workshop.practice
+        screen, scale = self.screen, self.workshop.table.print_scale
         onward = PushButton("Add toys" if scale else "Skip", partial(screen.go, ToysStep), icon="arrow-right")
         if self._ends is None:
             return Panel("Check with a tape", [*notes(screen.sight)], [onward])
+        if self._second:
+            return self._second_panel(self._second)
         a, b = self._ends
-        points = theme.HEADING if screen.compact else theme.DISPLAY
         body = [
             screen.explanation(
                 f"Printers often shrink a page. Measure from the middle of anchor {a} to the middle of {b}."
             ),
-            Readout(value=self._span(), label="by the camera", points=points),
+            self._readout(),
         ]
         if scale:
             verdict = f"Your kit was printed at {scale:.1%}. Every distance now allows for that."
             body.insert(0, Note(text=verdict, icon="check-circle", ink=theme.GOOD))
-        hint = f"From the middle of {a} to the middle of {b}."
-        hint += (
-            f" The virtual tape reads {self.units.say_finely(practice.tape(self._ends))}." if practice else ""
-        )
-        ask = partial(ask_length, self.shell, "What does the tape say?", hint, self._taped)
-        enter = PushButton("Type what the tape says", ask, icon="tape-measure")
+        if len(self.snapshot.tapes) > 1:
+            error = self.units.say_finely(self.snapshot.expected_error or 0)
+            now = f"The widest error bar is now {error}, for as long as the anchors stay put."
+            body[1:] = [Note(text=now, icon="check-circle", ink=theme.GOOD)]
+        # Once another tape is in play, its reading must not be typed in the first one's place.
+        another = self._gain() or len(self.snapshot.tapes) > 1
+        enter = self._enter_button(f"Correct the tape from {a} to {b}" if another else TYPE_IT, self._ends)
         (onward if scale else enter).style = "primary"
+        if (gain := self._gain()) and (offer := self.snapshot.tape_offer):
+            body[1:] = [
+                Note(text=gain, icon="lightbulb-on-outline"),
+                PushButton("Take another tape", partial(self._take, offer.between), icon="plus"),
+            ]
         return Panel("Check with a tape", body, [enter, onward])
 
     def tick(self, now_s: float) -> None:
         super().tick(now_s)
         if self._ends is None or not set(self._ends) <= self.snapshot.anchors.keys():
             self._ends = tape_check.longest_span(self.snapshot)
+        if not set(self._second or ()) <= self.snapshot.anchors.keys():
+            self._second = None
+
+    def _second_panel(self, ends: tuple[int, int]) -> Panel:
+        how = f"Measure from the middle of anchor {ends[0]} to the middle of {ends[1]}. Move neither."
+        enter = self._enter_button(TYPE_IT, ends)
+        enter.style = "primary"
+        body = [self.screen.explanation(how), self._readout()]
+        return Panel("Another tape", body, [enter, PushButton("Never mind", partial(self._take, None))])
+
+    def _readout(self) -> Readout:
+        points = theme.HEADING if self.screen.compact else theme.DISPLAY
+        return Readout(value=self._span(), label="by the camera", points=points)
+
+    def _enter_button(self, label: str, ends: tuple[int, int]) -> PushButton:
+        hint = f"From the middle of {ends[0]} to the middle of {ends[1]}."
+        if practice := self.workshop.practice:
+            hint += f" The virtual tape reads {self.units.say_finely(practice.tape(ends))}."
+        ask = partial(ask_length, self.shell, "What does the tape say?", hint, partial(self._taped, ends))
+        return PushButton(label, ask, icon="tape-measure")
+
+    def _gain(self) -> str:
+        """Empty unless a first tape holds, and another is worth getting up for."""
+        offer, now = self.snapshot.tape_offer, self.snapshot.expected_error
+        if not (offer and now and self.snapshot.tapes):
+            return ""
+        (a, b), say = offer.between, self.units.say_finely
+        return (
+            f"Another tape, from {a} to {b}, would narrow the widest error bar "
+            f"to {say(offer.expected_error)}. It is {say(now)} now."
+        )
 
     def _span(self) -> str:
-        return self.units.say(tape_check.span(self.snapshot, self._ends)) if self._ends else ""
+        ends = self._second or self._ends
+        return self.units.say(tape_check.span(self.snapshot, ends)) if ends else ""
 
-    def _taped(self, inches: Inches) -> None:
-        if self._ends is None:
+    def _take(self, ends: tuple[int, int] | None) -> None:
+        self._second = ends
+        self.screen.refresh()
+
+    def _taped(self, ends: tuple[int, int], inches: Inches) -> None:
+        if not set(ends) <= self.snapshot.anchors.keys():
             self.shell.tell("The anchors are out of sight", "Uncover them, and type the distance again.")
             return
+        take = tape_check.taped_again if ends == self._second else tape_check.taped
         try:
-            self.workshop.keep(
-                tape_check.taped(self.workshop.table, self.snapshot, self._ends, inches, self.units)
-            )
+            self.workshop.keep(take(self.workshop.table, self.snapshot, ends, inches, self.units))
         except ValueError as mistake:
             self.shell.tell("That does not look right", str(mistake))
+        else:
+            self._take(None)

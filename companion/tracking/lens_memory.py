@@ -1,0 +1,48 @@
+"""The lenses of the cameras that have been used, and a source whose frames come with theirs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.tracking.frames import Frame, FrameSource
+from companion.tracking.known_lens import KnownLens
+
+MOST_LENSES = 32
+
+
+class LensMemory:
+    """When it is full, the lens that was used longest ago is forgotten."""
+
+    def __init__(self, lenses: Iterable[tuple[str, KnownLens]] = ()) -> None:
+        self._lenses: dict[tuple[str | None, tuple[int, int]], tuple[str, KnownLens]] = {}
+        for camera_id, lens in lenses:
+            self.learn(camera_id, lens)
+
+    @property
+    def lenses(self) -> list[tuple[str, KnownLens]]:
+        """Each with its camera's id, oldest first."""
+        return list(self._lenses.values())
+
+    def learn(self, camera_id: str, lens: KnownLens) -> None:
+        self._lenses.pop((camera_id, lens.size_px), None)
+        self._lenses[camera_id, lens.size_px] = camera_id, lens
+        if len(self._lenses) > MOST_LENSES:
+            del self._lenses[next(iter(self._lenses))]
+
+    def recall(self, frame: Frame) -> KnownLens | None:
+        return self._lenses.get((frame.camera_id, frame.size_px), (None, None))[1]
+
+
+class SourceWithLens:
+    def __init__(self, source: FrameSource, memory: LensMemory) -> None:
+        self._source, self._memory, self.name = source, memory, source.name
+
+    @property
+    def live(self) -> bool:
+        return self._source.live
+
+    def read(self) -> Frame | None:
+        frame = self._source.read()
+        return frame and replace(frame, known_lens=self._memory.recall(frame))
+
+    def close(self) -> None:
+        self._source.close()
