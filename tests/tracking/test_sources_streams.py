@@ -275,7 +275,10 @@ def test_jpegs_over_tcp_as_a_pis_camera_module_sends_them():
 def test_a_self_signed_certificate_is_named_and_works_once_trusted(tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=phone -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", certificate], check=True)
+    config = tmp_path / "openssl.cnf"  # Windows has none of its own
+    config.write_text("[req]\ndistinguished_name = name\n[name]\n")
+    files = ["-config", config, "-keyout", key, "-out", certificate]
+    subprocess.run(["openssl", *request.split(), *files], check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     with MjpegServer(flat(50), tls=tls) as server:
