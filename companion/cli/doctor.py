@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from ctypes.util import find_library
 from dataclasses import dataclass
 from enum import Enum
@@ -24,8 +24,17 @@ from companion.storage.house_data import load_house
 from companion.storage.roster_file import load_roster
 from companion.storage.settings import ignored_options, load_settings
 from companion.storage.table_file import load_table, unit_doubts
-from companion.tracking.cameras import BACKEND, PERMISSION_CURE, Camera, Webcam, list_cameras
+from companion.tracking.cameras import (
+    BACKEND,
+    PERMISSION_CURE,
+    PI_MODULE_CURE,
+    Camera,
+    Webcam,
+    list_cameras,
+    on_a_pi,
+)
 from companion.tracking.frames import SourceError
+from companion.tracking.live import LiveSource
 from firmware_bridge import list_ports
 from firmware_bridge.status import BRLTTY_CURE, denied
 
@@ -148,14 +157,19 @@ def cameras() -> Iterator[Finding]:
             "No camera was found. The virtual table and a phone’s stream need none.",
             f"Plug a webcam in, and {PERMISSION_CURE}.",
         )
+    if on_a_pi():
+        yield Finding(Level.NOTE, PI_MODULE_CURE)
 
 
 def _tried(camera: Camera) -> Finding:
-    try:
-        with closing(Webcam(camera.name).pictures()) as pictures:
-            height, width = next(pictures).shape[:2]
-    except (SourceError, StopIteration):
+    webcam, frame = Webcam(camera.name), None
+    webcam.locks_focus = False
+    # Through a LiveSource, which gives up on a driver that never answers.
+    with suppress(SourceError), closing(LiveSource(webcam)) as source:
+        frame = source.read()
+    if frame is None:
         return Finding(Level.PROBLEM, f"{camera.name} gives no picture.", Webcam.cure)
+    width, height = frame.size_px
     if height < LEAST_PICTURE_HEIGHT:
         return Finding(
             Level.NOTE,

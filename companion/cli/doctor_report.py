@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,10 +11,11 @@ from companion.storage.disk import exists, read_bytes, unused_name, write_atomic
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.redaction import secrets_in, without_secrets
-from companion.storage.settings import load_settings
+from companion.storage.settings import Settings, load_settings
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.frames import SourceError
 from companion.tracking.patient import PatientSource
+from companion.tracking.picture_sizes import SizePx, parse_size
 from companion.tracking.sight import Sight
 from companion.tracking.sources import list_cameras, open_source
 
@@ -27,14 +29,14 @@ def check_report(path: Path, table: Path | None) -> None:
 
 def save_report(path: Path, camera: str | None, table: Path | None, findings: str) -> None:
     """Raises FileProblem."""
-    folder, chosen = DataFolder.default(), ""
+    folder, settings = DataFolder.default(), Settings()
     with suppress(FileProblem):  # which is among the findings
-        chosen = load_settings(folder.settings).camera
-    source = camera or chosen or next((each.name for each in list_cameras()), "")
+        settings = load_settings(folder.settings)
+    source = camera or settings.camera or next((each.name for each in list_cameras()), "")
     if source:
         click.echo(f"\nTaking a picture from {without_secrets(source, secrets_in(source))}")
-    seen = _observe(source)
-    data = make_bundle(seen, folder, table or folder.table, [chosen], findings)
+    seen = _observe(source, parse_size(settings.camera_size))
+    data = make_bundle(seen, folder, table or folder.table, [settings.camera], findings)
     _refuse_to_replace(path)
     write_atomically(path, data)
     click.echo(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.sight)}")
@@ -46,11 +48,11 @@ def _refuse_to_replace(path: Path) -> None:
         raise FileProblem(path, f"it is already there. Choose another name, such as {unused_name(other)}.")
 
 
-def _observe(name: str) -> Observation:
+def _observe(name: str, size_px: SizePx | None) -> Observation:
     if not name:
         return Observation(name, Sight(trouble="No camera was found. Name one with --camera."))
     frame, trouble = None, ""
-    with closing(PatientSource(name, open_source)) as source:
+    with closing(PatientSource(name, partial(open_source, size_px=size_px))) as source:
         try:
             frame = source.read()
             settled_s = time.monotonic() + SETTLING_S

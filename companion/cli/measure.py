@@ -14,7 +14,6 @@ from rich.console import Console
 from rich.live import Live
 
 from calibration.diagnosis import flipped
-from companion.cli.camera_size import camera_size_option
 from companion.cli.measure_input import open_input
 from companion.cli.measure_picture import check_picture_path, save_picture
 from companion.cli.measure_report import as_json, as_text, skipped_in_words
@@ -23,11 +22,12 @@ from companion.geometry.lengths import Units
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import Frame, FrameSource, SourceError
-from companion.tracking.picture_sizes import BEST, SizePx, less_than_asked, parse_size
+from companion.tracking.picture_sizes import BEST, SizePx, falls_short, parse_size, say_pixels
 from companion.tracking.tracker import Tracker
 
 SAMPLE = Path(__file__).with_name("sample")
 RETRY_S = 0.5
+SMALL_PICTURE_CURE = "A webcam may have no more, or need a USB 3 socket. A phone’s size is set in its app."
 
 
 @click.command("measure")
@@ -37,7 +37,14 @@ RETRY_S = 0.5
 @click.option("--picture", type=Path, metavar="OUT.png", help="Draw the ranges on the last frame.")
 @click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after this many frames.")
 @click.option("--cm", is_flag=True, help="Show centimetres. JSON stays in inches.")
-@camera_size_option
+@click.option(
+    "--camera-size",
+    "size_px",
+    type=parse_size,
+    default=BEST,
+    metavar="SIZE",
+    help="What to ask a webcam for: best, 720p, 1080p, 1440p, 4K, or pixels as in 1600x1200.",
+)
 def command(
     source: str | None,
     table_file: Path | None,
@@ -45,7 +52,7 @@ def command(
     picture: Path | None,
     frames: int | None,
     cm: bool,
-    camera_size: str | None,
+    size_px: SizePx | None,
 ) -> None:
     """Measure the ranges between figures.
 
@@ -56,7 +63,6 @@ def command(
         source, table_file = str(SAMPLE / "photo.jpg"), SAMPLE / "table.toml"
         click.echo(f"Measuring the sample in {SAMPLE}", err=True)
     units = Units.CENTIMETRES if cm else Units.INCHES
-    size_px = parse_size(camera_size or BEST)
     try:
         opened, table = open_input(source, table_file, size_px)
         with closing(opened):
@@ -80,8 +86,9 @@ def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iter
     tracker, finder = Tracker(table), RangeFinder(table)
     number = -1
     for frame in _frames(source):
-        if number < 0 and source.live and (short := less_than_asked(source.name, frame.size_px, asked_px)):
-            click.echo(short, file=sys.stderr)
+        if number < 0 and source.live and asked_px and falls_short(frame.size_px, asked_px):
+            sizes = f"{say_pixels(frame.size_px)}, not the {say_pixels(asked_px)} that was asked for"
+            click.echo(f"{source.name} gives {sizes}. {SMALL_PICTURE_CURE}", file=sys.stderr)
         # A frame keeps its number in the file, whatever was skipped before it.
         number += 1 + sum(each.frames for each in frame.skipped if each.start_s <= frame.time_s)
         for each in frame.skipped:

@@ -14,7 +14,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from companion.tracking.focus import FocusLock, FocusSetting
 from companion.tracking.frames import Pixels, Properties, SourceError
-from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx
+from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short
 
 MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 WANTED_FPS = 30
@@ -41,9 +41,15 @@ PERMISSION_CURE = {
 
 # A Raspberry Pi's image processors, codecs and raw sensor ports, which pass for cameras and give no pictures.
 PI_NODES = ("bcm2835-isp", "bcm2835-codec", "unicam", "rp1-cfe", "pispbe", "rpivid", "rpi-hevc")
-PI_CAMERA_MODULE = (
-    "For a Raspberry Pi’s camera module, run “rpicam-vid -t 0 -n --codec mjpeg --width 1920 --height 1080 "
-    "--listen -o tcp://127.0.0.1:8888”, and give tcp://127.0.0.1:8888 as the stream’s address."
+PI_MODULE_ADDRESS = "tcp://127.0.0.1:8888"
+# In a loop, because rpicam-vid ends when its one reader hangs up.
+PI_MODULE_COMMAND = (
+    "while sleep 1; do rpicam-vid -t 0 -n --codec mjpeg --width 1920 --height 1080 "
+    f"--listen -o {PI_MODULE_ADDRESS}; done"
+)
+PI_MODULE_CURE = (
+    f"For a Raspberry Pi’s camera module, give {PI_MODULE_ADDRESS} as the camera, and leave this running:\n"
+    f"{PI_MODULE_COMMAND}"
 )
 
 _TURNS: dict[str, threading.Lock] = {}  # by the camera's name
@@ -77,10 +83,8 @@ def list_cameras() -> list[Camera]:
     return cameras
 
 
-def camera_module_advice() -> str:
-    """Empty except on a Raspberry Pi."""
-    on_a_pi = any((found.name or "").startswith(PI_NODES) for found in enumerate_cameras(BACKEND))
-    return PI_CAMERA_MODULE if on_a_pi else ""
+def on_a_pi() -> bool:
+    return any((found.name or "").startswith(PI_NODES) for found in enumerate_cameras(BACKEND))
 
 
 class Webcam:
@@ -143,24 +147,28 @@ class Webcam:
         what = "camera" if self._wanted.isdecimal() else "file or camera called"
         choices = ", ".join(f"{camera.number} ({camera.name})" for camera in cameras)
         cure = f"Plug it in, or choose from: {choices}." if cameras else "No camera is plugged in."
-        raise SourceError(f"There is no {what} {self._wanted}. {cure} {camera_module_advice()}".rstrip())
+        if on_a_pi():
+            cure += f" {PI_MODULE_CURE}"
+        raise SourceError(f"There is no {what} {self._wanted}. {cure}")
 
     def _first_picture(self, capture: cv2.VideoCapture) -> Pixels | None:
-        if self.size_px:
-            _ask_for(capture, self.size_px)
-            return _read(capture)
+        """At the size that was chosen or, failing that, at the largest below it that comes at a good pace."""
+        chosen, sizes = self.size_px, sorted(NAMED_SIZES.values(), reverse=True)
+        if chosen:
+            sizes = [chosen, *(size for size in sizes if falls_short(size, chosen))]
         # OpenCV cannot list a camera's modes, but drivers answer with the nearest that they have.
-        for size_px in sorted(NAMED_SIZES.values(), reverse=True):
+        for size_px in sizes:
             _ask_for(capture, size_px)
             mode = round(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), round(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-            if 0 < capture.get(cv2.CAP_PROP_FPS) < LEAST_FPS or mode in self._silent_sizes:
+            slow = 0 < capture.get(cv2.CAP_PROP_FPS) < LEAST_FPS
+            if (slow and size_px != chosen) or mode in self._silent_sizes:
                 continue
             self._silent_sizes.add(mode)  # beforehand, as a mode too large for the USB can block for ever
             if (pixels := _read(capture)) is not None:
                 self._silent_sizes.discard(mode)
                 return pixels
         self._silent_sizes.clear()  # none will do, so the fault is not the size's
-        _ask_for(capture, NAMED_SIZES[USUAL_SIZE])
+        _ask_for(capture, chosen or NAMED_SIZES[USUAL_SIZE])
         return _read(capture)
 
     def _take_focus(self, capture: cv2.VideoCapture, held: ExitStack) -> FocusLock:

@@ -29,29 +29,15 @@ def parse_size(text: str) -> SizePx | None:
     return width, height
 
 
-def say_size(size: SizePx) -> str:
+def say_pixels(size: SizePx) -> str:
     return f"{size[0]} × {size[1]}"
+
+
+def size_name(size: SizePx) -> str:
+    """Such as 4K, or its pixels if it has no name."""
+    return next((name for name, each in NAMED_SIZES.items() if each == size), say_pixels(size))
 
 
 def falls_short(arrived: SizePx, wanted: SizePx) -> bool:
     """By the longer side, which is what sets a marker's size in pixels, whichever way up the camera is."""
     return max(arrived) < max(wanted)
-
-
-def less_than_planned(arrived: SizePx, planned: SizePx | None) -> str:
-    if not (planned and falls_short(arrived, planned)):
-        return ""
-    return (
-        f"The kit was planned for {say_size(planned)}, but the camera gives {say_size(arrived)}, so its "
-        "markers may be too small. Plan and print for this size, or bring the camera nearer."
-    )
-
-
-def less_than_asked(name: str, arrived: SizePx, asked: SizePx | None) -> str:
-    """Empty when there is nothing to say."""
-    if not (asked and falls_short(arrived, asked)):
-        return ""
-    return (
-        f"{name} gives {say_size(arrived)}, not the {say_size(asked)} that was asked for. "
-        "Plug a webcam straight into a USB 3 socket; a phone’s size is set in its app."
-    )

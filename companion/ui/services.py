@@ -58,7 +58,6 @@ class Services:
     speaker: Callable[[str], None] = field(default_factory=lambda: Speaker().play)
     rng: Random = field(default_factory=SystemRandom)
     link: Link | None = None
-    camera_size_flag: str | None = None
 
     def __post_init__(self) -> None:
         self.problems: list[str] = []
@@ -82,11 +81,10 @@ class Services:
     @property
     def camera_size_px(self) -> SizePx | None:
         """What a webcam is asked for. None for the best that it has."""
-        return parse_size(self.camera_size_flag or self.settings.camera_size)
+        return parse_size(self.settings.camera_size)
 
     def change_settings(self, **changes: Any) -> None:
         if "camera_size" in changes:
-            self.camera_size_flag = None
             self.release_camera()
         if "camera" in changes and changes["camera"] != self.camera:
             self.camera_flag = None

@@ -4,16 +4,19 @@ from datetime import datetime
 from functools import partial
 
 from kivy.clock import Clock
+from kivy.uix.widget import Widget
 
 from companion.geometry.table import Table
 from companion.match.stages.stage import Stage
 from companion.storage.errors import FileProblem
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.sight import Sight, Watcher
+from companion.ui.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import Note, PushButton
+from companion.ui.widgets.basics import Note, PushButton, Text
 
 PATIENCE_S = 20.0
+THUMBNAIL_SHARE = 0.25  # of the screen's height
 NO_CAMERA = "No camera has been chosen."
 NO_PICTURE = f"No picture came within {PATIENCE_S:g} seconds."
 
@@ -77,4 +80,15 @@ def _save(shell: Shell, sight: Sight, table: Table, *, virtual: bool = False) ->
     except FileProblem as problem:
         shell.tell("Not saved", str(problem))
     else:
-        shell.tell("Your support bundle is ready", f"{where}\n\n{notice(sight, virtual=virtual)}")
+        words = Text(text=f"{notice(sight, virtual=virtual)}\n\n{where}")
+        done = PushButton("OK", shell.close_sheet, style="primary", centred=True)
+        shell.open_sheet("Your support bundle is ready", *_thumbnail(shell, sight), words, done)
+
+
+def _thumbnail(shell: Shell, sight: Sight) -> list[Widget]:
+    """So that the player sees what they would be passing on."""
+    if sight.frame is None:
+        return []
+    picture = CameraPicture(size_hint_y=None, height=shell.height * THUMBNAIL_SHARE)
+    picture.show(sight.frame.pixels)
+    return [picture]

@@ -1,4 +1,6 @@
 import sys
+import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,9 +8,10 @@ import serial
 from click.testing import CliRunner
 
 from companion.cli import doctor
-from companion.tracking.cameras import Camera
+from companion.tracking.cameras import Camera, list_cameras
 from companion.tracking.frames import SourceError
 from firmware_bridge import Port
+from tests.tracking.usb import Usb
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display or a group.")
 
@@ -91,3 +94,26 @@ def test_a_number_that_looks_like_millimetres_is_noted(run, tmp_path):
 def test_an_opencv_that_cannot_open_webcams_is_named(run, monkeypatch):
     monkeypatch.setattr(doctor, "BACKEND", doctor.cv2.CAP_ANDROID)
     assert "cannot open webcams" in run(1)
+
+
+def test_a_driver_that_never_answers_is_given_up_on(run, monkeypatch):
+    released = threading.Event()
+
+    def pictures(webcam):
+        released.wait(5)
+        yield np.zeros((1080, 1920), np.uint8)
+
+    monkeypatch.setattr(doctor.Webcam, "pictures", pictures)
+    monkeypatch.setattr(doctor, "list_cameras", lambda: [Camera("Stuck", 0)])
+    monkeypatch.setattr(doctor, "LiveSource", partial(doctor.LiveSource, opening_s=0.1))
+    assert "Stuck gives no picture" in run(1)
+    released.set()
+
+
+def test_a_pi_is_told_of_its_camera_module_and_a_webcams_focus_is_left_alone(run, monkeypatch):
+    usb = Usb(monkeypatch)
+    usb.plugged = {0: "Webcam", 14: "bcm2835-isp-capture0"}
+    monkeypatch.setattr(doctor, "list_cameras", list_cameras)
+    output = run(0)
+    assert "Webcam gives" in output and "rpicam-vid" in output and "bcm2835" not in output
+    assert doctor.cv2.CAP_PROP_AUTOFOCUS not in dict(usb.asked)

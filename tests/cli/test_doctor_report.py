@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -16,8 +15,9 @@ from companion.cli.measure import SAMPLE
 from companion.storage.bundle_file import load_bundle
 from companion.storage.folder import DataFolder
 from companion.storage.settings import Settings, save_settings
-from companion.tracking.frames import Frame
+from companion.tracking.cameras import list_cameras
 from tests.tracking.mjpeg_server import MjpegServer, flat
+from tests.tracking.usb import Usb
 
 PHOTO, TABLE = str(SAMPLE / "photo.jpg"), str(SAMPLE / "table.toml")
 
@@ -83,19 +83,15 @@ def test_the_apps_stream_and_log_are_in_it_without_their_passwords(folder):
     assert [word for word in ("hunter", "Zx81", "Qq77", "PAIRING") if word in everything] == []
 
 
-def test_with_none_chosen_the_first_webcam_is_used_and_its_properties_kept(monkeypatch):
-    webcam = SimpleNamespace(
-        live=False, read=lambda: Frame(flat(50), 0.0), close=lambda: None, properties={"fourcc": "MJPG"}
-    )
-    monkeypatch.setattr(doctor_report, "list_cameras", lambda: [SimpleNamespace(name="Brio")])
-    monkeypatch.setattr(doctor_report, "PatientSource", lambda *_: webcam)
+def test_with_none_chosen_the_first_webcam_is_used_at_the_apps_size(monkeypatch, folder):
+    usb = Usb(monkeypatch)
+    usb.plugged, usb.modes = {3: "Brio"}, {(1280, 720): 30, (1920, 1080): 30}
+    monkeypatch.setattr(doctor_report, "list_cameras", list_cameras)
+    save_settings(folder.settings, Settings(camera_size="720p"))
     assert "Taking a picture from Brio" in report()
     camera = json.loads(members()["report.json"])["camera"]
-    assert (camera["source"], camera["size_px"], camera["properties"]) == (
-        "Brio",
-        [160, 120],
-        {"fourcc": "MJPG"},
-    )
+    assert (camera["source"], camera["size_px"]) == ("Brio", [1280, 720])
+    assert camera["properties"].items() >= {"fourcc": "MJPG", "width_px": 1280}.items()
 
 
 @pytest.mark.parametrize(

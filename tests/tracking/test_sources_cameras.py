@@ -65,7 +65,7 @@ def test_it_takes_the_largest_size_that_is_fast_enough(usb, modes, best):
 
 def test_a_size_that_the_cable_cannot_carry_is_passed_over(usb):
     usb.modes, usb.silent = BRIO, {(3840, 2160)}
-    assert size_from("2") == (2560, 1440)
+    assert size_from("2") == size_from("2", (3840, 2160)) == (2560, 1440)
 
 
 def test_a_camera_that_was_in_use_gets_its_best_size_afterwards(usb):
@@ -100,7 +100,7 @@ def test_a_pis_false_cameras_are_left_out_and_its_module_is_explained(usb):
         "rp1-cfe-csi2_ch0",
     ]
     usb.plugged = dict(enumerate(nodes))
-    with pytest.raises(SourceError, match=r"No camera is plugged in.*rpicam-vid.*tcp://"):
+    with pytest.raises(SourceError, match=r"No camera is plugged in.*tcp://.*\n.*rpicam-vid"):
         open_source("0").read()
     usb.plugged[20] = "Webcam"
     assert [camera.name for camera in list_cameras()] == ["Webcam"]

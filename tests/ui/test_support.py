@@ -13,9 +13,11 @@ from companion.games.catalogue import GAMES
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
+from companion.ui.setup.pictures import CameraPicture
 from companion.ui.tablets import LinkStatus
 from tests.match.saved import begun
 from tests.ui import films
+from tests.ui.inspection import inspect
 
 BUTTON, READY = "Save a support bundle", "Your support bundle is ready"
 
@@ -58,6 +60,7 @@ def assert_reproduced(app, folder):
 def test_settings_opens_the_camera_and_says_what_was_saved(filmed, tmp_path):
     save_from_settings(filmed)
     assert filmed.shows("a picture of your room") and filmed.shows("sent it to nobody")
+    assert filmed.widgets(CameraPicture)[0].pixels.std() > 10 and not inspect(filmed, "support-bundle")
     assert members(filmed)["table.toml"] == filmed.services.table_path.read_bytes()
     assert_reproduced(filmed, tmp_path)
 

@@ -11,6 +11,7 @@ from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
 from companion.ui.screens.dice import DiceScreen
 from companion.ui.screens.tablet import TabletScreen
+from companion.ui.setup.camera_controls import refocus_buttons
 from companion.ui.shell import Shell
 from companion.ui.support import support_button
 from companion.ui.widgets.basics import PushButton
@@ -50,4 +51,5 @@ def open_menu(
     items.append(("Play on a tablet", "tablet", lambda: shell.push(TabletScreen(shell))))
     items.append(("Concede", "flag", overrules.concede))
     buttons = [PushButton(label, do, icon=icon) for label, icon, do in items]
-    shell.open_sheet(play.match.game.title, *buttons, support_button(shell, play.stage))
+    refocus = [] if play.stage.virtual else refocus_buttons(shell)
+    shell.open_sheet(play.match.game.title, *buttons, *refocus, support_button(shell, play.stage))

@@ -12,7 +12,7 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.likely_units import CAMERA_HEIGHT, PLAY_AREA_SIDE, TOY_HEIGHT
 from companion.printing.planner import FULL_GAME, HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
 from companion.storage.settings import KIT
-from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, falls_short, say_size
+from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short, size_name
 from companion.ui import theme
 from companion.ui.screens.planner_picture import SideView, TopView
 from companion.ui.screens.planner_printing import PrintShop
@@ -53,8 +53,11 @@ def plan_for(values: Mapping[str, Value]) -> Plan:
 
 
 class PlannerScreen(SplitScreen):
-    def __init__(self, shell: Shell) -> None:
+    """`previewed` is a webcam's name and the size that it gave, for when no camera is open."""
+
+    def __init__(self, shell: Shell, previewed: tuple[str, SizePx] | None = None) -> None:
         super().__init__(shell, title="Plan and print", picture_share=0.62)
+        self._previewed = previewed
         self.units = self.services.settings.units
         self.values = filled_in(FIELDS, self.services.settings.options.get(KIT, {}))
         try:
@@ -93,13 +96,19 @@ class PlannerScreen(SplitScreen):
         self.ids.foot.show(self._small_table())
 
     def _size_warning(self) -> list[Widget]:
-        services = self.services
-        size_px = services.arriving_size_px or services.camera_size_px
-        if not (size_px and falls_short(size_px, self.plan.wish.size_px)):
+        arriving = self.services.arriving_size_px
+        if not (camera := ("your camera", arriving) if arriving else self._previewed):
             return []
-        verb = "gives" if services.arriving_size_px else "is set to"
-        text = f"This plan is for {self.values['picture']}, but your camera {verb} {say_size(size_px)}."
-        return [Note(text=text, icon="aspect-ratio")]
+        name, size_px = camera
+        if not falls_short(size_px, self.plan.wish.size_px):
+            return []
+        text = f"This plan is for {self.values['picture']}, but {name} gives {size_name(size_px)}."
+        warning: list[Widget] = [Note(text=text, icon="aspect-ratio")]
+        if within := [key for key, size in NAMED_SIZES.items() if not falls_short(size_px, size)]:
+            best = max(within, key=NAMED_SIZES.__getitem__)
+            replan = partial(self._change, {"picture": best})
+            warning.append(PushButton(f"Plan for {best}", replan, style="chosen", centred=True))
+        return warning
 
     def _small_table(self) -> list[Widget]:
         factor = self.plan.small_table_factor

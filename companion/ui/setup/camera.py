@@ -1,28 +1,29 @@
 """The first step: which camera?"""
 
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from companion.storage.settings import MAX_SOURCE_CHARACTERS
-from companion.tracking.cameras import camera_module_advice
+from companion.tracking.cameras import PI_MODULE_ADDRESS, PI_MODULE_COMMAND, on_a_pi
 from companion.tracking.frames import SourceError
-from companion.tracking.picture_sizes import BEST, NAMED_SIZES, SizePx, falls_short, say_size
-from companion.tracking.sources import list_cameras
+from companion.tracking.picture_sizes import BEST, NAMED_SIZES, SizePx, falls_short, say_pixels, size_name
+from companion.tracking.sources import list_cameras, webcam_of
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.planner import PlannerScreen
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.previews import Preview
 from companion.ui.shell import Page, Shell
-from companion.ui.widgets.basics import PushButton, Row, Tappable, Text
+from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
 from companion.ui.widgets.fields import Segments, TextField
 
 MOST_PREVIEWS = 6  # further cameras are listed by name alone
 LIST_AGAIN_S = 2.0
-SIZE_NAMES = {size: name for name, size in NAMED_SIZES.items()}
+PHONE_ADDRESS = "192.168.1.20:8080"  # as an example
 
 
 class CameraTile(Tappable, BoxLayout):
@@ -54,21 +55,23 @@ class CameraScreen(Page):
             self._previews.pop(name).close()
         for name in set(self._names[:MOST_PREVIEWS]) - self._previews.keys():
             self._previews[name] = Preview(name, self.services.open_source, self.services.camera_size_px)
-        tile, chosen = partial(CameraTile, picture_dp=100 if self.compact else 210), self.services.camera
+        tile, chosen = partial(CameraTile, picture_dp=100 if self.compact else 190), self.services.camera
         self._tiles = {
             n: tile(n, partial(self._choose, n), "webcam", chosen=n == chosen) for n in self._names
         }
-        phone = tile("A phone as the camera", self._ask_address, "cellphone-wireless")
+        phone = tile("A phone as the camera", self._ask_for_phone, "cellphone-wireless")
         phone.detail = "Type its stream’s address"
         virtual = tile("Practise on the virtual table", partial(self._go, True), "table-furniture")
         virtual.detail = "Try every step. Nothing is saved."
         kit = tile("Plan and print the kit", self._plan, "printer")
         kit.detail = "No markers yet? Start here."
-        self.ids.tiles.show([*self._tiles.values(), phone, kit, virtual])
+        module = tile("The Pi’s camera module", self._ask_for_module, "raspberry-pi")
+        module.detail = "It takes one command"
+        self.ids.tiles.show([*self._tiles.values(), *[module] * on_a_pi(), phone, kit, virtual])
         self.ids.advice.text = (
             "Tap the one that looks at your table."
             if self._names
-            else f"No webcam is plugged in. Plug one in, and it will appear here. {camera_module_advice()}"
+            else "No webcam is plugged in. Plug one in, and it will appear here."
         )
         without = PushButton("Play without a camera", self._forget, icon="webcam-off", style="quiet")
         size = PushButton("Picture size", self._ask_size, icon="aspect-ratio", note=self._size_name())
@@ -90,14 +93,14 @@ class CameraScreen(Page):
 
     def _size_name(self) -> str:
         asked = self.services.camera_size_px
-        return SIZE_NAMES.get(asked, say_size(asked)) if asked else BEST.title()
+        return size_name(asked) if asked else BEST.title()
 
     def _say_arriving(self, size_px: SizePx) -> str:
         if not all(size_px):
             return "Opening…"
         asked = self.services.camera_size_px
         short = f", less than {self._size_name()}" if asked and falls_short(size_px, asked) else ""
-        return say_size(size_px) + short
+        return say_pixels(size_px) + short
 
     def _ask_size(self) -> None:
         def choose(_: object, name: str) -> None:
@@ -129,32 +132,46 @@ class CameraScreen(Page):
         self.shell.home()
 
     def _plan(self) -> None:
+        chosen = self.services.camera
+        seen = [(n, p.size_px) for n, p in self._previews.items() if all(p.size_px) and chosen in ("", n)]
         self.leave()
-        self.shell.push(PlannerScreen(self.shell))
+        self.shell.push(PlannerScreen(self.shell, max(seen, key=lambda each: max(each[1]), default=None)))
 
-    def _ask_address(self) -> None:
+    def _ask_for_phone(self) -> None:
+        current = "" if self.services.camera in self._names else self.services.camera
+        how = "Start a webcam app on the phone, on the same Wi-Fi as this one."
+        self._ask_address("The stream’s address", how, current)
+
+    def _ask_for_module(self) -> None:
+        how = "Leave this running in a terminal on the Pi, and tap Connect."
+        self._ask_address("The Pi’s camera module", how, PI_MODULE_ADDRESS, PI_MODULE_COMMAND)
+
+    def _ask_address(self, title: str, how: str, address: str, command: str = "") -> None:
         def connect(*_: object) -> None:
             try:
-                if not field.text.strip():
-                    raise SourceError("Type the address first, such as 192.168.1.20:8080.")
-                self.services.open_source(field.text.strip()).close()
+                self._check_address(field.text.strip())
             except SourceError as error:
                 note.text, note.ink = str(error), theme.BAD
             else:
                 self._choose(field.text.strip())
 
-        current = "" if self.services.camera in self._names else self.services.camera
         field = TextField(
-            text=current,
-            hint_text="192.168.1.20:8080",
-            input_type="url",
-            most_characters=MAX_SOURCE_CHARACTERS,
+            text=address, hint_text=PHONE_ADDRESS, input_type="url", most_characters=MAX_SOURCE_CHARACTERS
         )
         field.bind(on_text_validate=connect)
-        note = Text(text="Start a webcam app on the phone, on the same Wi-Fi as this one.", ink=theme.MUTED)
+        note = Text(text=how, ink=theme.MUTED)
         button = PushButton("Connect", connect, style="primary", centred=True, size_hint_x=0.4)
-        self.shell.open_sheet("The stream’s address", note, Row(field, button))
-        field.focus = True
+        commands = [Note(text=command, icon="console", ink=theme.ACCENT)] if command else []
+        self.shell.open_sheet(title, note, *commands, Row(field, button))
+        field.focus = not command  # the keyboard would cover it
+
+    def _check_address(self, text: str) -> None:
+        """Raises SourceError. It contacts nothing."""
+        if not text:
+            raise SourceError(f"Type the address first, such as {PHONE_ADDRESS}.")
+        with closing(self.services.open_source(text)) as source:
+            if webcam_of(source):  # any text at all could be a webcam's name, and those have their tiles
+                raise SourceError(f"That is not an address. One looks like {PHONE_ADDRESS}.")
 
 
 load_layout(__file__)

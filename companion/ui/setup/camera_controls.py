@@ -3,23 +3,30 @@
 from kivy.uix.widget import Widget
 
 from companion.storage.settings import KIT
-from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, less_than_asked, less_than_planned
+from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, falls_short, size_name
 from companion.ui.services import Services
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton
 
 
-def size_warnings(services: Services) -> list[str]:
+def size_warning(services: Services) -> str:
+    """Empty unless less arrives than was chosen, or than the kit was planned for."""
     if not (arriving := services.arriving_size_px):
-        return []
+        return ""
     kit = services.settings.options.get(KIT)
     planned = NAMED_SIZES.get(str(kit.get("picture", USUAL_SIZE))) if kit else None
-    asked = services.camera_size_px if services.webcam else None
-    warnings = less_than_asked("The camera", arriving, asked), less_than_planned(arriving, planned)
-    return [each for each in warnings if each]
+    chosen = services.camera_size_px if services.webcam else None
+    wanted, cure = [], ""
+    if chosen and falls_short(arriving, chosen):
+        wanted.append(f"the {size_name(chosen)} that you chose")
+        cure = "It may have no more, or need a USB 3 socket."
+    if planned and falls_short(arriving, planned):
+        wanted.append(f"the {size_name(planned)} that the kit was planned for")
+        cure = "Bring it nearer, or print larger markers."
+    return f"The camera gives {size_name(arriving)}, not {' or '.join(wanted)}. {cure}" if wanted else ""
 
 
-def refocus_buttons(shell: Shell) -> list[Widget]:
+def refocus_buttons(shell: Shell, style: str = "plain") -> list[Widget]:
     """One, or none for a camera whose focus is not ours to set."""
 
     def refocus() -> None:
@@ -28,5 +35,5 @@ def refocus_buttons(shell: Shell) -> list[Widget]:
             shell.toast("Focusing. Keep hands out of the picture for a moment.", "focus-auto")
 
     webcam = shell.services.webcam
-    button = PushButton("Refocus", shell.closing_sheet(refocus), icon="focus-auto", style="quiet")
+    button = PushButton("Refocus the camera", shell.closing_sheet(refocus), icon="focus-auto", style=style)
     return [button] if webcam and webcam.can_refocus else []

@@ -9,7 +9,7 @@ from companion.ui import theme
 from companion.ui.screens.planner import PlannerScreen
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.camera import CameraScreen
-from companion.ui.setup.camera_controls import refocus_buttons, size_warnings
+from companion.ui.setup.camera_controls import refocus_buttons, size_warning
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.step import Step, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
@@ -72,14 +72,14 @@ class SetupScreen(SplitScreen):
         lights = step.lights()
         self.picture.show(frame.pixels if frame else None, lights, joined=step.joined and len(lights) == 2)
         aiming = isinstance(step, AnchorsStep) and not self.workshop.practice
-        warnings = size_warnings(self.services) if aiming else []
-        shown = (step, step.gist(), advice_in(self.sight), warnings, [each.done() for each in self.steps])
+        warning = size_warning(self.services) if aiming else ""
+        shown = (step, step.gist(), advice_in(self.sight), warning, [each.done() for each in self.steps])
         if shown == self._shown:
             return
         self._shown, panel = shown, step.panel()
         self.ids.head.show([self.heading(panel.heading)])
-        notes = [Note(icon="aspect-ratio", text=warning) for warning in warnings]
-        self.ids.body.show([*notes, *panel.body, *(refocus_buttons(self.shell) if aiming else [])])
+        notes = [Note(icon="aspect-ratio", text=warning)] if warning else []
+        self.ids.body.show([*notes, *panel.body, *(refocus_buttons(self.shell, "quiet") if aiming else [])])
         self.ids.foot.show([flow(panel.foot, 280)])
         self._show_tabs()
 

@@ -1,6 +1,7 @@
 """The camera's size and focus, with a stand-in webcam behind the real source."""
 
 import time
+from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from companion.storage.settings import KIT, load_settings
 from companion.virtual.render import render
 from tests.tracking.usb import Usb
+from tests.ui import films
 from tests.ui.inspection import inspect
 from tests.ui.setup.filming import room
 
@@ -26,6 +28,7 @@ def await_text(app, text):
 def test_a_preview_shows_the_best_size_and_leaves_the_focus_alone(usb, app):
     app.tap("Set up")
     await_text(app, "1920 × 1080")
+    assert not app.find("The Pi")
     assert dict(usb.asked).keys().isdisjoint({cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_FOCUS})
 
 
@@ -45,13 +48,43 @@ def test_a_chosen_size_is_stored_previewed_and_used(usb, app):
     assert not app.shows("The camera gives")
 
 
-def test_the_flag_holds_until_a_size_is_chosen(usb, start_app):
-    app = start_app(camera_size_flag="1600x900")
+def test_a_size_from_the_settings_file_is_shown_until_another_is_chosen(usb, app):
+    app.services.change_settings(camera_size="1600x900")
     app.tap("Set up")
     assert app.shows("1600 × 900")
     app.tap("Picture size")
     app.tap("Best")
     assert app.services.camera_size_px is None
+
+
+def test_the_planner_knows_what_a_webcam_gave_before_it_is_chosen(usb, app):
+    usb.modes = {(1600, 900): 30, (1920, 1200): 30}
+    app.services.change_options(KIT, {"picture": "4K"})
+    app.tap("Set up")
+    await_text(app, "1920 × 1200")
+    app.tap("Plan and print")
+    assert app.shows("This plan is for 4K, but [b]Webcam gives 1920 × 1200")
+    app.tap("Plan for 1080p")
+    assert not app.shows("This plan is for")
+    assert load_settings(app.services.folder.settings).options[KIT]["picture"] == "1080p"
+
+
+def test_the_planner_does_not_take_a_webcam_for_the_phone_that_was_chosen(usb, app):
+    app.services.change_options(KIT, {"picture": "4K"})
+    app.tap("Set up")
+    await_text(app, "1920 × 1080")
+    app.services.change_settings(camera="127.0.0.1:8080")
+    app.tap("Plan and print")
+    assert app.shows("4K, 78°") and not app.shows("This plan is for")
+
+
+@pytest.mark.parametrize("typed", ["127.0.0.1.8080", "127.0.0.1 8080", "phone"])
+def test_a_mistyped_address_is_not_kept_as_a_webcams_name(usb, app, typed):
+    app.tap("Set up")
+    app.tap("A phone")
+    app.type(typed)
+    app.tap("Connect")
+    assert app.shows("That is not an address") and app.services.camera == ""
 
 
 def test_set_up_says_when_less_arrives_than_was_asked_or_planned(usb, app):
@@ -60,17 +93,17 @@ def test_set_up_says_when_less_arrives_than_was_asked_or_planned(usb, app):
     app.services.change_options(KIT, {"picture": "4K"})
     app.tap("Set up")
     await_text(app, "6 of 6")
-    assert app.shows("gives 1280 × 720, not the 1920 × 1080") and app.shows("planned for 3840 × 2160")
+    assert app.shows("gives 720p, not the 1080p that you chose or the 4K that the kit was planned for")
     assert not inspect(app, "anchors-small-picture")
     app.tap("Plan and print")
-    assert app.shows("This plan is for 4K, but your camera gives 1280 × 720")
+    assert app.shows("This plan is for 4K, but your camera gives 720p")
     assert not inspect(app, "planner-small-picture")
     app.tap("Camera")
     app.tap("720p")
     app.tap("Close")
     assert not app.shows("This plan is for")
     app.tap("Back")
-    assert not app.shows("planned for")
+    assert app.shows("not the 1080p that you chose. It may have no more")
 
 
 def test_refocus_turns_autofocus_on(usb, start_app):
@@ -84,6 +117,18 @@ def test_refocus_turns_autofocus_on(usb, start_app):
     assert app.shows("Focusing")
 
 
+def test_a_match_can_refocus_too(usb, start_app, tmp_path):
+    usb.picture = films.two_toys().camera(paced=False).read().pixels
+    app = start_app(camera_flag="0", table_flag=films.table_file(tmp_path))
+    for label in ("Transformers D20", "Start", "Start the battle", "More"):
+        app.tap(label)
+    assert not inspect(app, "menu-webcam")
+    usb.asked.clear()
+    app.tap("Refocus")
+    app.wait_until(lambda: (cv2.CAP_PROP_AUTOFOCUS, 1) in usb.asked)
+    assert app.find("More")
+
+
 def test_a_camera_that_cannot_focus_has_no_button(usb, start_app):
     usb.modes, usb.controls = {(640, 480): 30}, {}
     app = start_app(camera_flag="0")
@@ -95,5 +140,9 @@ def test_a_camera_that_cannot_focus_has_no_button(usb, start_app):
 def test_a_pi_is_told_how_to_use_its_camera_module(usb, app):
     usb.plugged = {0: "unicam-image", 14: "bcm2835-isp-capture0"}
     app.tap("Set up")
-    assert app.shows("rpicam-vid") and not app.shows("unicam")
-    assert not inspect(app, "cameras-pi")
+    assert not app.shows("unicam") and not inspect(app, "cameras-pi")
+    app.tap("The Pi’s camera module")
+    assert app.shows("rpicam-vid") and not inspect(app, "pi-module")
+    app.services.open_source = lambda _: SimpleNamespace(live=True, read=lambda: None, close=lambda: None)
+    app.tap("Connect")
+    assert load_settings(app.services.folder.settings).camera == "tcp://127.0.0.1:8888"
