@@ -68,7 +68,7 @@ def _frames(container: InputContainer, decoder: Decoder) -> Iterator[Frame]:
             lost = True
             continue
         due_s = last.time_s + frame_s if last else 0.0
-        time_s = due_s if decoded.pts is None else decoded.time - demuxer.start_s
+        time_s = due_s if decoded.pts is None else demuxer.seconds(decoded.pts)
         if last:
             yield last
             time_s = time_s if time_s > last.time_s else due_s
@@ -97,6 +97,10 @@ class _Demuxer:
         self.start_s = float((stream.start_time or 0) * (stream.time_base or 0))
         self.reached_s = 0.0  # by any stream, since the sound may outlast the picture
         self.stated_s = self._stated_length_s()
+
+    def seconds(self, pts: int) -> float:
+        """By the stream's time base, since the last frames out of a decoder have none of their own."""
+        return float(pts * (self._stream.time_base or 0)) - self.start_s
 
     def packets(self) -> Iterator[PacketOrLoss]:
         """None where some are missing."""

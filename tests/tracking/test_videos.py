@@ -92,7 +92,9 @@ def test_it_is_turned_the_way_that_opencv_turns_it(tmp_path, cos, sin):
     matrix = data.index(b"tkhd") + 44
     data[matrix : matrix + 20] = struct.pack(">5i", cos << 16, sin << 16, 0, -sin << 16, cos << 16)
     path.write_bytes(data)
-    assert cv2.absdiff(frames(path)[0].pixels, cv2.VideoCapture(str(path)).read()[1]).mean() < 2
+    opencv = cv2.VideoCapture(str(path))
+    opencv.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # which 4.11 leaves off
+    assert cv2.absdiff(frames(path)[0].pixels, opencv.read()[1]).mean() < 2
 
 
 @pytest.mark.parametrize(
