@@ -33,9 +33,11 @@ class Stream:
 
     def __init__(self, address: str, stall_s: float = STALL_S) -> None:
         self._address = StreamAddress.parse(address)
+        self._has_login = self._address.user is not None or "=" in self._address.path
         self._stall_s = stall_s
         self.name, self.camera_id = self._address.shown, self._address.camera_id
         self.properties: Properties = {}
+        self._wrong_password = False
 
     def pictures(self) -> Generator[Pixels, None, None]:
         with ExitStack() as held:
@@ -53,6 +55,8 @@ class Stream:
 
     def _connect(self, held: ExitStack) -> tuple[InputContainer, Decoder]:
         address = self._address
+        if self._wrong_password:  # the app retries for ever, and cameras lock after a few wrong logins
+            raise SourceError(self._explain(http_client.Refused()))
         try:
             if address.scheme.startswith("http") and address.path in ("", "/"):
                 with suppress(NoVideo, http_client.NoSuchPage):
@@ -60,6 +64,9 @@ class Stream:
                 address = replace(address, path=PHONE_PATH)
             return held.enter_context(self._opened(address))
         except (NoVideo, *http_client.FAILURES) as failure:
+            # One that has worked is not wrong: the camera may be starting up again.
+            untried = self._has_login and not self.properties
+            self._wrong_password = untried and isinstance(failure, http_client.Refused)
             raise SourceError(self._explain(failure)) from None
 
     @contextmanager
@@ -114,13 +121,16 @@ class Stream:
     def _explain(self, failure: Exception) -> str:
         address = self._address
         match failure:
-            case http_client.Refused() if address.user is None and "=" not in address.path:
+            case http_client.Refused() if not self._has_login:
                 return (
                     f"{self.name} wants a password. Put it in the address, as in "
                     f"{address.scheme}://user:password@{address.host}, or switch it off in the camera's app."
                 )
             case http_client.Refused():
-                return f"{self.name} refuses that user name or password. Check both in the camera's app."
+                return (
+                    f"{self.name} refuses that user name or password. Check both in the camera's app, and "
+                    "give the address again."
+                )
             case http_client.Untrusted():
                 return (
                     f"{self.name} has a certificate that this computer does not trust, such as the "

@@ -244,6 +244,28 @@ def test_a_missing_password_and_a_wrong_one_are_told_apart(server, digest):
         assert level_from(server.url.replace("//", f"//me:{typed}@")) == 50
 
 
+def test_a_wrong_password_is_not_offered_again(server):
+    server.login = ("me", "right")
+    with closing(open_source(server.url.replace("//", "//me:wrong@"))) as source:
+        for _ in range(3):
+            with pytest.raises(SourceError, match="refuses that user"):
+                source.read()
+    assert sum("Authorization" in client.headers for client in server.clients) == 1
+
+
+@pytest.mark.parametrize("login", ["", "me:right@"])
+def test_a_refusal_that_may_pass_is_tried_again(server, login):
+    with closing(open_source(server.url.replace("//", f"//{login}"))) as source:
+        if login:
+            source.read()
+        server.login, server.picture = ("another", "login"), flat(200)
+        server.drop()
+        with pytest.raises(SourceError, match="password"):
+            read_until(source, 0)
+        server.login = None
+        read_until(source, 200)
+
+
 def serve_once(listener, answer):
     def serve():
         with listener.accept()[0] as client:
