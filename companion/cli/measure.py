@@ -30,6 +30,13 @@ RETRY_S = 0.5
 SMALL_PICTURE_CURE = "A webcam may have no more, or need a USB 3 socket. A phone’s size is set in its app."
 
 
+def _parsed_size(_context: click.Context, _option: click.Parameter, text: str) -> SizePx | None:
+    try:
+        return parse_size(text)
+    except ValueError as refusal:
+        raise click.BadParameter(str(refusal)) from refusal
+
+
 @click.command("measure")
 @click.argument("source", required=False)
 @click.option("--table", "table_file", type=Path, metavar="FILE", help="The anchors and figures to look for.")
@@ -40,7 +47,7 @@ SMALL_PICTURE_CURE = "A webcam may have no more, or need a USB 3 socket. A phone
 @click.option(
     "--camera-size",
     "size_px",
-    type=parse_size,
+    callback=_parsed_size,
     default=BEST,
     metavar="SIZE",
     help="What to ask a webcam for: best, 720p, 1080p, 1440p, 4K, or pixels as in 1600x1200.",

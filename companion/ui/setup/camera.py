@@ -138,7 +138,11 @@ class CameraScreen(Page):
         self.shell.push(PlannerScreen(self.shell, max(seen, key=lambda each: max(each[1]), default=None)))
 
     def _ask_for_phone(self) -> None:
-        current = "" if self.services.camera in self._names else self.services.camera
+        current = self.services.camera
+        try:
+            self._check_address(current)
+        except SourceError:  # a webcam, plugged in or not
+            current = ""
         how = "Start a webcam app on the phone, on the same Wi-Fi as this one."
         self._ask_address("The stream’s address", how, current)
 

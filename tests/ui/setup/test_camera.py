@@ -87,6 +87,14 @@ def test_a_mistyped_address_is_not_kept_as_a_webcams_name(usb, app, typed):
     assert app.shows("That is not an address") and app.services.camera == ""
 
 
+@pytest.mark.parametrize(("camera", "offered"), [("Unplugged", ""), ("127.0.0.1:8080", "127.0.0.1:8080")])
+def test_only_an_address_is_offered_for_editing(usb, app, camera, offered):
+    app.tap("Set up")
+    app.services.change_settings(camera=camera)
+    app.tap("A phone")
+    assert app.shell.typing_in.text == offered
+
+
 def test_set_up_says_when_less_arrives_than_was_asked_or_planned(usb, app):
     usb.modes, usb.picture = {(1280, 720): 30}, render(room())
     app.services.change_settings(camera="0", camera_size="1080p")
