@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import softmax
 
+from calibration.arrays import Floats
 from calibration.mixture import Gaussians, Verdict, combine, stand_in
 
 # How far a marker stands above its stated height, and the sigma of that, in inches: as stated, roughly
@@ -20,6 +21,8 @@ AS_STATED = slice(0, 2)
 TERRAINS = np.array(
     [(0.65, 0.92, 0.05, 0.02, 0.01), (0.2, 0.6, 0.2, 0.15, 0.05), (0.15, 0.25, 0.05, 0.65, 0.05)]
 )
+# The chance that a marker's size, and so its height, is misjudged by this many times what it claims.
+MISJUDGED, MISJUDGED_BY = 0.12, 3.0
 MOST_TRIALS, REACH_SIGMAS, FINEST_STEP, WIDEST_SIGMA = 121, 4.0, 0.012, 0.5
 
 
@@ -45,9 +48,9 @@ class StatedHeights:
             -reach, reach, int(np.clip(2 * reach / FINEST_STEP, 13, MOST_TRIALS)), retstep=True
         )
         shrink = np.exp(self._log_nominal - centre - trials)[:, None, None]
-        means, variances, log_evidence = combine(
-            own, self._means * shrink, (self._variances + (self._means * step) ** 2 / 12) * shrink**2
-        )
+        priors = self._means * shrink, (self._variances + (self._means * step) ** 2 / 12) * shrink**2
+        means, variances, _ = combine(own, *priors)
+        log_evidence = _log_evidence(own, *priors)
         evidence = np.exp(log_evidence - log_evidence.max(axis=(0, 1))) + 1e-200
         by_terrain = self._kinds @ evidence  # by trial, terrain and toy
         levels = softmax(
@@ -68,3 +71,17 @@ class StatedHeights:
             levels.sum(axis=0),
             chances.sum(axis=0).reshape(len(STANDINGS), -1, len(toys)).sum(axis=1),
         )
+
+
+def _log_evidence(seen: Gaussians, means: Floats, variances: Floats) -> Floats:
+    """With heavy tails, or one marker that looked too large would be put on a box that is not there."""
+    precision = seen.precision + 1e-12
+    squares = (seen.shift / precision - means) ** 2
+    usual, misjudged = (
+        np.log(chance) - (np.log(spread) + squares / spread) / 2
+        for chance, spread in (
+            (1 - MISJUDGED, variances + 1 / precision),
+            (MISJUDGED, variances + MISJUDGED_BY**2 / precision),
+        )
+    )
+    return np.asarray(np.logaddexp(usual, misjudged))
