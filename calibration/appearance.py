@@ -22,7 +22,7 @@ BLUR, TONE, SHARPENING, SPREAD, UNEVEN_SPREAD, BLACK, CONTRAST = range(12, 19)
 SIZE = slice(0, 5, 4)  # the two parameters of perspective that shrink it across and down
 GLARE, LIGHT = slice(19, 21), slice(21, None)
 USUAL = np.array([0] * 12 + [0.0, 0.7, 0.2, 0, 0, 0, 1, 0, 0, 0, 0])
-PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.03, 0.05, 0.1, 0.3] + [0.01] * 6
+PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.1, 0.05, 0.1, 0.3] + [0.01] * 6
 
 # A shadow is a grid of soft pools of light, each with a parameter of its own.
 POOLS = np.linspace(-0.6, 0.6, 7, dtype=np.float32)[:, None]

@@ -21,6 +21,7 @@ AS_STATED = slice(0, 2)
 TERRAINS = np.array(
     [(0.65, 0.92, 0.05, 0.02, 0.01), (0.2, 0.6, 0.2, 0.15, 0.05), (0.15, 0.25, 0.05, 0.65, 0.05)]
 )
+CARDS_ON_SCENERY = 0.5  # times as often as other toys, since a base card needs a wide, flat top
 # The chance that a marker's size, and so its height, is misjudged by this many times what it claims.
 MISJUDGED, MISJUDGED_BY = 0.12, 3.0
 MOST_TRIALS, REACH_SIGMAS, FINEST_STEP, WIDEST_SIGMA = 121, 4.0, 0.012, 0.5
@@ -35,7 +36,10 @@ class StatedHeights:
         heights = np.array([np.resize(each, modes) for each in stated]).T
         self._means = (STANDINGS[:, 0, None, None] + heights).reshape(-1, len(stated))
         self._variances = STANDINGS[:, 1:].repeat(modes, axis=0) ** 2
-        self._kinds = TERRAINS[:, 1:].repeat(modes, axis=1) / modes
+        kinds = TERRAINS[:, 1:, None].repeat(len(stated), axis=2)  # by terrain, standing and toy
+        kinds[:, AS_STATED.stop :, ~heights.any(axis=0)] *= CARDS_ON_SCENERY
+        kinds[:, 0] += 1 - kinds.sum(axis=1)
+        self._kinds = kinds.repeat(modes, axis=1) / modes
 
     def match(self, cavities: Gaussians) -> Verdict:
         *toys, last = self.rows
@@ -52,11 +56,11 @@ class StatedHeights:
         means, variances, _ = combine(own, *priors)
         log_evidence = _log_evidence(own, *priors)
         evidence = np.exp(log_evidence - log_evidence.max(axis=(0, 1))) + 1e-200
-        by_terrain = self._kinds @ evidence  # by trial, terrain and toy
+        by_terrain = np.einsum("lkm,tkm->tlm", self._kinds, evidence)  # by trial, terrain and toy
         levels = softmax(
             np.log(TERRAINS[:, 0]) + np.log(by_terrain).sum(axis=2) - precision * trials[:, None] ** 2 / 2
         )
-        chances = evidence * (self._kinds.T @ (levels[..., None] / by_terrain))
+        chances = evidence * np.einsum("lkm,tlm->tkm", self._kinds, levels[..., None] / by_terrain)
         sites, cautious = stand_in(own, chances, means, variances)
 
         mean = levels.sum(axis=1) @ trials

@@ -3,12 +3,13 @@
 import itertools
 import math
 from dataclasses import replace
+from functools import cache
 
-import cv2
 import numpy as np
 import pytest
 
 from calibration import Fault, MarkerSpec, SurveyError, survey_picture
+from companion.geometry.pose import Pose
 from companion.tracking.tracker import layout_of
 from companion.virtual.random_faults import Faults
 from companion.virtual.render import render
@@ -42,18 +43,26 @@ def faults_of(survey):
     return {problem.fault for problem in survey.problems}
 
 
+@cache
+def surveyed(room):
+    scenes = [small_scene(seed, figures=5, **ROOMS[room]) for seed in range(3)]
+    surveys = [survey_picture(render(each, seed), layout_of(each.table)) for seed, each in enumerate(scenes)]
+    return set().union(*map(faults_of, surveys)), np.hstack([*map(errors_and_bars, surveys, scenes)])
+
+
 @pytest.mark.parametrize("room", ROOMS)
-def test_distances_stay_good_and_inside_their_bars_with_no_nagging(room):
-    results = []
-    for seed in range(3):
-        scene = small_scene(seed, figures=5, **ROOMS[room])
-        survey = survey_picture(render(scene, seed), layout_of(scene.table))
-        assert faults_of(survey) <= ({Fault.HEIGHT_DROPPED} if room == "hills" else set())
-        results.append(errors_and_bars(survey, scene))
-    errors, bars = np.hstack(results)
+def test_distances_stay_good_with_no_nagging(room):
+    faults, (errors, bars) = surveyed(room)
+    assert faults <= ({Fault.HEIGHT_DROPPED} if room == "hills" else set())
     assert len(errors) == 30
     assert errors.max() < 0.125 and np.median(bars) < 0.1
-    assert np.mean(errors < bars) >= 0.9
+    assert (errors < 1.5 * bars).all()  # three sigmas
+
+
+def test_95_in_100_lie_inside_their_bars():
+    """Over all the rooms, since the errors on one table rise and fall together."""
+    errors, bars = np.hstack([surveyed(room)[1] for room in ROOMS])
+    assert np.mean(errors < bars) >= 0.95
 
 
 def test_a_height_that_is_given_up_leaves_a_wider_bar():
@@ -86,13 +95,13 @@ def test_anchors_of_another_size_than_stated_leave_the_figures_unmeasured():
     assert survey.places.keys() == layout.anchors
 
 
-def test_a_picture_that_no_camera_could_take_is_not_measured():
+def test_anchors_on_several_levels_are_not_taken_for_a_table():
     scene = small_scene()
-    picture = render(scene)
-    rows, columns = np.indices(picture.shape[:2], np.float32)
-    rippled = cv2.remap(picture, columns + 40 * np.sin(rows / 200), rows + 40 * np.sin(columns / 240), 1)
+    for card, height in zip(scene.anchors, (9, 0, 5), strict=False):
+        x, y = card.pose.point
+        scene = scene.with_anchor(card.marker, height=height, pose=Pose(0.7 * x, 0.7 * y, card.pose.heading))
     with pytest.raises(SurveyError) as failure:
-        survey_picture(rippled, layout_of(scene.table))
+        survey_picture(render(scene), layout_of(scene.table))
     assert failure.value.problem.fault is Fault.NOT_A_TABLE
 
 

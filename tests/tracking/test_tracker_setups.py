@@ -12,6 +12,7 @@ from companion.geometry.table import Shape, Table, Tape, Toy
 from companion.tracking import lookout
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker, layout_of
+from companion.virtual.random_tables import USUAL_ROOMS
 from companion.virtual.render import render
 from companion.virtual.scene import Glare
 from tests.benchmarks.error_bars import study
@@ -24,7 +25,8 @@ def advice_on(snapshot, kind):
 
 
 def test_error_bars_are_true_and_tight_in_every_kind_of_room():
-    _, errors, stated, found = zip(*study(range(500, 506)), strict=True)
+    results = (study([*USUAL_ROOMS][seed % len(USUAL_ROOMS)], seed) for seed in range(500, 506))
+    errors, stated, found = zip(*results, strict=True)
     errors, stated = np.concatenate(errors), np.concatenate(stated)
     assert min(found) == 1
     assert np.quantile(errors, 0.95) < 0.1
