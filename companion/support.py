@@ -3,7 +3,7 @@
 import platform
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import distributions
 from itertools import combinations
@@ -57,6 +57,8 @@ def make_bundle(
         return without_secrets(text, secrets)
 
     frame, snapshot = seen.sight.frame, seen.sight.snapshot
+    if frame and seen.sight.lens:
+        frame = replace(frame, known_lens=seen.sight.lens)
     details = {
         "saved": datetime.now(UTC).isoformat(timespec="seconds"),
         "camera": {
@@ -74,7 +76,7 @@ def make_bundle(
     }
     texts = {"README.txt": README, "doctor.txt": redacted(findings), "companion.log": redacted(_log(folder))}
     attachments = {name: text.encode(errors="replace") for name, text in texts.items() if text}
-    table_toml, on_disk = _table_files(table_path, seen.table)
+    table_toml, on_disk = _table_files(table_path, seen.table and _with_its_tapes(seen.table, snapshot))
     if on_disk is not None:
         attachments["table-on-disk.toml"] = on_disk
     return pack_bundle(Bundle(frame, table_toml, redacted(seen.sight.trouble)), details, attachments)
@@ -87,6 +89,13 @@ def notice(sight: Sight, *, virtual: bool = False) -> str:
     else:
         picture = "It holds a picture of the virtual table." if virtual else WITH_PICTURE
     return f"{picture}\n\n{CONTENTS}"
+
+
+def _with_its_tapes(table: Table, snapshot: TableSnapshot) -> Table:
+    """Set-up's tapes are in no file, but they hold for this picture. The print's scale came from them."""
+    holding = [tape for tape in table.fresh_tapes if tape in snapshot.tapes]
+    scale = None if holding else table.print_scale
+    return replace(table, tapes=(*table.tapes, *holding), fresh_tapes=(), print_scale=scale)
 
 
 def _table_files(path: Path, in_use: Table | None) -> tuple[bytes, bytes | None]:

@@ -5,7 +5,8 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, cast
 
@@ -16,6 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from companion.storage.disk import MAX_FILE_BYTES, explain, open_to_read
 from companion.storage.errors import FileProblem, NewerFormat
+from companion.storage.lens_file import StoredLens
 from companion.tracking.frames import Frame, Pixels, SourceError
 from companion.tracking.picture_limits import MOST_PHOTO_MEGAPIXELS, check_size
 
@@ -45,18 +47,21 @@ class _Report(_Version):
     """The keys that are read back. The rest are for people."""
 
     focal_35mm: Annotated[float, Field(ge=1, le=10_000)] | None = None
+    lens: object = None
     has_frame: bool = False
     trouble: str = ""
 
 
 def pack_bundle(bundle: Bundle, details: Mapping[str, object], attachments: Mapping[str, bytes]) -> bytes:
     focal_35mm = bundle.frame.focal_35mm if bundle.frame else None
+    lens = bundle.frame.known_lens if bundle.frame else None
     report = {
         "format": FORMAT,
         "has_frame": bool(bundle.frame),
         "focal_35mm": focal_35mm,
         "trouble": bundle.trouble,
         **details,
+        "lens": vars(lens) if lens else None,
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -101,9 +106,18 @@ def load_bundle(path: Path) -> Bundle:
         raise FileProblem(path / REPORT, DAMAGED) from error
     if report.has_frame and FRAME not in members:
         raise FileProblem(path, f"its {FRAME} has been taken out or lost, so there is nothing to measure.")
-    frame = Frame(_decode(path, members[FRAME]), 0.0, report.focal_35mm) if FRAME in members else None
+    frame = _frame(_decode(path, members[FRAME]), report) if FRAME in members else None
     trouble = "".join(c if c.isprintable() else " " for c in report.trouble[:MAX_TROUBLE_CHARACTERS])
     return Bundle(frame, members[TABLE], trouble)
+
+
+def _frame(pixels: Pixels, report: _Report) -> Frame:
+    """Without the lens if it is unsound, or the picture has been cropped. That only widens the error bars."""
+    frame = Frame(pixels, 0.0, report.focal_35mm)
+    with suppress(ValidationError):
+        if (lens := StoredLens.model_validate(report.lens)).size_px == frame.size_px:
+            return replace(frame, known_lens=lens.known())
+    return frame
 
 
 def _read_members(path: Path) -> dict[str, bytes]:

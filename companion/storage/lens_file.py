@@ -16,8 +16,7 @@ _Number = Annotated[float, Field(ge=-10, le=10)]
 _Row = Annotated[tuple[_Number, ...], Field(min_length=PARAMS, max_length=PARAMS)]
 
 
-class _Entry(BaseModel):
-    camera: str
+class StoredLens(BaseModel):
     size_px: tuple[PositiveInt, PositiveInt]
     params: _Row
     covariance: Annotated[tuple[_Row, ...], Field(min_length=PARAMS, max_length=PARAMS)]
@@ -27,6 +26,13 @@ class _Entry(BaseModel):
         if np.linalg.eigvalsh(self.covariance).min() < 0:
             raise ValueError("a variance is below zero")
         return self
+
+    def known(self) -> KnownLens:
+        return KnownLens(self.size_px, self.params, self.covariance)
+
+
+class _Entry(StoredLens):
+    camera: str
 
 
 class _File(BaseModel):
@@ -40,7 +46,7 @@ def load_lenses(path: Path) -> LensMemory:
         entries = _File.model_validate_json(read_bytes(path)).lenses
     except (FileProblem, ValidationError):
         entries = []
-    return LensMemory((e.camera, KnownLens(e.size_px, e.params, e.covariance)) for e in entries)
+    return LensMemory((e.camera, e.known()) for e in entries)
 
 
 def save_lenses(path: Path, memory: LensMemory) -> None:

@@ -11,7 +11,9 @@ import pytest
 from companion.storage import bundle_file
 from companion.storage.bundle_file import FRAME, REPORT, TABLE, Bundle, load_bundle, pack_bundle
 from companion.storage.errors import FileProblem
+from companion.storage.lens_file import PARAMS
 from companion.tracking.frames import Frame
+from companion.tracking.known_lens import KnownLens
 
 PIXELS = np.random.default_rng(1).integers(0, 256, (64, 80, 3), np.uint8)
 PACKED = pack_bundle(Bundle(Frame(PIXELS, 7.0, 26.5, "Webcam"), b"# Ours", "Dark"), {}, {})
@@ -95,3 +97,12 @@ def test_damage_anywhere_is_refused_or_changes_no_pixel(path):
         else:
             assert np.array_equal(bundle.frame.pixels, PIXELS) and bundle.table_toml == b"# Ours"
     assert refused > 100
+
+
+@pytest.mark.parametrize(
+    ("size_px", "param", "kept"), [((80, 64), 0.5, True), ((160, 128), 0.5, False), ((80, 64), 99, False)]
+)
+def test_a_lens_comes_back_only_if_it_is_sound_and_fits_the_picture(path, size_px, param, kept):
+    lens = KnownLens(size_px, (param,) * PARAMS, tuple(map(tuple, np.eye(PARAMS).tolist())))
+    path.write_bytes(pack_bundle(Bundle(Frame(PIXELS, 0.0, known_lens=lens), b""), {}, {}))
+    assert load_bundle(path).frame.known_lens == (lens if kept else None)

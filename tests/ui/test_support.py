@@ -2,14 +2,18 @@
 
 import io
 import json
+import math
 import zipfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
+from companion.cli.measure_input import open_input
 from companion.games.catalogue import GAMES
+from companion.geometry.table import Tape
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
@@ -63,6 +67,21 @@ def test_settings_opens_the_camera_and_says_what_was_saved(filmed, tmp_path):
     assert filmed.widgets(CameraPicture)[0].pixels.std() > 10 and not inspect(filmed, "support-bundle")
     assert members(filmed)["table.toml"] == filmed.services.table_path.read_bytes()
     assert_reproduced(filmed, tmp_path)
+
+
+def test_it_brings_the_lens_and_the_tapes_that_the_app_was_using(filmed, tmp_path):
+    services = filmed.services
+    watcher = services.watcher()
+    filmed.wait_until(lambda: watcher.latest().lens and watcher.latest().snapshot.anchors)
+    a, b = (watcher.latest().snapshot.anchors[marker].pose.point for marker in (90, 91))
+    tape = Tape((90, 91), round(math.dist(a, b), 1))
+    services.change_table(replace(services.table, fresh_tapes=(tape,), print_scale=1.0))
+    filmed.wait_until(lambda: watcher.latest().snapshot.tapes)
+    save_from_settings(filmed)
+    assert_reproduced(filmed, tmp_path)
+    source, table = open_input(str(tmp_path / next(iter(services.files.offered))), None, None)
+    assert source.read().known_lens == watcher.latest().lens
+    assert (table.tapes, table.print_scale) == ((tape,), None)
 
 
 def test_a_match_is_not_left_for_it(filmed, tmp_path):
