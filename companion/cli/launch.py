@@ -56,7 +56,7 @@ def _run(
     from companion.ui.services import Services
     from companion.ui.tablets import LinkProblem
 
-    services = Services(folder, camera, table)
+    services = Services(folder, table, camera)
     try:
         folder.prepare()
     except FileProblem as problem:

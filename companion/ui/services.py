@@ -1,18 +1,15 @@
 """What every screen shares: the player's files, the camera and the die."""
 
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from random import Random, SystemRandom
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel
-
-from companion.games.forms import Value
+from companion.core.dice import DiceDesk
+from companion.core.player_files import PlayerFiles
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
-from companion.games.transformers.fighter import Fighter
 from companion.geometry.table import Table
 from companion.match.match import Match, new_match_path
 from companion.match.play import Play
@@ -20,14 +17,7 @@ from companion.match.stages.camera import CameraStage
 from companion.match.stages.mat import MatStage
 from companion.match.stages.stage import Stage
 from companion.match.stages.virtual import VirtualStage, Watch
-from companion.storage.disk import exists
-from companion.storage.errors import FileProblem
-from companion.storage.folder import DataFolder
-from companion.storage.house_data import load_house
 from companion.storage.lens_file import load_lenses, save_lenses
-from companion.storage.roster_file import load_roster, save_roster
-from companion.storage.settings import Settings, load_settings, save_settings
-from companion.storage.table_file import load_table, save_table
 from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Properties
 from companion.tracking.lens_memory import SourceWithLens
@@ -36,21 +26,16 @@ from companion.tracking.picture_sizes import SizePx, parse_size
 from companion.tracking.sight import Sight, Watcher
 from companion.tracking.sources import open_source, webcam_of
 from companion.tracking.watch import LiveWatcher
-from companion.ui.dice_desk import DiceDesk
 from companion.ui.files import Downloads, Files
 from companion.ui.sounds import Speaker
 from companion.ui.tablets import Link
 
-T = TypeVar("T")
-
 
 @dataclass
-class Services:
+class Services(PlayerFiles):
     """A file that will not load or save never stops the app: it adds to `problems`, which the shell shows."""
 
-    folder: DataFolder
     camera_flag: str | None = None  # --camera and --table, which hold for this run only
-    table_flag: Path | None = None
     files: Files = field(default_factory=Downloads)
     watch: Watch = LiveWatcher
     open_source: Callable[[str], FrameSource] = open_source
@@ -60,18 +45,11 @@ class Services:
     link: Link | None = None
 
     def __post_init__(self) -> None:
-        self.problems: list[str] = []
-        self.settings = self._loaded(self.folder.settings, load_settings, Settings())
-        self.table = self._loaded(self.table_path, load_table, Table())
-        self.roster: tuple[Fighter, ...] = self._loaded(self.folder.roster, load_roster, ())
+        super().__post_init__()
         self._lenses = load_lenses(self.folder.lenses)
         self.dice = DiceDesk(self.settings.die)
         self._watcher: Watcher | None = None
         self._source: PatientSource | None = None
-
-    @property
-    def table_path(self) -> Path:
-        return self.table_flag or self.folder.table
 
     @property
     def camera(self) -> str:
@@ -85,35 +63,17 @@ class Services:
 
     def change_settings(self, **changes: Any) -> None:
         if "camera_size" in changes:
+            self.camera_size_flag = None
             self.release_camera()
         if "camera" in changes and changes["camera"] != self.camera:
             self.camera_flag = None
             self.release_camera()
-        self.settings = replace(self.settings, **changes)
-        self._save(save_settings, self.folder.settings, self.settings)
-
-    def change_options(self, key: str, values: Mapping[str, Value]) -> None:
-        """Some of one game's options, or the kit's. The rest stay."""
-        options = self.settings.options
-        self.change_settings(options={**options, key: {**options.get(key, {}), **values}})
+        super().change_settings(**changes)
 
     def change_table(self, table: Table) -> None:
-        self.table = table
         if self._watcher:
             self._watcher.use_table(table)
-        self._save(save_table, self.table_path, table)
-
-    def change_roster(self, roster: tuple[Fighter, ...]) -> None:
-        self.roster = roster
-        self._save(save_roster, self.folder.roster, roster)
-
-    def house(self, game: Game[Any, Any]) -> BaseModel:
-        try:
-            house: BaseModel = load_house(game.package, game.house_type, self.folder.house(game.key))
-        except FileProblem as problem:
-            self.problems.append(f"{problem}\n\nThe usual house values apply until that is put right.")
-            house = load_house(game.package, game.house_type)
-        return house
+        super().change_table(table)
 
     def watcher(self) -> Watcher:
         """Of the chosen camera. It opens when first wanted, and stays open from one screen to the next."""
@@ -185,16 +145,3 @@ class Services:
         if sight.lens and sight.frame and sight.frame.camera_id:
             self._lenses.learn(sight.frame.camera_id, sight.lens)
             self._save(save_lenses, self.folder.lenses, self._lenses)
-
-    def _loaded(self, path: Path, load: Callable[[Path], T], otherwise: T) -> T:
-        try:
-            return load(path) if exists(path) else otherwise
-        except FileProblem as problem:
-            self.problems.append(str(problem))
-            return otherwise
-
-    def _save(self, save: Callable[[Path, T], None], path: Path, value: T) -> None:
-        try:
-            save(path, value)
-        except FileProblem as problem:
-            self.problems.append(str(problem))
