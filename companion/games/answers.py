@@ -20,6 +20,14 @@ class ErrorBar(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Measurement:
+    """Where the toys really rest. It is no answer: the next answer's position stores what came of it."""
+
+    poses: Mapping[str, Pose]  # of those within `put_back_within` of their places; none in the air or astray
+    error_bars: tuple[ErrorBar, ...] = ()  # between enemies; a pair with none is exact
+
+
+@dataclass(frozen=True)
 class Chose:
     key: str
     kind: Literal["chose"] = "chose"

@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from companion.games.answers import Answer, Moved
+from companion.games.answers import Answer, Measurement, Moved
 from companion.games.events import Event
 from companion.games.forms import Field
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
@@ -63,6 +63,9 @@ class Rules(Protocol[State]):
     def start(self) -> State: ...
 
     def question(self, state: State) -> Question: ...
+
+    def remeasured(self, state: State, measurement: Measurement) -> State:
+        """With its gaps going by where the toys really rest. The very same state, if nothing changes."""
 
     def refusal(self, state: State, answer: Answer) -> str | None:
         """Why this game's own rules bar the answer, and what would allow it."""

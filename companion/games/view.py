@@ -1,6 +1,6 @@
 """What a game wants drawn, as plain values in board units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.geometry.footprint import Placed
@@ -32,10 +32,17 @@ class Piece:
     tags: tuple[str, ...] = ()  # a few words for its card: "Vehicle", "Engaged", "Armor 20"
     active: bool = False
     out: bool = False
+    nudged_to: Pose | None = None  # where its toy was measured, if that is a little off its place
 
     @property
     def pose(self) -> Pose | None:
         return self.placed.pose if self.placed else None
+
+    def as_measured(self) -> "Piece":
+        """Placed where its gaps were measured from."""
+        if self.placed is None or self.nudged_to is None:
+            return self
+        return replace(self, placed=replace(self.placed, pose=self.nudged_to), nudged_to=None)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A game in progress, with every answer saved before it shows."""
 
 import secrets
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from companion.games.answers import Answer, Rolled
+from companion.games.answers import Answer, Measurement, Rolled
 from companion.games.catalogue import GAMES
 from companion.games.events import Event
 from companion.games.lineup import Lineup
-from companion.games.referee import Referee
+from companion.games.referee import Position, Referee
 from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
@@ -67,15 +68,22 @@ class Match:
 
     @property
     def view(self) -> View:
-        self._view = self._view or self.referee.rules.view(self.entry.position.state)
+        self._view = self._view or self.referee.rules.view(self.position.state)
         return self._view
 
+    def measure(self, measurement: Measurement) -> None:
+        """Rules by where the toys rest now. It is saved with the next answer, and lasts only until then."""
+        recorded = self.entry.position
+        state = self.referee.rules.remeasured(recorded.state, measurement)
+        if state != self.position.state:
+            self._rule_by(recorded if state is recorded.state else replace(recorded, state=state))
+
     def refusal(self, answer: Answer) -> str | None:
-        return self.referee.refusal(self.entry.position, answer)
+        return self.referee.refusal(self.position, answer)
 
     def answer(self, answer: Answer) -> tuple[Event, ...]:
         """Raises Refused, and changes nothing, if the rules bar it."""
-        outcome = self.referee.apply(self.entry.position, answer)
+        outcome = self.referee.apply(self.position, answer)
         self._show(self.journal.record(answer, outcome.events, outcome.state))
         return outcome.events
 
@@ -100,5 +108,9 @@ class Match:
 
     def _show(self, entry: Entry) -> None:
         self.entry = entry
-        self.question = self.referee.question(entry.position)
+        self._rule_by(entry.position)
+
+    def _rule_by(self, position: Position[Any]) -> None:
+        self.position = position
+        self.question = self.referee.question(position)
         self._view = None

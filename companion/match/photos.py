@@ -43,10 +43,12 @@ def keep_photo(
         return
     try:
         rules, asked = match.referee.rules, journal.entry(entry.parent)
-        before = rules.view(asked.position.state)
+        before, after = rules.view(asked.position.state), rules.view(entry.position.state)
         involved = {piece for event in measured for piece in (event.piece, event.target)}
-        pieces = {p.id: p for p in (*before.pieces, *match.view.pieces) if p.placed and p.id in involved}
-        if lines := Ruling(rules, asked, entry, before, match.view).measurements(settings.units):
+        pieces = {
+            p.id: p.as_measured() for p in (*before.pieces, *after.pieces) if p.placed and p.id in involved
+        }
+        if lines := Ruling(rules, asked, entry, before, after).measurements(settings.units):
             jpeg = photograph(sight.top_down, board_from_table, lines, list(pieces.values()))
             add_photo(journal.file, entry.id, jpeg)
     except FileProblem as problem:

@@ -45,7 +45,11 @@ class Ruling:
 
     def measurements(self, units: Units) -> tuple[Line, ...]:
         """A labelled line for each gap or move that the answer's events measured."""
-        placed = _places(self.before) | _places(self.after)
+        placed = {
+            piece.id: where
+            for piece in (*self.before.pieces, *self.after.pieces)
+            if (where := piece.as_measured().placed)
+        }
         lines = {}
         for event in self.entry.events:
             if event.measured is None or event.piece not in placed:

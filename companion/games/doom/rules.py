@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.games.answers import Answer, Chose, LifeSet, Moved, Rolled
+from companion.games.answers import Answer, Chose, LifeSet, Measurement, Moved, Rolled
 from companion.games.doom import asking, attacks, moves, overrules, tactics, turns, view
 from companion.games.doom.house import House
 from companion.games.doom.recruits import enlisted
@@ -36,6 +36,9 @@ class DoomRules(MatRules[Skirmish]):
 
     def view(self, state: Skirmish) -> View:
         return view.view(self.house, state)
+
+    def remeasured(self, state: Skirmish, measurement: Measurement) -> Skirmish:
+        return state  # a nudge leaves a piece on its cell
 
     def standing(self, state: Skirmish) -> Standing:
         return Standing(state.round, state.turn, {each.id: each.health for each in state.creatures})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games.answers import Answer, Moved, Rolled
+from companion.games.answers import Answer, Measurement, Moved, Rolled
 from companion.games.events import Event
 from companion.games.formula_x import overrules
 from companion.games.formula_x.briefing import Briefing
@@ -79,6 +79,9 @@ class FormulaX:
 
     def view(self, state: State) -> View:
         return self._viewer.view(state, self.question(state).side)
+
+    def remeasured(self, state: State, measurement: Measurement) -> State:
+        return state  # a nudge leaves a piece on its cell
 
     def standing(self, state: State) -> Standing:
         distances = self.garage.distances(state.course)

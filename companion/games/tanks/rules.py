@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games.answers import Answer, Chose, Filled, LifeSet, Moved, Rolled
+from companion.games.answers import Answer, Chose, Filled, LifeSet, Measurement, Moved, Rolled
 from companion.games.lineup import Lineup
 from companion.games.questions import Question
 from companion.games.rules import Candidate, Outcome, Preview, Standing
@@ -39,6 +39,9 @@ class TankRules(MatRules[Battle]):
 
     def view(self, state: Battle) -> View:
         return view.view(state)
+
+    def remeasured(self, state: Battle, measurement: Measurement) -> Battle:
+        return state  # a nudge leaves a piece on its cell
 
     def standing(self, state: Battle) -> Standing:
         lives = {tank.id: tank.hit_points for tank in state.tanks} if state.deployed else {}

@@ -28,10 +28,19 @@ Step: TypeAlias = Literal[
 class Figure:
     id: str
     life: int
-    pose: Pose
+    pose: Pose  # the game's place for it. A move starts here, so nudges never add up to free movement.
     mode: Mode = "vehicle"
     toy_mode: Mode = "vehicle"  # differs from `mode` when players transform on screen only
     conceded: bool = False
+    nudged_to: Pose | None = None  # where its toy was last measured, if that is a little off its place
+
+    @property
+    def rests_at(self) -> Pose:
+        """What every gap goes by."""
+        return self.nudged_to or self.pose
+
+    def set_down(self, pose: Pose) -> "Figure":
+        return replace(self, pose=pose, nudged_to=None)
 
     @property
     def standing(self) -> bool:
@@ -48,6 +57,11 @@ class Pair:
     uncertainty: Inches = 0.0  # kept only while it makes the gap a close call
     called: Inches | None = None  # the players' own figure for the gap
     close_enough: bool | None = None  # whether they agreed to a punch, once asked
+
+    @property
+    def agreed(self) -> bool:
+        """The players have had their say on it."""
+        return self.called is not None or self.close_enough is not None
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def return_spot(field: Field, battle: Battle) -> Pose:
         away = enemy.pose.point.bearing_to(figure.pose.point)
         # Slides outward from the enemy's centre until the two are half a punch apart.
         pose = Pose(enemy.pose.x, enemy.pose.y, figure.pose.heading)
-        while field.placed(replace(figure, pose=pose)).gap_to(enemy) < field.ranges.melee / 2:
+        while field.placed(figure.set_down(pose)).gap_to(enemy) < field.ranges.melee / 2:
             pose = Pose(*pose.point.stepped(away, field.ranges.melee / 8), pose.heading)
         return pose
     return figure.pose
@@ -57,7 +57,7 @@ def return_spot(field: Field, battle: Battle) -> Pose:
 
 def returned_to(field: Field, battle: Battle, pose: Pose) -> Pose | None:
     """The place to record for a transformed toy that was set down here; None if it is not back."""
-    toy = field.placed(replace(reshaped(battle).figure(battle.active), pose=pose))
+    toy = field.placed(reshaped(battle).figure(battle.active).set_down(pose))
     foes = _foes_in_reach(field, battle)
     if any(toy.gap_to(field.placed(battle.figure(foe))) < field.ranges.melee for foe in foes):
         return pose

@@ -20,10 +20,12 @@ GRACE: Inches = 0.25
 NUDGE: Inches = 1.0
 
 
-@lru_cache(maxsize=8192)
-def _gap(a: Placed, b: Placed) -> Inches:
+def gap_between(a: Placed, b: Placed) -> Inches:
     # Rounded, so that a gap of exactly a foot is not lost to the last bit of a float.
     return round(a.gap_to(b), 6)
+
+
+_gap = lru_cache(maxsize=8192)(gap_between)
 
 
 class Field:
@@ -50,7 +52,8 @@ class Field:
         return {self.side(figure.id) for figure in battle.figures if figure.standing}
 
     def placed(self, figure: Figure) -> Placed:
-        return Placed(self.entrants[figure.id].footprint_in(figure.toy_mode), figure.pose)
+        """Where its toy rests, nudged or not."""
+        return Placed(self.entrants[figure.id].footprint_in(figure.toy_mode), figure.rests_at)
 
     def gap(self, battle: Battle, a: str, b: str) -> Gap:
         pair = battle.pair(a, b)
@@ -74,7 +77,7 @@ class Field:
 
     def moved(self, battle: Battle, piece: str, pose: Pose, error_bars: Iterable[ErrorBar] = ()) -> Battle:
         """Sets a figure down, and works out afresh how it stands with each enemy."""
-        battle = battle.with_figure(replace(battle.figure(piece), pose=pose))
+        battle = battle.with_figure(battle.figure(piece).set_down(pose))
         if not battle.figure(piece).standing:
             return battle
         errors = {
@@ -86,13 +89,13 @@ class Field:
         return battle
 
     def settled(self, battle: Battle, pair: Pair) -> Battle:
+        return battle.with_pair(self.ruled_on(pair, self.gap(battle.with_pair(pair), *pair.ids)))
+
+    def ruled_on(self, pair: Pair, gap: Gap) -> Pair:
         """Engages or frees a pair, where their gap leaves no doubt."""
-        gap = self.gap(battle.with_pair(pair), *pair.ids)
         engaged = gap.least < self.ranges.retreat if pair.engaged else gap.most < self.ranges.melee
         doubtful = self.ranges.is_close_call(gap) or (engaged and gap.most >= self.ranges.retreat)
-        return battle.with_pair(
-            replace(pair, engaged=engaged, uncertainty=gap.uncertainty if doubtful else 0.0)
-        )
+        return replace(pair, engaged=engaged, uncertainty=gap.uncertainty if doubtful else 0.0)
 
     def disputed(self, battle: Battle) -> Pair | None:
         """A pair who may or may not be engaged. That cannot wait, as other close calls can, for an attack."""

@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games.answers import Answer, Arranged, Chose, Conceded, GapSet, LifeSet, Moved, Rolled
+from companion.games.answers import (
+    Answer,
+    Arranged,
+    Chose,
+    Conceded,
+    GapSet,
+    LifeSet,
+    Measurement,
+    Moved,
+    Rolled,
+)
 from companion.games.events import Event
 from companion.games.lineup import Lineup
 from companion.games.questions import Finished, Question
 from companion.games.roll_off import RollOff
 from companion.games.rules import Candidate, Outcome, Preview, Standing
-from companion.games.transformers import asking, deployment, moving, rolling, tactics, turns, view
+from companion.games.transformers import asking, deployment, moving, nudges, rolling, tactics, turns, view
 from companion.games.transformers.battle import OTHER_MODE, Battle, Figure, Pair
 from companion.games.transformers.close_calls import readings
 from companion.games.transformers.field import Field
@@ -30,6 +40,9 @@ class TransformersRules:
 
     def question(self, state: Battle) -> Question:
         return asking.question(self.field, state)
+
+    def remeasured(self, state: Battle, measurement: Measurement) -> Battle:
+        return nudges.remeasured(self.field, state, measurement)
 
     def preview(self, state: Battle, move: Moved) -> Preview:
         return view.preview(self.field, state, move)

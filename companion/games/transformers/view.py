@@ -47,13 +47,14 @@ def _piece(field: Field, battle: Battle, figure: Figure, playing: bool) -> Piece
         id=figure.id,
         name=field.name(figure.id),
         side=field.side(figure.id),
-        placed=field.placed(figure) if figure.standing else None,
+        placed=field.placed(figure.set_down(figure.pose)) if figure.standing else None,
         life=figure.life,
         full_life=max(field.fighters[figure.id].life, figure.life),
         mode=figure.toy_mode,
         tags=tags if figure.standing else ("Conceded" if figure.conceded else "Destroyed",),
         active=playing and figure.id == battle.active,
         out=not figure.standing,
+        nudged_to=figure.nudged_to if figure.standing else None,
     )
 
 

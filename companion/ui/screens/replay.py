@@ -109,7 +109,7 @@ class ReplayScreen(Screen):
             marks=view.marks,
             lines=replay.measurements(action),
             trails=tuple((sides[piece], path) for n in earlier for piece, path in replay.paths(n).items()),
-            pieces=view.pieces,
+            pieces=tuple(piece.as_measured() for piece in view.pieces),
         )
         self.ids.table.show(
             scene, extent_of_view(view, MARGIN_INCHES, self._visited), self.services.settings.seat

@@ -1,8 +1,9 @@
 """A battle to script. Figures are discs 2 in across, so a gap is the distance between centres less 2."""
 
 from dataclasses import replace
+from itertools import combinations
 
-from companion.games.answers import Arranged, Chose, ErrorBar, Moved, Rolled
+from companion.games.answers import Arranged, Chose, ErrorBar, Measurement, Moved, Rolled
 from companion.games.transformers.fighter import Fighter, Stats
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.recruits import enlist
@@ -62,6 +63,14 @@ class Table:
         piece = more.pop("piece", self.battle.active)
         bars = tuple(ErrorBar(piece, f.id, error) for f in self.battle.figures if error and f.id != piece)
         return self.answer(Moved(piece, tuple(map(pose, places)), bars, **more))
+
+    def measure(self, error=0, **places):
+        """As the camera would, with every toy that is not named resting on its place."""
+        poses = {f.id: pose(places[f.id]) if f.id in places else f.pose for f in self.battle.figures}
+        bars = tuple(ErrorBar(a, b, error) for a, b in combinations(poses, 2) if error)
+        state = self.referee.rules.remeasured(self.battle, Measurement(poses, bars))
+        self.position = replace(self.position, state=state)
+        return self
 
     def deploy(self, *places, robots=()):
         for name in robots:
