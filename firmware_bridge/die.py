@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable
 from typing import Literal, Self
 
+from firmware_bridge.die_protocol import FACES, D20Protocol
 from firmware_bridge.events import Event, Replied, Request
 from firmware_bridge.link import Link
 from firmware_bridge.pairing import PairedDie
-from firmware_bridge.plain_text import TextTalk
+from firmware_bridge.plain_text import TextProtocol
 from firmware_bridge.requests import Requests
 from firmware_bridge.status import Status
-from firmware_bridge.talk import FACES, ProtocolTalk
 
 
 class Die:
@@ -21,10 +21,10 @@ class Die:
 
     def __init__(self, paired: PairedDie, on_news: Callable[[], object] = lambda: None) -> None:
         self._requests = Requests()
-        self._talk = (
-            TextTalk(self._requests, paired.pattern) if paired.pattern else ProtocolTalk(self._requests)
+        self._protocol = (
+            TextProtocol(self._requests, paired.pattern) if paired.pattern else D20Protocol(self._requests)
         )
-        self._link = Link(paired.port, paired.baud, self._talk)
+        self._link = Link(paired.port, paired.baud, self._protocol)
         self._news = threading.Condition(self._link.lock)
         self._on_news = on_news
         self._announced = self._link.status
@@ -77,8 +77,8 @@ class Die:
 
     def _command(self, body: str) -> None:
         with self._link.lock:
-            if isinstance(self._talk, ProtocolTalk):
-                self._talk.command(body)
+            if isinstance(self._protocol, D20Protocol):
+                self._protocol.command(body)
             else:
                 self._requests.events.append(Replied(body, "A hobby die takes no commands."))
         self._link.wake()

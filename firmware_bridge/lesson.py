@@ -72,7 +72,7 @@ class Lesson:
 
 
 class Listener:
-    """A talk that only keeps the latest lines."""
+    """A protocol that only keeps the latest lines."""
 
     def __init__(self) -> None:
         self.lines: deque[Line] = deque(maxlen=MAX_LINES_A_ROLL)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import serial
 
 from firmware_bridge import status
+from firmware_bridge.die_protocol import DieProtocol
 from firmware_bridge.pairing import Port
 from firmware_bridge.ports import ListPorts, certain_match, list_ports, lookalikes
 from firmware_bridge.status import State
-from firmware_bridge.talk import Talk
 
 READ_WAIT_S = 0.05
 WRITE_WAIT_S = 1.0
@@ -43,12 +43,12 @@ class Machine:
 
 
 class Link:
-    """Hold `lock` to touch the talk. It is never held while waiting for the port."""
+    """Hold `lock` to touch the protocol. It is never held while waiting for the port."""
 
-    def __init__(self, port: Port, baud: int, talk: Talk, machine: Machine | None = None) -> None:
+    def __init__(self, port: Port, baud: int, protocol: DieProtocol, machine: Machine | None = None) -> None:
         self.lock = threading.RLock()
         self.status = status.CONNECTING
-        self._port, self._baud, self._talk, self._machine = port, baud, talk, machine or Machine()
+        self._port, self._baud, self._protocol, self._machine = port, baud, protocol, machine or Machine()
         self._serial: serial.Serial | None = None
         self._woken = False
         self._closing = threading.Event()
@@ -79,7 +79,7 @@ class Link:
         try:
             with self.lock:
                 self._woken = False
-                words = self._talk.say(self._machine.now())
+                words = self._protocol.say(self._machine.now())
             if words:
                 port.write(words)
             data = port.read(1)
@@ -90,11 +90,11 @@ class Link:
             self._disconnect()
             return False
         with self.lock:
-            self._talk.hear(data, self._machine.now())
+            self._protocol.hear(data, self._machine.now())
             # Reopening a silent port is no news, and the cure should stay on show.
-            if not (self.status.state is State.SILENT and self._talk.status.state is State.CONNECTING):
-                self.status = self._talk.status
-        if self._talk.status.state is State.SILENT:
+            if not (self.status.state is State.SILENT and self._protocol.status.state is State.CONNECTING):
+                self.status = self._protocol.status
+        if self._protocol.status.state is State.SILENT:
             self._disconnect()
         return self._serial is not None
 
@@ -123,14 +123,14 @@ class Link:
             return None
         with self.lock:
             self._serial = opened
-            self._talk.start(self._machine.now())
+            self._protocol.start(self._machine.now())
         return opened
 
     def _disconnect(self, *, for_good: bool = False) -> None:
         # At once: while a handle is held, the replugged die gets another name.
         with self.lock:
             port, self._serial = self._serial, None
-            last_words = self._talk.stop()
+            last_words = self._protocol.stop()
         if port:
             with suppress(*PORT_ERRORS):
                 if for_good and last_words:

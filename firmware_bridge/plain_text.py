@@ -71,7 +71,7 @@ class _Seen:
     face: int = 0
 
 
-class TextTalk:
+class TextProtocol:
     def __init__(self, requests: Requests, pattern: TextPattern) -> None:
         self._requests, self._pattern = requests, pattern
         self._quiet_s = pattern.quiet_ms / 1000

@@ -14,7 +14,7 @@ from companion.storage.redaction import secrets_in, without_secrets
 from companion.storage.settings import Settings, load_settings
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.frames import SourceError
-from companion.tracking.patient import PatientSource
+from companion.tracking.lazy_source import LazySource
 from companion.tracking.picture_sizes import SizePx, parse_size
 from companion.tracking.sight import Sight
 from companion.tracking.sources import list_cameras, open_source
@@ -52,7 +52,7 @@ def _observe(name: str, size_px: SizePx | None) -> Observation:
     if not name:
         return Observation(name, Sight(trouble="No camera was found. Name one with --camera."))
     frame, trouble = None, ""
-    with closing(PatientSource(name, partial(open_source, size_px=size_px))) as source:
+    with closing(LazySource(name, partial(open_source, size_px=size_px))) as source:
         try:
             frame = source.read()
             settled_s = time.monotonic() + SETTLING_S

@@ -27,7 +27,7 @@ from companion.games.transformers.recruits import enlist
 from companion.games.wording import percent
 from companion.geometry.lengths import Units
 from companion.match.match import Match
-from companion.match.muster import evened, line_up, objection
+from companion.match.picking_sides import evened, line_up, objection
 from companion.match.simulation import Result, best_play, next_answer, play_out, result_of
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder

@@ -9,12 +9,12 @@ from kivy.clock import Clock
 from kivy.input import MotionEvent
 
 from companion.link.addresses import Address, hosts_for
-from companion.link.hands import Hands
 from companion.link.messages import Touched
 from companion.link.projection import TABLET_DEVICE, Projection
+from companion.link.remote_input import RemoteInput
 from companion.link.server import Server
 from companion.link.tablet import Showing, Tablet
-from companion.ui.mishaps import undying
+from companion.ui.error_handler import catch_errors
 from companion.ui.shell import Shell
 from companion.ui.tablets import HELP_AFTER_S, ONLY_HERE, USUAL_CAUSES, LinkProblem, LinkStatus
 
@@ -39,14 +39,14 @@ class TabletLink:
         self._files_here, self._clock = shell.services.files, shell.services.clock
         self._server: Server | None = None
         self._projection: Projection | None = None
-        self._hands: Hands | None = None
+        self._input: RemoteInput | None = None
         self._tablets: tuple[Tablet, ...] = ()
         self._last_used: Tablet | None = None
         self._hosts: list[str] = []
         self._advice = ""
         self._help_at_s: float | None = None
         self._attended_s = 0.0
-        self._poll = Clock.create_trigger(undying(self._tick), 0, interval=True)
+        self._poll = Clock.create_trigger(catch_errors(self._tick), 0, interval=True)
 
     @property
     def secret(self) -> str:
@@ -117,37 +117,37 @@ class TabletLink:
             self._help_at_s = None
             self._advice = self._advice or USUAL_CAUSES
             self._advise(" Or try ".join((USUAL_CAUSES, *self.status.urls[1:])))
-        if self._hands:
-            self._play_input(server, self._hands)
+        if self._input:
+            self._play_input(server, self._input)
 
     def _project(self, *, newcomers: bool) -> None:
-        glass = self._tablets[0].glass
+        screen_size = self._tablets[0].screen_size
         if self._projection is None:
-            self._projection = Projection(self._shell, glass)
-            self._hands = Hands(self._projection)
-        elif self._projection.glass != glass:
-            self._projection.fit(glass)
+            self._projection = Projection(self._shell, screen_size)
+            self._input = RemoteInput(self._projection)
+        elif self._projection.screen_size != screen_size:
+            self._projection.fit(screen_size)
         self._projection.unread |= newcomers
         if self._projection.unread and any(tablet.hungry for tablet in self._tablets):
             EventLoop.window.canvas.ask_update()
 
     def _give_back(self) -> None:
-        if self._projection and self._hands:
-            self._hands.keep_only(())
+        if self._projection and self._input:
+            self._input.keep_only(())
             self._projection.give_back()
-        self._projection = self._hands = None
+        self._projection = self._input = None
 
-    def _play_input(self, server: Server, hands: Hands) -> None:
+    def _play_input(self, server: Server, remote: RemoteInput) -> None:
         for _ in range(len(server.heard)):
             tablet, said = server.heard.popleft()
             if tablet not in server.tablets:
                 continue
             self._last_used = tablet
             if isinstance(said, Touched):
-                hands.touch(tablet, said)
+                remote.touch(tablet, said)
             else:
-                hands.type(said)
-        hands.keep_only(server.tablets)
+                remote.type(said)
+        remote.keep_only(server.tablets)
 
     def _note_touch(self, _: object, touch: MotionEvent) -> None:
         if touch.device != TABLET_DEVICE:

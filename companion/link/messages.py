@@ -30,10 +30,10 @@ class _Message(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Glass(_Message):
+class ScreenSize(_Message):
     """A tablet's screen, in CSS pixels."""
 
-    kind: Literal["glass"] = "glass"
+    kind: Literal["screen_size"] = "screen_size"
     width: Annotated[float, Field(ge=1, le=20_000)]
     height: Annotated[float, Field(ge=1, le=20_000)]
     density: Annotated[float, Field(ge=0.1, le=16)]
@@ -51,7 +51,7 @@ class Glass(_Message):
 class Hello(_Message):
     secret: str
     name: Annotated[str, Field(min_length=1, max_length=64)]  # random, and the same when it comes back
-    glass: Glass
+    screen_size: ScreenSize
 
 
 class Touched(_Message):
@@ -73,7 +73,7 @@ class Receipt(_Message):
     kind: Literal["drawn", "beat"]
 
 
-Said: TypeAlias = Glass | Touched | Typed | Receipt
+Said: TypeAlias = ScreenSize | Touched | Typed | Receipt
 SAID: TypeAdapter[Said] = TypeAdapter(Annotated[Said, Field(discriminator="kind")])
 
 

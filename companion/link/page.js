@@ -16,14 +16,14 @@ const FINAL = {
   4005: ["The link is off", "Your match is safe on the computer. Scan its new code to play here again."],
 };
 
-const [glass, canvas, input, saveButton, notice] = ["#glass", "canvas", "input", "a", "#notice"].map(
+const [surface, canvas, input, saveButton, notice] = ["#surface", "canvas", "input", "a", "#notice"].map(
   (selector) => document.querySelector(selector),
 );
 const context = canvas.getContext("2d", { alpha: false });
 const tabletName = rememberedName();
 const fingers = new Set();
 const moves = new Map();
-let socket, beat, heardAt, retry, hideSaveButton, toldGlass;
+let socket, beat, heardAt, retry, hideSaveButton, toldSize;
 let drawn = false; // on this connection
 let sentAway = false; // until there is a new code
 let work = Promise.resolve();
@@ -50,8 +50,8 @@ function connect() {
   heardAt = performance.now();
   mine.binaryType = "arraybuffer";
   mine.onopen = () => {
-    toldGlass = measureGlass();
-    send({ secret: location.hash.slice(1), name: tabletName, glass: toldGlass });
+    toldSize = measureScreen();
+    send({ secret: location.hash.slice(1), name: tabletName, screen_size: toldSize });
   };
   mine.onmessage = ({ data }) => receive(mine, data);
   mine.onclose = ({ code }) => {
@@ -157,13 +157,14 @@ function draw({ size: [width, height], runs }, sheet) {
   if (!drawn) drawn = notice.hidden = true;
 }
 
-function measureGlass() {
-  const { width, height } = glass.getBoundingClientRect();
-  return { kind: "glass", width: Math.max(width, 1), height: Math.max(height, 1), density: devicePixelRatio };
+function measureScreen() {
+  const { width, height } = surface.getBoundingClientRect();
+  const size = { width: Math.max(width, 1), height: Math.max(height, 1) };
+  return { kind: "screen_size", ...size, density: devicePixelRatio };
 }
 
 function letterbox() {
-  const room = measureGlass();
+  const room = measureScreen();
   const scale = Math.min(room.width / canvas.width, room.height / canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
   place(canvas, (room.width - width) / 2, (room.height - height) / 2, width, height);
@@ -175,10 +176,10 @@ function place(element, ...box) {
 }
 
 function resized() {
-  const now = measureGlass();
-  if (editing && now.width === toldGlass.width) return; // only the keyboard, coming up
+  const now = measureScreen();
+  if (editing && now.width === toldSize.width) return; // only the keyboard, coming up
   letterbox();
-  send((toldGlass = now));
+  send((toldSize = now));
 }
 
 // Touches
@@ -213,7 +214,7 @@ canvas.onpointerup = canvas.onpointercancel = (event) => {
 };
 // The browser must not take the focus from a field, open a menu or zoom the page.
 for (const kind of ["mousedown", "contextmenu", "gesturestart"]) {
-  glass.addEventListener(kind, (event) => event.preventDefault());
+  surface.addEventListener(kind, (event) => event.preventDefault());
 }
 
 // Typing: a real input lies over the app's field. Safari raises its keyboard only from inside a tap, with
@@ -287,7 +288,7 @@ function save(name) {
   hideSaveButton = setTimeout(() => (saveButton.hidden = true), SAVE_BUTTON_MS);
 }
 
-new ResizeObserver(resized).observe(glass);
+new ResizeObserver(resized).observe(surface);
 addEventListener("hashchange", connect);
 addEventListener("offline", startOver);
 addEventListener("online", startOver);

@@ -19,7 +19,7 @@ from kivy.input import MotionEvent
 from kivy.uix.stencilview import StencilView
 from kivy.uix.widget import Widget
 
-from companion.link.messages import Glass
+from companion.link.messages import ScreenSize
 from companion.link.patches import Picture, padded
 from companion.ui import theme
 from companion.ui.shell import Shell
@@ -33,15 +33,15 @@ class Projection(Widget):
 
     canvas: Canvas
 
-    def __init__(self, shell: Shell, glass: Glass) -> None:
+    def __init__(self, shell: Shell, screen_size: ScreenSize) -> None:
         super().__init__()
-        self.shell, self.glass = shell, glass
+        self.shell, self.screen_size = shell, screen_size
         self.unread = True  # it has been drawn since the last `picture`
         self._window = shell.parent
         self._native = shell.size_hint[:], shell.size[:], shell.device_density, shell.own_keyboard
         self._scale, self._corner = 1.0, (0.0, 0.0)
         with self.canvas:
-            self._fbo = Fbo(size=[padded(side) for side in glass.size_px], with_stencilbuffer=True)
+            self._fbo = Fbo(size=[padded(side) for side in screen_size.size_px], with_stencilbuffer=True)
             Color()
             self._shown = Rectangle()
         with self._fbo.before:
@@ -58,16 +58,16 @@ class Projection(Widget):
         shell.size_hint, shell.own_keyboard = (None, None), False
         self.bind(size=self._letterbox)
         self._window.bind(on_motion=self._aim)
-        self.fit(glass)
+        self.fit(screen_size)
 
-    def fit(self, glass: Glass) -> None:
-        self.glass, (width, height) = glass, glass.size_px
+    def fit(self, screen_size: ScreenSize) -> None:
+        self.screen_size, (width, height) = screen_size, screen_size.size_px
         self._fbo.size = padded(width), padded(height)
         self._drop.y = -height
         self._shown.texture = self._fbo.texture.get_region(0, 0, width, height)
         self._shown.texture.flip_vertical()
         self._shown.tex_coords = self._shown.texture.tex_coords
-        self.shell.size, self.shell.device_density = (width, height), width / glass.width
+        self.shell.size, self.shell.device_density = (width, height), width / screen_size.width
         self._letterbox()
 
     def give_back(self) -> None:
@@ -86,7 +86,9 @@ class Projection(Widget):
     def picture(self) -> Picture:
         self.unread = False
         width, height = self._fbo.size
-        return Picture(np.frombuffer(self._fbo.pixels, np.uint32).reshape(height, width), self.glass.size_px)
+        return Picture(
+            np.frombuffer(self._fbo.pixels, np.uint32).reshape(height, width), self.screen_size.size_px
+        )
 
     def text_fields(self) -> list[TextField]:
         """Those that a finger can reach."""

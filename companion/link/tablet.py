@@ -10,7 +10,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
-from companion.link.messages import SAID, Glass, Goodbye, Hello, Receipt, Touched, Typed, packed
+from companion.link.messages import SAID, Goodbye, Hello, Receipt, ScreenSize, Touched, Typed, packed
 from companion.link.patches import REST_S, Patcher, Picture
 
 BEAT_S = 0.5
@@ -34,7 +34,7 @@ class Tablet:
     def __init__(
         self, socket: web.WebSocketResponse, hello: Hello, heard: Callable[["Tablet", Touched | Typed], None]
     ) -> None:
-        self.name, self.glass = hello.name, hello.glass
+        self.name, self.screen_size = hello.name, hello.screen_size
         self.hungry = False  # it would send a new picture at once
         self._socket, self._heard = socket, heard
         self._showing: Showing | None = None
@@ -83,8 +83,8 @@ class Tablet:
         except ValidationError:
             return False
         match said:
-            case Glass():
-                self.glass = said
+            case ScreenSize():
+                self.screen_size = said
             case Receipt(kind="drawn"):
                 self._undrawn = max(self._undrawn - 1, 0)
                 self._drawn.set()

@@ -10,11 +10,11 @@ from kivy.clock import Clock
 from kivy.metrics import Metrics
 
 from companion.ui import theme
-from companion.ui.awake import Vigil
-from companion.ui.mishaps import ErrorLog, Mishaps, undying
+from companion.ui.error_handler import ErrorHandler, ErrorLog, catch_errors
+from companion.ui.keep_awake import KeepAwake
 from companion.ui.play.screen import PlayScreen
 from companion.ui.screens import playing
-from companion.ui.screens.home import HomeScreen
+from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.services import Services
 from companion.ui.shell import Shell
 
@@ -46,8 +46,8 @@ class CompanionApp(App):
         super().__init__()
         self.shell = open_shell(services, Metrics.density)
         self._told_to_stop, self._seen = told_to_stop, seen
-        self._mishaps = Mishaps(self.shell, log)
-        self._vigil = Vigil(screen_too=seen)
+        self._error_handler = ErrorHandler(self.shell, log)
+        self._keep_awake = KeepAwake(screen_too=seen)
         self._full_screen = False
 
     def build(self) -> Shell:
@@ -55,18 +55,20 @@ class CompanionApp(App):
 
     def play(self, ready: Callable[[], object]) -> None:
         """Until the window is closed or the app is told to stop."""
-        # Inside the loop, a match that breaks the app on opening is a mishap like any other.
+        # Inside the loop, a match that breaks the app on opening is an error like any other.
         Clock.schedule_once(lambda _: playing.resume_the_last(self.shell))
         Clock.schedule_once(lambda _: ready())
-        events = [Clock.schedule_interval(undying(tick), TICK_S) for tick in (self.shell.tick, self._tick)]
-        ExceptionManager.add_handler(self._mishaps)
+        events = [
+            Clock.schedule_interval(catch_errors(tick), TICK_S) for tick in (self.shell.tick, self._tick)
+        ]
+        ExceptionManager.add_handler(self._error_handler)
         try:
             self.run()
         finally:
-            ExceptionManager.remove_handler(self._mishaps)
+            ExceptionManager.remove_handler(self._error_handler)
             for event in events:
                 event.cancel()
-            self._vigil.close()
+            self._keep_awake.close()
             self.shell.close()
             _let_threads_finish()
 
@@ -78,8 +80,8 @@ class CompanionApp(App):
         if self._told_to_stop():
             self.stop()
             return
-        self._mishaps.tick()
-        self._vigil.keep(any(isinstance(screen, PlayScreen) for screen in self.shell.stack))
+        self._error_handler.tick()
+        self._keep_awake.keep(any(isinstance(screen, PlayScreen) for screen in self.shell.stack))
         if self._seen and self._full_screen != self.shell.services.settings.full_screen:
             self._full_screen = not self._full_screen
             EventLoop.window.fullscreen = "auto" if self._full_screen else False

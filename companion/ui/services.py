@@ -20,8 +20,8 @@ from companion.match.stages.virtual import VirtualStage, Watch
 from companion.storage.lens_file import load_lenses, save_lenses
 from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Properties
+from companion.tracking.lazy_source import LazySource
 from companion.tracking.lens_memory import SourceWithLens
-from companion.tracking.patient import PatientSource
 from companion.tracking.picture_sizes import SizePx, parse_size
 from companion.tracking.sight import Sight, Watcher
 from companion.tracking.sources import open_source, webcam_of
@@ -49,7 +49,7 @@ class Services(PlayerFiles):
         self._lenses = load_lenses(self.folder.lenses)
         self.dice = DiceDesk(self.settings.die)
         self._watcher: Watcher | None = None
-        self._source: PatientSource | None = None
+        self._source: LazySource | None = None
 
     @property
     def camera(self) -> str:
@@ -78,7 +78,7 @@ class Services(PlayerFiles):
     def watcher(self) -> Watcher:
         """Of the chosen camera. It opens when first wanted, and stays open from one screen to the next."""
         if self._watcher is None:
-            self._source = PatientSource(self.camera, self._open_camera)
+            self._source = LazySource(self.camera, self._open_camera)
             self._watcher = self.watch(SourceWithLens(self._source, self._lenses), self.table)
         return self._watcher
 

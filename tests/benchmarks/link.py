@@ -74,7 +74,7 @@ class Bench:
         from kivy.base import EventLoop
         from kivy.graphics.opengl import glFinish
 
-        from companion.link.hands import Finger
+        from companion.link.remote_input import Finger
 
         def flipped(*_):
             glFinish()

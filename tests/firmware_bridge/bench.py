@@ -7,9 +7,9 @@ import itertools
 import serial
 
 from firmware_bridge import Port
+from firmware_bridge.die_protocol import D20Protocol
 from firmware_bridge.link import READ_WAIT_S, RETRY_EVERY_S, Link, Machine
 from firmware_bridge.requests import Requests
-from firmware_bridge.talk import ProtocolTalk
 
 CLONE = Port("/dev/ttyUSB0", "USB Serial", 0x1A86, 0x7523, location="1-2")
 BOOT_S = 1.6
@@ -29,9 +29,9 @@ class Bench:
         self.said = []  # (time, bytes)
         self._incoming, self._order, self._busy_until, self._booted_at = [], itertools.count(), 0.0, 0.0
         self.requests = Requests()
-        self.talk = ProtocolTalk(self.requests)
+        self.protocol = D20Protocol(self.requests)
         machine = Machine(lambda: self.ports, self._open, lambda: self.now)
-        self.link = Link(paired, 115200, self.talk, machine)
+        self.link = Link(paired, 115200, self.protocol, machine)
 
     def step(self):
         if not self.link.step():

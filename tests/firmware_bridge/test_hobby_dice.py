@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from firmware_bridge import Rolled, State, TextPattern
 from firmware_bridge.learning import Example, learn
 from firmware_bridge.lesson import Listener
-from firmware_bridge.plain_text import MAX_LINE_BYTES, Lines, TextTalk
+from firmware_bridge.plain_text import MAX_LINE_BYTES, Lines, TextProtocol
 from firmware_bridge.requests import Requests
 
 COUNTDOWN = [1.5, "Ready in\r\n", "3\r\n", 1.0, "2\r\n", 1.0, "1\r\n", 1.0]
@@ -38,19 +38,19 @@ SKETCHES = {
 
 
 class Wire:
-    def __init__(self, talk):
-        self.talk, self.now = talk, 0.0
+    def __init__(self, protocol):
+        self.protocol, self.now = protocol, 0.0
 
     def play(self, script):
         for step in script:
             if isinstance(step, str):
                 for byte in step.encode():
                     self.now += 0.001
-                    self.talk.hear(bytes([byte]), self.now)
+                    self.protocol.hear(bytes([byte]), self.now)
             else:
                 for _ in range(round(step / 0.05)):
                     self.now += 0.05
-                    self.talk.hear(b"", self.now)
+                    self.protocol.hear(b"", self.now)
 
 
 def taught(sketch, faces=(17, 4, 9)):
@@ -58,14 +58,14 @@ def taught(sketch, faces=(17, 4, 9)):
     wire.play(COUNTDOWN)
     for number, face in enumerate(faces, start=1):
         wire.play([*sketch(number, face), 3.0])
-        examples.append(Example(tuple(wire.talk.lines), face))
-        wire.talk.lines.clear()
+        examples.append(Example(tuple(wire.protocol.lines), face))
+        wire.protocol.lines.clear()
     return learn(examples, 20)
 
 
 def playing(pattern):
     requests = Requests()
-    wire = Wire(TextTalk(requests, pattern))
+    wire = Wire(TextProtocol(requests, pattern))
     wire.play([3.1])
     return requests, wire
 
@@ -73,10 +73,10 @@ def playing(pattern):
 @pytest.mark.parametrize("name", SKETCHES)
 def test_every_face_is_read_once_and_no_decoy_is(name):
     requests = Requests()
-    wire = Wire(TextTalk(requests, taught(SKETCHES[name])))
+    wire = Wire(TextProtocol(requests, taught(SKETCHES[name])))
     request = requests.ask(20)
     wire.play([*COUNTDOWN, 3.0])
-    assert (requests.events, wire.talk.status.state) == ([], State.READY)
+    assert (requests.events, wire.protocol.status.state) == ([], State.READY)
     expected = []
     for number, face in enumerate(range(20, 0, -1), start=1):
         wire.play([*SKETCHES[name](number, face), 2.0])

@@ -10,10 +10,10 @@ import pytest
 import serial
 
 from firmware_bridge import Replied, RollAgain, Rolled, State
+from firmware_bridge.die_protocol import NO_REPLY
 from firmware_bridge.link import PORT_ERRORS
 from firmware_bridge.requests import MAX_WAITING_EVENTS
 from firmware_bridge.status import unopened
-from firmware_bridge.talk import NO_REPLY
 from tests.firmware_bridge.bench import CLONE, Bench
 from tests.firmware_bridge.fake_die import FakeDie, line
 
@@ -184,10 +184,10 @@ def test_a_port_that_will_not_open_names_its_cure_and_is_retried(code, cure):
 
 def test_a_command_is_repeated_and_always_gets_one_reply():
     bench = ready()
-    bench.talk.command("TEACH 3")
+    bench.protocol.command("TEACH 3")
     assert bench.run(3) == [Replied("TEACH 3", NO_REPLY)]
     assert bench.die.heard.count("TEACH 3") == 4
-    bench.talk.command("TEACH 4")
+    bench.protocol.command("TEACH 4")
     bench.unplug(OSError())
     assert bench.run(1) == [Replied("TEACH 4", NO_REPLY)]
 

@@ -11,11 +11,11 @@ from base64 import urlsafe_b64decode
 import aiohttp
 import pytest
 
-from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, Glass, Goodbye
+from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, Goodbye, ScreenSize
 from companion.link.server import MOST_STRANGERS
 from companion.link.tablet import MESSAGE_BURST, MOST_UNDRAWN
 
-GLASS = {"width": 800, "height": 480, "density": 1}
+SCREEN_SIZE = {"width": 800, "height": 480, "density": 1}
 
 
 class Client:
@@ -65,11 +65,11 @@ class Client:
 
 
 def hello(rig, name="first", **changes):
-    return {"secret": rig.url.split("#")[1], "name": name, "glass": GLASS} | changes
+    return {"secret": rig.url.split("#")[1], "name": name, "screen_size": SCREEN_SIZE} | changes
 
 
-def joined(rig, name="first", glass=GLASS, **options):
-    client = Client(rig, hello(rig, name, glass=glass), **options)
+def joined(rig, name="first", screen_size=SCREEN_SIZE, **options):
+    client = Client(rig, hello(rig, name, screen_size=screen_size), **options)
     rig.until(lambda: client.count("patch"))
     return client
 
@@ -85,10 +85,10 @@ def test_strangers_get_nothing_and_disturb_nothing(rig, caplog):
     caplog.set_level(logging.DEBUG)
     player, secret = joined(rig), rig.link.secret
     right = hello(
-        rig, glass=GLASS | {"width": 500}
+        rig, screen_size=SCREEN_SIZE | {"width": 500}
     )  # under the player's name, which would replace the player
     strangers = {
-        Client(rig, {"name": "first", "glass": GLASS}): [Goodbye.NOT_PAIRED],
+        Client(rig, {"name": "first", "screen_size": SCREEN_SIZE}): [Goodbye.NOT_PAIRED],
         **{
             Client(rig, right | {"secret": wrong}): [Goodbye.NOT_PAIRED]
             for wrong in ("", secret[:-1], secret + "a", secret.swapcase(), "é" * 22, None)
@@ -112,7 +112,7 @@ def test_strangers_get_nothing_and_disturb_nothing(rig, caplog):
         ["x" * (MOST_MESSAGE_BYTES + 1)],
         ["not JSON"],
         ['{"kind": "down", "finger": 1, "x": NaN, "y": 0, "beat": 0}'],
-        [GLASS | {"kind": "glass", "width": 1e9}],
+        [SCREEN_SIZE | {"kind": "screen_size", "width": 1e9}],
         [{"kind": "beat"}] * MESSAGE_BURST * 10,
     ],
     ids=["oversized", "nonsense", "no number", "huge screen", "flood"],
@@ -158,7 +158,7 @@ def test_a_revoked_secret_is_no_use(rig):
 def test_four_join_and_one_that_comes_back_keeps_its_place(rig):
     first = joined(rig)
     for name in "bcd":
-        joined(rig, name, GLASS | {"width": 600})
+        joined(rig, name, SCREEN_SIZE | {"width": 600})
     fifth = Client(rig, hello(rig, "e"))
     assert rig.until(lambda: fifth.ended) == Goodbye.FULL
     woken = joined(rig)
@@ -209,9 +209,9 @@ def test_the_computer_still_takes_taps_and_files_and_gets_its_window_back(rig):
     [(1180, 820, 2, (2360, 1640)), (412, 915, 2.625, (1082, 2402)), (5000, 1, 1, (4096, 160))],
 )
 def test_a_tablet_gets_its_own_pixels(width, height, density, size_px):
-    assert Glass(width=width, height=height, density=density).size_px == size_px
+    assert ScreenSize(width=width, height=height, density=density).size_px == size_px
 
 
 def test_a_wall_of_a_screen_gets_no_more_than_the_largest_tablet():
-    width, height = Glass(width=3000, height=3000, density=3).size_px
+    width, height = ScreenSize(width=3000, height=3000, density=3).size_px
     assert width * height == pytest.approx(MOST_PIXELS, rel=0.01)

@@ -4,7 +4,7 @@ from random import Random
 
 from companion.games.questions import Finished, Roll
 from companion.match.match import Match
-from companion.match.muster import line_up
+from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, roll_for
 from companion.storage.house_data import load_house
 

@@ -9,8 +9,8 @@ from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
 from companion.geometry.pose import Point, Transform
 from companion.match.match import Match
-from companion.match.muster import line_up
 from companion.match.photos import keep_photo
+from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.storage.house_data import load_house
 from companion.tracking.sight import Sight, TopDown

@@ -11,7 +11,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Pose, Transform
 from companion.geometry.snapshot import Reading, Rest, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
-from companion.match import muster
+from companion.match import picking_sides
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.match.stages.camera import CameraStage
@@ -38,7 +38,7 @@ class Scripted:
     @classmethod
     def begun(cls, path, by_app=(), **settings):
         """With A to act."""
-        lineup = muster.line_up(TRANSFORMERS, ENTRANTS, by_app)
+        lineup = picking_sides.line_up(TRANSFORMERS, ENTRANTS, by_app)
         table = cls(Match.begin(path, TRANSFORMERS, lineup, house_of(TRANSFORMERS)), **settings)
         table.play.answer(table.situation.arrangement.answer)
         for roll in (1, 2, 3):

@@ -1,4 +1,4 @@
-"""What the app does around its screens: mishaps, staying awake, and the full screen."""
+"""What the app does around its screens: errors, staying awake, and the full screen."""
 
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -11,9 +11,9 @@ from tests.ui.driver import FRAME_S
 from kivy.base import EventLoop, ExceptionManager
 
 from companion.cli.error_log import ErrorLog
-from companion.ui import awake
+from companion.ui import keep_awake
 from companion.ui.app import CompanionApp
-from companion.ui.mishaps import Mishaps
+from companion.ui.error_handler import ErrorHandler
 from companion.ui.play.screen import PlayScreen
 
 
@@ -24,34 +24,34 @@ def log(tmp_path):
         yield log
 
 
-def fail(mishaps):
+def fail(handler):
     try:
         raise KeyError("oops")
     except KeyError as error:
-        verdict = mishaps.handle_exception(error)
-    mishaps.tick()
+        verdict = handler.handle_exception(error)
+    handler.tick()
     return verdict
 
 
 def test_the_player_is_told_once_and_plays_on(app, log, tmp_path):
-    mishaps = Mishaps(app.shell, log)
+    handler = ErrorHandler(app.shell, log)
     app.tap("Transformers D20")
     app.tap("Start")
-    assert fail(mishaps) == ExceptionManager.PASS
+    assert fail(handler) == ExceptionManager.PASS
     app.wait(FRAME_S)
     assert app.shows("Your match is saved") and app.shows(str(tmp_path / "companion.log"))
     app.tap("OK")
-    fail(mishaps)
+    fail(handler)
     assert not app.shell.sheet and isinstance(app.screen, PlayScreen)
 
 
 def test_a_screen_that_keeps_failing_is_left(app, log):
-    mishaps = Mishaps(app.shell, log)
+    handler = ErrorHandler(app.shell, log)
     app.tap("Transformers D20")
     app.tap("Start")
     for _ in range(10):
         if isinstance(app.screen, PlayScreen):
-            assert fail(mishaps) == ExceptionManager.PASS
+            assert fail(handler) == ExceptionManager.PASS
             app.wait(FRAME_S)
     assert len(app.shell.stack) == 1 and app.shows("Something went wrong")
 
@@ -59,12 +59,12 @@ def test_a_screen_that_keeps_failing_is_left(app, log):
 def test_the_window_follows_the_setting_and_the_computer_stays_awake_for_a_match(app, log, monkeypatch):
     @contextmanager
     def presenting(on_fail):
-        vigil.append("awake")
+        calls.append("awake")
         yield
-        vigil.append("may sleep")
+        calls.append("may sleep")
 
-    vigil = []
-    monkeypatch.setattr(awake.keep, "presenting", presenting)
+    calls = []
+    monkeypatch.setattr(keep_awake.keep, "presenting", presenting)
     native = CompanionApp(app.services, log, lambda: False, seen=True)
     native.shell = app.shell
 
@@ -78,11 +78,11 @@ def test_the_window_follows_the_setting_and_the_computer_stays_awake_for_a_match
         app.services.change_settings(full_screen=wanted)
         tick()
         assert window.fullscreen == mode
-    assert not vigil
+    assert not calls
     app.tap("Transformers D20")
     app.tap("Start")
     tick()
     app.shell.home()
     tick()
-    native._vigil._thread.shutdown()
-    assert vigil == ["awake", "may sleep"]
+    native._keep_awake._thread.shutdown()
+    assert calls == ["awake", "may sleep"]

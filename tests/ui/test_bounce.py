@@ -1,6 +1,6 @@
 """Children tap twice."""
 
-from companion.ui.screens.sides import SidesScreen
+from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.widgets.fields import Stepper, TextField
 from tests.ui.driver import FRAME_S
 from tests.ui.play.test_battle import to_first_turn

@@ -13,7 +13,7 @@ from companion.geometry.pose import Pose
 from companion.match.fairness import Kind
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
-from companion.ui.screens.dice_faces import FacesScreen
+from companion.ui.screens.dice.faces import FacesScreen
 from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
@@ -23,7 +23,7 @@ from tests.match.saved import answer_once, begun, photographing, saved
 from tests.ui import films
 from tests.ui.inspection import flaws, inspect
 from tests.ui.play.test_mats import Mat, tanks_on
-from tests.ui.test_dice import see
+from tests.ui.screens.dice.test_dice import see
 
 LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
 MOST_QUESTIONS = 20 if FULL_RUN else 5
@@ -104,7 +104,7 @@ def test_setting_up(tour):
 
 def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     (tmp_path / f"{LONG_NAME}.csv").write_text("Name\nNobody\n")
-    monkeypatch.setattr("companion.ui.screens.roster_picker.usual_places", lambda: {"Downloads": tmp_path})
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
     app, look = tour()
     look("toys-none", "Toys")
     look("pick-csv", "Import CSV")

@@ -9,7 +9,7 @@ from companion.match.play import Play
 from companion.storage.errors import FileProblem
 from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
-from companion.ui.screens.dice import DiceScreen
+from companion.ui.screens.dice.screen import DiceScreen
 from companion.ui.screens.tablet import TabletScreen
 from companion.ui.setup.camera_controls import refocus_buttons
 from companion.ui.shell import Shell

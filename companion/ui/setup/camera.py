@@ -14,7 +14,7 @@ from companion.tracking.picture_sizes import BEST, NAMED_SIZES, SizePx, falls_sh
 from companion.tracking.sources import list_cameras, webcam_of
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.screens.planner import PlannerScreen
+from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.previews import Preview
 from companion.ui.shell import Page, Shell

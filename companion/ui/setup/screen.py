@@ -6,12 +6,11 @@ from functools import partial
 from kivy.metrics import dp
 
 from companion.ui import theme
-from companion.ui.screens.planner import PlannerScreen
-from companion.ui.screens.split import SplitScreen
+from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.camera import CameraScreen
 from companion.ui.setup.camera_controls import refocus_buttons, size_warning
 from companion.ui.setup.pictures import CameraPicture
-from companion.ui.setup.step import Step, advice_in
+from companion.ui.setup.step import Step, StepScreen, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
 from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
@@ -29,7 +28,7 @@ def _camera_screen(shell: Shell) -> Screen:
     return CameraScreen(shell, lambda practice: shell.home(then=lambda: SetupScreen(shell, practice)))
 
 
-class SetupScreen(SplitScreen):
+class SetupScreen(StepScreen):
     def __init__(self, shell: Shell, practice: bool = False) -> None:
         super().__init__(shell, title="Practice" if practice else "Set up", picture_share=0.5)
         self.workshop = (PracticeWorkshop if practice else Workshop)(self.services)

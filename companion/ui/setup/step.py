@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -12,13 +11,11 @@ from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.printing.kit import LEAST_MARKER_SIZE
 from companion.tracking.sight import Sight
+from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.pictures import Light
-from companion.ui.setup.workshop import LARGEST_MARKER_SIZE
+from companion.ui.setup.workshop import LARGEST_MARKER_SIZE, Workshop
 from companion.ui.widgets.basics import Note, PushButton
 from companion.ui.widgets.typed_length import ask_length
-
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
 
 MOST_ADVICE = 3
 
@@ -30,11 +27,21 @@ class Panel:
     foot: list[Widget] = field(default_factory=list)
 
 
+class StepScreen(SplitScreen):
+    """What a step needs of the screen that shows it."""
+
+    workshop: Workshop
+    sight: Sight
+
+    def go(self, kind: "type[Step]") -> None:
+        raise NotImplementedError
+
+
 class Step:
     label = ""
     joined = False  # a line runs between its lights
 
-    def __init__(self, screen: "SetupScreen") -> None:
+    def __init__(self, screen: StepScreen) -> None:
         self.screen, self.shell, self.workshop = screen, screen.shell, screen.workshop
         self.units = screen.services.settings.units
 

@@ -1,7 +1,6 @@
 """Putting the toys down."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.wording import counted
@@ -10,20 +9,17 @@ from companion.geometry.pose import Inches
 from companion.setup import enrolment
 from companion.storage.settings import KIT
 from companion.ui import theme
-from companion.ui.screens.sides import SidesScreen
+from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.setup.pictures import Light
-from companion.ui.setup.step import Panel, Step, notes
+from companion.ui.setup.step import Panel, Step, StepScreen, notes
 from companion.ui.setup.toy import ToyScreen
 from companion.ui.widgets.basics import PushButton, flow
-
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
 
 
 class ToysStep(Step):
     label = "Toys"
 
-    def __init__(self, screen: "SetupScreen") -> None:
+    def __init__(self, screen: StepScreen) -> None:
         super().__init__(screen)
         self._offered: set[int] = set()
 

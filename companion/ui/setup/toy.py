@@ -16,7 +16,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.likely_units import FOOTPRINT_SIDE, TOY_HEIGHT, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
-from companion.match import muster
+from companion.match import picking_sides
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card
 from companion.setup import enrolment, fitting
 from companion.setup.enrolment import LYING_FLAT, ROBOT, VEHICLE, Draft
@@ -71,7 +71,7 @@ class ToyScreen(SplitScreen):
         table, roster = workshop.table, workshop.roster
         fighter = next((each for each in roster if each.id == toy_id), None)
         if fighter is None:  # it starts from the stats that it has been borrowing
-            bench = muster.bench(TRANSFORMERS, workshop.house, roster, table)
+            bench = picking_sides.bench(TRANSFORMERS, workshop.house, roster, table)
             fighter = fighter_of(next(entrant for entrant in bench if entrant.id == toy_id))
         toy = next((each for each in table.toys if each.id == toy_id), None)
         return cls(shell, workshop, Draft.of(fighter, toy), fighter.name)

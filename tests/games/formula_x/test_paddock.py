@@ -5,7 +5,7 @@ import pytest
 from companion.games.answers import Chose, Conceded, Filled
 from companion.games.formula_x.game import FORMULA_X
 from companion.games.questions import Form
-from companion.match.muster import objection
+from companion.match.picking_sides import objection
 from tests.games.formula_x.track import NOVA, ROOK, ZEPHYR, Track, even_house
 from tests.games.playing import house_of
 

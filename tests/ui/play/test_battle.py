@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from companion.geometry.pose import Point
-from companion.ui.screens.result import ResultScreen
+from companion.ui.screens.matches.result import ResultScreen
 from companion.ui.widgets.basics import Tappable
 from tests.ui.driver import PORTRAIT, SMALL
 

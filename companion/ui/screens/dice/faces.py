@@ -11,7 +11,7 @@ from companion.ui.layouts import load_layout
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Key, Note
 from firmware_bridge import Replied
-from firmware_bridge.talk import FACES
+from firmware_bridge.die_protocol import FACES
 
 
 class DieFace(Label):

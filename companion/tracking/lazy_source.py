@@ -6,7 +6,7 @@ from companion.tracking.frames import Frame, FrameSource, Properties
 from companion.tracking.live import LiveSource
 
 
-class PatientSource:
+class LazySource:
     """Fails when it is read, not when it is made, so that a watcher reports it and keeps trying."""
 
     def __init__(self, name: str, open_source: Callable[[str], FrameSource]) -> None:

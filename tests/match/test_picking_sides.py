@@ -8,7 +8,7 @@ from companion.games.transformers.fighter import Fighter
 from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.footprint import Footprint
 from companion.geometry.table import Shape, Table, Toy
-from companion.match import muster
+from companion.match import picking_sides
 from tests.games.playing import house_of
 from tests.games.transformers.table import USUAL
 
@@ -20,22 +20,24 @@ def entrants(*worths_and_sides):
 
 
 def test_the_sample_line_up_is_fair_and_ready():
-    bench = muster.bench(TRANSFORMERS, HOUSE)
-    assert muster.is_fair(bench)
-    assert muster.objection(TRANSFORMERS, bench) is None
+    bench = picking_sides.bench(TRANSFORMERS, HOUSE)
+    assert picking_sides.is_fair(bench)
+    assert picking_sides.objection(TRANSFORMERS, bench) is None
 
 
 def test_own_toys_replace_the_samples_and_bring_their_footprints():
     car = Shape(3, footprint=Footprint(6, 3))
     toys = (Toy("jazz", "Jazz", Shape(3), {"vehicle": car}), Toy("other", "starscream", Shape(4)))
-    jazz, other = muster.bench(TRANSFORMERS, HOUSE, [Fighter("jazz", "Jazz", 4, USUAL)], Table(toys=toys))
+    jazz, other = picking_sides.bench(
+        TRANSFORMERS, HOUSE, [Fighter("jazz", "Jazz", 4, USUAL)], Table(toys=toys)
+    )
     assert (jazz.footprint_in("vehicle"), jazz.stats["size"], jazz.side) == (Footprint(6, 3), 4, 0)
     assert (other.id, other.stats["rank"], other.side) == ("other", 9, 1)
     assert other.summary.endswith("house stats")
 
 
 def test_a_side_that_nobody_joined_is_closed_up():
-    lineup = muster.line_up(
+    lineup = picking_sides.line_up(
         TRANSFORMERS, entrants((1, 0), (1, None), (1, 2)), by_app={2}, options={"rounding": "no"}
     )
     assert [(side.name, side.by_app) for side in lineup.sides] == [("Red", False), ("Blue", True)]
@@ -44,24 +46,24 @@ def test_a_side_that_nobody_joined_is_closed_up():
 
 
 def test_one_side_or_a_crowd_cannot_play():
-    assert muster.objection(TRANSFORMERS, entrants((1, 0), (1, 0)))
-    assert "80" in muster.objection(TRANSFORMERS, entrants(*[(1, n % 2) for n in range(81)]))
+    assert picking_sides.objection(TRANSFORMERS, entrants((1, 0), (1, 0)))
+    assert "80" in picking_sides.objection(TRANSFORMERS, entrants(*[(1, n % 2) for n in range(81)]))
 
 
 def test_a_lopsided_fight_is_evened_out():
     lopsided = entrants((30, 0), (20, 0), (10, 1), (20, 1), (99, None))
-    assert not muster.is_fair(lopsided)
-    assert muster.worth_by_side(muster.evened(lopsided)) == {0: 40, 1: 40}
+    assert not picking_sides.is_fair(lopsided)
+    assert picking_sides.worth_by_side(picking_sides.evened(lopsided)) == {0: 40, 1: 40}
 
 
 @given(st.lists(st.tuples(st.integers(1, 40), st.none() | st.integers(0, 2)), max_size=10))
 def test_evening_out_keeps_the_players_and_the_sides_and_never_widens_the_spread(picks):
     before = entrants(*picks)
-    after = muster.evened(before)
+    after = picking_sides.evened(before)
     assert [replace(e, side=e.side is None) for e in after] == [
         replace(e, side=e.side is None) for e in before
     ]
-    assert muster.sides_of(after) == muster.sides_of(before)
-    assert max(muster.worth_by_side(after).values(), default=0) <= max(
-        muster.worth_by_side(before).values(), default=0
+    assert picking_sides.sides_of(after) == picking_sides.sides_of(before)
+    assert max(picking_sides.worth_by_side(after).values(), default=0) <= max(
+        picking_sides.worth_by_side(before).values(), default=0
     )

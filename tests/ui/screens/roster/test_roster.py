@@ -12,7 +12,7 @@ HEADINGS = "Name;Class;Strength;Intelligence;Speed;Endurance;Rank;Courage;Firepo
 def downloads(tmp_path, monkeypatch):
     folder = tmp_path / "Downloads"
     (folder / "Toys").mkdir(parents=True)
-    monkeypatch.setattr("companion.ui.screens.roster_picker.usual_places", lambda: {"Downloads": folder})
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": folder})
     return folder
 
 

@@ -9,7 +9,7 @@ from companion.storage import shelf
 from companion.storage.errors import FileProblem
 from companion.storage.shelf import Shelved
 from companion.ui.layouts import load_layout
-from companion.ui.screens.match_cards import MatchCards
+from companion.ui.screens.matches.cards import MatchCards
 from companion.ui.shell import Page, Shell
 
 PAGE = 10

@@ -14,7 +14,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.roster_file import MAX_FIGHTERS
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.screens.roster_picker import FilePicker
+from companion.ui.screens.roster.picker import FilePicker
 from companion.ui.setup.screen import set_up
 from companion.ui.setup.toy import ToyScreen, first_preset
 from companion.ui.setup.workshop import Workshop

@@ -27,7 +27,7 @@ _PROBLEMS = {
 NO_REPLY = "The die did not reply. Check that it is connected and runs the d20 sketch."
 
 
-class Talk(Protocol):
+class DieProtocol(Protocol):
     """What is said over an open port."""
 
     status: Status
@@ -44,7 +44,7 @@ class Talk(Protocol):
         """The port is closing; returns any last words."""
 
 
-class ProtocolTalk:
+class D20Protocol:
     def __init__(self, requests: Requests) -> None:
         self.status = CONNECTING
         self._requests = requests

@@ -14,8 +14,8 @@ from companion.printing.planner import FULL_GAME, HIGHEST_CAMERA, LARGEST_SPACE,
 from companion.storage.settings import KIT
 from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short, size_name
 from companion.ui import theme
-from companion.ui.screens.planner_picture import SideView, TopView
-from companion.ui.screens.planner_printing import PrintShop
+from companion.ui.screens.planner.picture import SideView, TopView
+from companion.ui.screens.planner.printing import PrintShop
 from companion.ui.screens.split import SplitScreen
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Note, PushButton, flow

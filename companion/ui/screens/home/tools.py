@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from companion.ui.screens.dice import DiceScreen
-from companion.ui.screens.roster import RosterScreen
+from companion.ui.screens.dice.screen import DiceScreen
+from companion.ui.screens.roster.screen import RosterScreen
 from companion.ui.screens.ruler import RulerScreen
 from companion.ui.screens.settings import SettingsScreen
 from companion.ui.screens.tablet import TabletScreen

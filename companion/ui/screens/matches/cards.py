@@ -18,8 +18,8 @@ from companion.storage.shelf import Shelved
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
-from companion.ui.screens.pictures import Miniature, Photo, photo_texture
-from companion.ui.screens.replay import offer_report, open_replay
+from companion.ui.screens.matches.pictures import Miniature, Photo, photo_texture
+from companion.ui.screens.matches.replay import offer_report, open_replay
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Icon, PushButton, Tappable, Text
 

@@ -14,7 +14,7 @@ LEAVE_SCREEN_AT = 5  # errors in a run
 GIVE_UP_AFTER_S = 8.0  # of a run that leaving the screen did not cure
 
 
-def undying(tick: Callable[[], object]) -> Callable[[float], None]:
+def catch_errors(tick: Callable[[], object]) -> Callable[[float], None]:
     """For Kivy's clock, which never again calls what has once raised. That would freeze the app."""
 
     def guarded(_: float) -> None:
@@ -32,7 +32,7 @@ class ErrorLog(Protocol):
         """Where to find an error that the player has yet to hear of. Empty if there is none."""
 
 
-class Mishaps(ExceptionHandler):
+class ErrorHandler(ExceptionHandler):
     def __init__(self, shell: Shell, log: ErrorLog) -> None:
         self._shell, self._log = shell, log
         self._run, self._first_s, self._last_s = 0, 0.0, -CALM_S

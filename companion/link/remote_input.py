@@ -33,7 +33,7 @@ class Finger(MotionEvent):
         return x * self._shell.width, y * self._shell.height
 
 
-class Hands:
+class RemoteInput:
     """Dispatches at once: Kivy's queue would start a quick drag wherever it had got to by the next frame."""
 
     def __init__(self, projection: Projection) -> None:

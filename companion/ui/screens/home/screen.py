@@ -10,15 +10,15 @@ from kivy.uix.widget import Widget
 
 from companion.games.catalogue import GAMES
 from companion.games.rules import Game
-from companion.match import muster
+from companion.match import picking_sides
 from companion.match.match import Match
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
-from companion.ui.screens.match_cards import MatchCards
-from companion.ui.screens.saved import Listing, SavedScreen
-from companion.ui.screens.sides import SidesScreen
-from companion.ui.screens.tools import TOOLS, Tool
+from companion.ui.screens.home.tools import TOOLS, Tool
+from companion.ui.screens.matches.cards import MatchCards
+from companion.ui.screens.matches.saved import Listing, SavedScreen
+from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.setup.screen import set_up
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Tappable
@@ -128,10 +128,10 @@ class HomeScreen(Page):
     def _try_it(self) -> None:
         game = next(iter(GAMES.values()))
         samples = game.recruits(self.services.house(game))
-        if muster.objection(game, samples):  # the player's own house data may leave a side empty
+        if picking_sides.objection(game, samples):  # the player's own house data may leave a side empty
             self._pick_sides(game)
         else:
-            playing.begin(self.shell, game, muster.line_up(game, samples, by_app={1}))
+            playing.begin(self.shell, game, picking_sides.line_up(game, samples, by_app={1}))
 
     def _pick_sides(self, game: Game[Any, Any]) -> None:
         self.shell.push(SidesScreen(self.shell, game))

@@ -8,10 +8,10 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.screens import dice_tray  # noqa: F401  (the layout uses it)
-from companion.ui.screens.dice_faces import FacesScreen
-from companion.ui.screens.dice_lesson import LessonScreen
-from companion.ui.screens.dice_pairing import PairingScreen, port_button
+from companion.ui.screens.dice import tray  # noqa: F401  (the layout uses it)
+from companion.ui.screens.dice.faces import FacesScreen
+from companion.ui.screens.dice.lesson import LessonScreen
+from companion.ui.screens.dice.pairing import PairingScreen, port_button
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
 from firmware_bridge import Die, PairedDie, Port, State, Status

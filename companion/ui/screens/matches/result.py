@@ -12,7 +12,7 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play.cards import PieceCard, card_table
 from companion.ui.play.screen import PlayScreen
-from companion.ui.screens.replay import offer_report, open_replay
+from companion.ui.screens.matches.replay import offer_report, open_replay
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Card, PushButton, Text
 

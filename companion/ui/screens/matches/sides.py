@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 from companion.games.forms import Value
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
-from companion.match import muster
+from companion.match import picking_sides
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
@@ -23,13 +23,16 @@ class SidesScreen(Page):
         self.game = game
         super().__init__(shell)
         services = self.services
-        self.entrants = list(muster.bench(game, services.house(game), services.roster, services.table))
+        self.entrants = list(picking_sides.bench(game, services.house(game), services.roster, services.table))
         self.by_app: set[int] = set()
         self.virtual = not services.camera
 
     def refresh(self) -> None:
         self.ids.bench.show(self._recruit(number, entrant) for number, entrant in enumerate(self.entrants))
-        worths, objection = muster.worth_by_side(self.entrants), muster.objection(self.game, self.entrants)
+        worths, objection = (
+            picking_sides.worth_by_side(self.entrants),
+            picking_sides.objection(self.game, self.entrants),
+        )
         most = 0 if self.game.solo else max(worths.values(), default=0)  # one a side needs no weighing
         sides = [self._side(side, worth, most) for side, worth in worths.items()]
         self.ids.sides.show([*self._remarks(objection), *sides])
@@ -37,7 +40,7 @@ class SidesScreen(Page):
 
     def start(self) -> None:
         options = self.services.settings.options.get(self.game.key)
-        lineup = muster.line_up(self.game, self.entrants, self.by_app, options)
+        lineup = picking_sides.line_up(self.game, self.entrants, self.by_app, options)
         playing.begin(self.shell, self.game, replace(lineup, virtual=self.virtual))
 
     def open_options(self) -> None:
@@ -50,7 +53,7 @@ class SidesScreen(Page):
     def _side_name(self, side: int) -> str:
         if self.game.solo:
             return next(entrant.name for entrant in self.entrants if entrant.side == side)
-        return muster.side_name(self.game, side)
+        return picking_sides.side_name(self.game, side)
 
     def _recruit(self, number: int, entrant: Entrant) -> Widget:
         side = entrant.side
@@ -78,7 +81,7 @@ class SidesScreen(Page):
         if objection:
             return []
         remarks: list[Widget] = []
-        if self.services.can_film(self.game, muster.line_up(self.game, self.entrants)):
+        if self.services.can_film(self.game, picking_sides.line_up(self.game, self.entrants)):
             virtual = Toggle(label="Virtual table", detail="Play without the camera", value=self.virtual)
             virtual.bind(value=lambda _, value: setattr(self, "virtual", value))
             remarks.append(virtual)
@@ -86,9 +89,9 @@ class SidesScreen(Page):
             remarks.append(Note(text="None of these has a marker yet, so they play on the virtual table."))
         if self.game.solo or not any(entrant.worth for entrant in self.entrants):
             return remarks
-        if muster.is_fair(self.entrants):
+        if picking_sides.is_fair(self.entrants):
             return [*remarks, Note(text="A fair fight", icon="scale-balance", ink=theme.GOOD)]
-        if list(muster.evened(self.entrants)) == self.entrants:
+        if list(picking_sides.evened(self.entrants)) == self.entrants:
             return [
                 *remarks,
                 Note(text="Lopsided. Bring someone off the bench to even it out.", icon="scale-unbalanced"),
@@ -103,7 +106,7 @@ class SidesScreen(Page):
     def _pass_on(self, number: int) -> None:
         """To the next side in use, then to a new one, then to the bench."""
         entrant = self.entrants[number]
-        others = muster.sides_of([other for other in self.entrants if other is not entrant])
+        others = picking_sides.sides_of([other for other in self.entrants if other is not entrant])
         free = [side for side in range(self.game.most_sides) if side not in others][:1]
         stops = free if self.game.solo else sorted({0, 1, *others, *free})
         if entrant.side is None:
@@ -118,7 +121,7 @@ class SidesScreen(Page):
         self.refresh()
 
     def _even_out(self) -> None:
-        self.entrants = list(muster.evened(self.entrants))
+        self.entrants = list(picking_sides.evened(self.entrants))
         self.refresh()
 
 

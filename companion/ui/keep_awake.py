@@ -7,12 +7,12 @@ from contextlib import ExitStack
 from wakepy import keep
 
 
-class Vigil:
+class KeepAwake:
     """Asking the desktop can take a while, so a thread does it. Where it cannot be done, nothing is said."""
 
     def __init__(self, *, screen_too: bool) -> None:
         self._mode = keep.presenting if screen_too else keep.running
-        self._thread = ThreadPoolExecutor(1, "vigil")
+        self._thread = ThreadPoolExecutor(1, "keep-awake")
         self._held = ExitStack()
         self._wanted = False
 

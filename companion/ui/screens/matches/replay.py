@@ -16,7 +16,7 @@ from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play.cards import PieceCard
-from companion.ui.screens.pictures import Photo, extent_of_view, photo_texture
+from companion.ui.screens.matches.pictures import Photo, extent_of_view, photo_texture
 from companion.ui.shell import Screen, Shell
 from companion.ui.table.scene import Scene
 from companion.ui.widgets.basics import Tappable, Text

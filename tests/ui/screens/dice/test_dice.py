@@ -10,7 +10,7 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.match.fairness import Kind
 from companion.storage.settings import load_settings
 from companion.ui.screens import playing
-from companion.ui.screens.dice import DiceScreen
+from companion.ui.screens.dice.screen import DiceScreen
 from firmware_bridge import PairedDie, Port, TextPattern, link, plain_text
 from tests.firmware_bridge.emulator import Board
 from tests.firmware_bridge.fake_die import FakeDie, Pty, until

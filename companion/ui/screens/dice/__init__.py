@@ -1,0 +1,1 @@
+"""The USB die and the dice tray."""

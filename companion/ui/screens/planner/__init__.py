@@ -1,0 +1,1 @@
+"""Planning where the camera goes, and printing the kit."""

@@ -1,0 +1,1 @@
+"""The player's toys, and their spreadsheets."""
