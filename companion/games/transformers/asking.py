@@ -107,6 +107,8 @@ def _attack(field: Field, battle: Battle) -> Roll:
 
 
 def _dodge(field: Field, battle: Battle) -> Question:
+    if field.ranges.is_close_call(field.gap(battle, battle.active, battle.target)):
+        return _call_range(field, battle)  # the players have moved one of the two since the hit
     side, name = field.side(battle.target), field.name(battle.target)
     courage = field.fighters[battle.target].stats.courage
     why = f"Dodge on {odds.succeeds_on(courage)} or less: Courage {courage}. {percent(odds.chance(courage))}."

@@ -57,6 +57,15 @@ class Pair:
     uncertainty: Inches = 0.0  # kept only while it makes the gap a close call
     called: Inches | None = None  # the players' own figure for the gap
     close_enough: bool | None = None  # whether they agreed to a punch, once asked
+    newly: bool = False  # how they stand now is what engaged or freed them, so a corrected gap may undo it
+
+    @property
+    def was_engaged(self) -> bool:
+        """Before they came to stand as they do."""
+        return self.engaged != self.newly
+
+    def with_engaged(self, engaged: bool) -> "Pair":
+        return replace(self, engaged=engaged, newly=engaged != self.was_engaged)
 
     @property
     def agreed(self) -> bool:
@@ -77,6 +86,7 @@ class Battle:
     incoming: int = 0  # the damage of a shot that may yet be dodged
     pairs: tuple[Pair, ...] = ()  # only those with something to say
     starts: tuple[Pose, ...] = ()  # where the figures began: all that the app knows of the table's extent
+    incoming_roll: int = 0  # what hit, in case the shot's gap is corrected before it lands
 
     def figure(self, piece: str) -> Figure:
         return next(figure for figure in self.figures if figure.id == piece)

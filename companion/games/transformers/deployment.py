@@ -1,17 +1,24 @@
 """Where to suggest that figures stand: at the start, and after transforming."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain, count
 
-from companion.games.transformers.battle import Battle
-from companion.games.transformers.field import NUDGE, Field
-from companion.geometry.pose import Inches, Point, Pose
+from companion.games.answers import Arranged
+from companion.games.transformers.battle import OTHER_MODE, Battle
+from companion.games.transformers.crowding import TOUCHING, is_clear, places_round
+from companion.games.transformers.field import NUDGE, Field, bars_to
+from companion.games.transformers.stations import TURNS
+from companion.geometry.footprint import Placed
+from companion.geometry.pose import Degrees, Inches, Point, Pose
 
 # Two sides on this ellipse start a little over the 7 ft apart that the source advises.
 HALF_LENGTH: Inches = 45.5
 HALF_DEPTH: Inches = 22.0
 PERIMETER: Inches = 220.0
 MOST_ABREAST = 5
+STEP_BACK: Inches = 2.0
 
 
 def starting_poses(field: Field) -> dict[str, Pose]:
@@ -28,7 +35,28 @@ def starting_poses(field: Field) -> dict[str, Pose]:
             rank, file = divmod(number, abreast)
             across = (file - (min(len(team) - rank * abreast, abreast) - 1) / 2) * spacing
             poses[piece] = Pose(*home.stepped(heading, rank * spacing).stepped(heading + 90, across), heading)
-    return poses
+    return _spread_out(field, poses)
+
+
+def _spread_out(field: Field, poses: dict[str, Pose]) -> dict[str, Pose]:
+    """Ranks meet on a small or crowded table. A figure then steps back until it is clear in either mode."""
+    spread: dict[str, Pose] = {}
+    taken: list[Placed] = []
+    for piece, pose in poses.items():
+        shapes = {field.entrants[piece].footprint_in(mode) for mode in OTHER_MODE}
+        further_back = (pose.ahead(-steps * STEP_BACK) for steps in count(1))
+        spread[piece] = next(
+            place
+            for place in chain([pose], further_back)
+            if all(is_clear(Placed(shape, place), taken) for shape in shapes)
+        )
+        taken += [Placed(shape, spread[piece]) for shape in shapes]
+    return spread
+
+
+def set_out(battle: Battle, poses: Mapping[str, Pose]) -> Battle:
+    figures = (each.set_down(poses[each.id]) if each.id in poses else each for each in battle.figures)
+    return replace(battle, figures=tuple(figures))
 
 
 def reshaped(battle: Battle) -> Battle:
@@ -37,30 +65,55 @@ def reshaped(battle: Battle) -> Battle:
     return battle.with_figure(replace(figure, toy_mode=figure.mode))
 
 
-def _foes_in_reach(field: Field, battle: Battle) -> list[str]:
-    return [e.id for e in field.enemies(battle, battle.active) if field.in_reach(battle, battle.active, e.id)]
-
-
 def return_spot(field: Field, battle: Battle) -> Pose:
-    """Where it stood or, if it was in reach of an enemy, where its new shape still is."""
+    """Where it stood, unless its new shape would be on top of somebody there, or out of a fist fight."""
     figure = reshaped(battle).figure(battle.active)
-    for foe in _foes_in_reach(field, battle)[:1]:
-        enemy = field.placed(battle.figure(foe))
-        away = enemy.pose.point.bearing_to(figure.pose.point)
-        # Slides outward from the enemy's centre until the two are half a punch apart.
-        pose = Pose(enemy.pose.x, enemy.pose.y, figure.pose.heading)
-        while field.placed(figure.set_down(pose)).gap_to(enemy) < field.ranges.melee / 2:
-            pose = Pose(*pose.point.stepped(away, field.ranges.melee / 8), pose.heading)
-        return pose
-    return figure.pose
-
-
-def returned_to(field: Field, battle: Battle, pose: Pose) -> Pose | None:
-    """The place to record for a transformed toy that was set down here; None if it is not back."""
-    toy = field.placed(reshaped(battle).figure(battle.active).set_down(pose))
+    toy = field.placed(figure.set_down(figure.pose))
+    others = [field.placed(other) for other in battle.figures if other.standing and other.id != figure.id]
     foes = _foes_in_reach(field, battle)
-    if any(toy.gap_to(field.placed(battle.figure(foe))) < field.ranges.melee for foe in foes):
-        return pose
+    if is_clear(toy, others, TOUCHING) and (not foes or _reaches(field, toy, foes)):
+        return figure.pose
+    beside_foes = (_beside(field, toy, foe, turn) for turn in TURNS for foe in foes)
+    places = chain(beside_foes, places_round(figure.pose))
+    return next(pose for pose in places if is_clear(replace(toy, pose=pose), others))
+
+
+def is_back(field: Field, battle: Battle, pose: Pose) -> bool:
+    """Whether a transformed toy may stay where it was set down."""
+    toy = field.placed(reshaped(battle).figure(battle.active).set_down(pose))
     places = (return_spot(field, battle), battle.figure(battle.active).pose)
-    nearest = min(places, key=pose.distance_to)
-    return nearest if pose.distance_to(nearest) < NUDGE * field.ranges.factor else None
+    on_outline = min(map(pose.distance_to, places)) < NUDGE * field.ranges.factor
+    return on_outline or _reaches(field, toy, _foes_in_reach(field, battle))
+
+
+def returned(field: Field, battle: Battle, answer: Arranged) -> Battle:
+    """Its place is where the toy was set down, since that is where its next move really starts.
+
+    This is no move, so whatever the players have agreed about its gaps still stands.
+    """
+    battle = replace(set_out(reshaped(battle), answer.poses), step="act")
+    bars = bars_to(battle.active, answer.error_bars)
+    for enemy in field.enemies(battle, battle.active):
+        pair = battle.pair(battle.active, enemy.id)
+        battle = field.settled(battle, replace(pair, uncertainty=bars.get(enemy.id, 0.0)))
+    return battle
+
+
+def _foes_in_reach(field: Field, battle: Battle) -> list[Placed]:
+    """Not those that only a typed distance brings near: the toy would be sent across the table to them."""
+    toy, enemies = field.placed(battle.figure(battle.active)), field.enemies(battle, battle.active)
+    foes = (field.placed(enemy) for enemy in enemies if field.in_reach(battle, battle.active, enemy.id))
+    return [foe for foe in foes if toy.gap_to(foe) <= field.ranges.close_enough]
+
+
+def _reaches(field: Field, toy: Placed, foes: list[Placed]) -> bool:
+    return any(toy.gap_to(foe) < field.ranges.melee for foe in foes)
+
+
+def _beside(field: Field, toy: Placed, foe: Placed, turn: Degrees) -> Pose:
+    """Slides outward from the foe's centre until the two are half a punch apart."""
+    away = foe.pose.point.bearing_to(toy.pose.point) + turn
+    pose = Pose(foe.pose.x, foe.pose.y, toy.pose.heading)
+    while replace(toy, pose=pose).gap_to(foe) < field.ranges.melee / 2:
+        pose = Pose(*pose.point.stepped(away, field.ranges.melee / 8), pose.heading)
+    return pose

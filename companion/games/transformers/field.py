@@ -28,6 +28,11 @@ def gap_between(a: Placed, b: Placed) -> Inches:
 _gap = lru_cache(maxsize=8192)(gap_between)
 
 
+def bars_to(piece: str, error_bars: Iterable[ErrorBar]) -> dict[str, Inches]:
+    """By the figure at the other end."""
+    return {bar.b if bar.a == piece else bar.a: bar.inches for bar in error_bars if piece in (bar.a, bar.b)}
+
+
 class Field:
     def __init__(self, lineup: Lineup, units: Units) -> None:
         self.lineup = lineup
@@ -80,9 +85,7 @@ class Field:
         battle = battle.with_figure(battle.figure(piece).set_down(pose))
         if not battle.figure(piece).standing:
             return battle
-        errors = {
-            bar.b if bar.a == piece else bar.a: bar.inches for bar in error_bars if piece in (bar.a, bar.b)
-        }
+        errors = bars_to(piece, error_bars)
         for enemy in self.enemies(battle, piece):
             old = battle.pair(piece, enemy.id)
             battle = self.settled(battle, Pair(old.ids, old.engaged, errors.get(enemy.id, 0.0)))
@@ -95,7 +98,7 @@ class Field:
         """Engages or frees a pair, where their gap leaves no doubt."""
         engaged = gap.least < self.ranges.retreat if pair.engaged else gap.most < self.ranges.melee
         doubtful = self.ranges.is_close_call(gap) or (engaged and gap.most >= self.ranges.retreat)
-        return replace(pair, engaged=engaged, uncertainty=gap.uncertainty if doubtful else 0.0)
+        return replace(pair.with_engaged(engaged), uncertainty=gap.uncertainty if doubtful else 0.0)
 
     def disputed(self, battle: Battle) -> Pair | None:
         """A pair who may or may not be engaged. That cannot wait, as other close calls can, for an attack."""

@@ -6,6 +6,7 @@ from companion.games.answers import Moved
 from companion.games.events import Event
 from companion.games.rules import Outcome
 from companion.games.transformers.battle import Battle
+from companion.games.transformers.crowding import on_top
 from companion.games.transformers.field import Field
 from companion.games.wording import counted
 from companion.geometry.pose import Inches, path_length
@@ -24,7 +25,14 @@ def cost_of(field: Field, battle: Battle, move: Moved) -> int:
     return min(cost, battle.actions) if in_turn and move.length != 0 else 0
 
 
-def too_far(field: Field, battle: Battle, move: Moved) -> str | None:
+def refusal(field: Field, battle: Battle, move: Moved) -> str | None:
+    if move.overruled:
+        return None
+    there = battle.with_figure(battle.figure(move.piece).set_down(move.legs[-1]))
+    return _too_far(field, battle, move) or on_top(field, there, [move.piece], move.error_bars)
+
+
+def _too_far(field: Field, battle: Battle, move: Moved) -> str | None:
     cost = cost_of(field, battle, move)
     if cost <= battle.actions:
         return None

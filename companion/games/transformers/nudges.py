@@ -26,7 +26,7 @@ def remeasured(field: Field, battle: Battle, measurement: Measurement) -> Battle
         if new.id in spoken_for and field.placed(old).shift_to(new.rests_at) > CALL_STANDS_WITHIN
     }
     pairs = {
-        pair.ids: replace(pair, called=None, close_enough=None) if pushed.intersection(pair.ids) else pair
+        pair.ids: Pair(pair.ids, pair.engaged) if pair.agreed and pushed.intersection(pair.ids) else pair
         for pair in battle.pairs
     }
     toys = {f.id: field.placed(f) for f in figures if f.standing and f.id in measurement.poses}

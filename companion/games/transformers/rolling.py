@@ -64,7 +64,7 @@ def _attack(field: Field, battle: Battle, roll: int) -> Outcome[Battle]:
     damage = 2 if roll <= fighter.critical_on else 1
     event = replace(event, text=f"{attempt}: {'a critical hit' if damage > 1 else 'a hit'}.")
     if shooting:
-        return Outcome(replace(battle, step="offer_dodge", incoming=damage), (event,))
+        return Outcome(replace(battle, step="offer_dodge", incoming=damage, incoming_roll=roll), (event,))
     return damaged(field, battle, damage).after(event)
 
 

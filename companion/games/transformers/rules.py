@@ -22,6 +22,7 @@ from companion.games.rules import Candidate, Outcome, Preview, Standing
 from companion.games.transformers import asking, deployment, moving, nudges, rolling, tactics, turns, view
 from companion.games.transformers.battle import OTHER_MODE, Battle, Figure, Pair
 from companion.games.transformers.close_calls import readings
+from companion.games.transformers.crowding import on_top
 from companion.games.transformers.field import Field
 from companion.games.transformers.house import House
 from companion.games.view import View
@@ -60,10 +61,13 @@ class TransformersRules:
         field = self.field
         match answer:
             case Moved():
-                return moving.too_far(field, state, answer)
-            case Arranged(poses, overruled=False) if state.step == "return":
-                if deployment.returned_to(field, state, poses[state.active]) is None:
+                return moving.refusal(field, state, answer)
+            case Arranged(poses, error_bars, overruled=False):
+                returning = state.step == "return"
+                if returning and not deployment.is_back(field, state, poses[state.active]):
                     return f"{field.name(state.active)} is not back on its outline yet."
+                there = deployment.set_out(deployment.reshaped(state) if returning else state, poses)
+                return on_top(field, there, poses, error_bars)
             case GapSet(a, b) if not state.figure(a).standing or state.figure(b) not in field.enemies(
                 state, a
             ):
@@ -90,12 +94,14 @@ class TransformersRules:
                 return rolling.rolled(field, battle, values[0])
             case Moved():
                 return moving.moved(field, battle, answer)
+            case Arranged() if battle.step == "deploy":
+                return Outcome(self._deployed(battle, answer))
             case Arranged():
-                return Outcome(
-                    self._deployed(battle, answer) if battle.step == "deploy" else self._back(battle, answer)
-                )
+                return Outcome(deployment.returned(field, battle, answer))
             case GapSet(a, b, inches):
-                return self._called(battle, battle.pair(a, b), inches)
+                # It takes the place of whatever was measured or typed before, and of what came of that.
+                pair = battle.pair(a, b)
+                return self._called(battle, pair.with_engaged(pair.was_engaged), inches)
             case LifeSet(piece, life):
                 return self._life_set(battle, battle.figure(piece), life)
             case Conceded(side):
@@ -120,7 +126,7 @@ class TransformersRules:
                 pair = battle.pair(battle.active, battle.target)
                 agreed = action == "yes"
                 return Outcome(
-                    battle.with_pair(replace(pair, close_enough=agreed, engaged=pair.engaged or agreed))
+                    battle.with_pair(replace(pair.with_engaged(pair.engaged or agreed), close_enough=agreed))
                 )
             case "shoot" | "punch" | "transform":
                 return Outcome(replace(battle, step=action, target=piece))
@@ -133,26 +139,20 @@ class TransformersRules:
         return Outcome(replace(battle, actions=0))
 
     def _deployed(self, battle: Battle, answer: Arranged) -> Battle:
-        figures = tuple(
-            replace(figure, pose=answer.poses.get(figure.id, figure.pose)) for figure in battle.figures
-        )
+        figures = deployment.set_out(battle, answer.poses).figures
         battle = replace(battle, figures=figures, pairs=(), starts=tuple(f.pose for f in figures))
         for piece, pose in answer.poses.items():
             battle = self.field.moved(battle, piece, pose, answer.error_bars)
-        return replace(battle, step="initiative", initiative=RollOff.among(f.id for f in figures))
-
-    def _back(self, battle: Battle, answer: Arranged) -> Battle:
-        pose = answer.poses[battle.active]
-        pose = deployment.returned_to(self.field, battle, pose) or pose
+        pairs = tuple(replace(pair, newly=pair.engaged) for pair in battle.pairs)  # nobody was engaged before
         return replace(
-            self.field.moved(deployment.reshaped(battle), battle.active, pose, answer.error_bars), step="act"
+            battle, step="initiative", pairs=pairs, initiative=RollOff.among(f.id for f in figures)
         )
 
     def _called(self, battle: Battle, pair: Pair, inches: float) -> Outcome[Battle]:
         (a, b), field = pair.ids, self.field
         text = f"The players call it {field.units.say(inches)} from {field.name(a)} to {field.name(b)}."
         event = Event("overrule", text, piece=a, target=b, measured=inches)
-        return Outcome(field.settled(battle, Pair(pair.ids, pair.engaged, called=inches)), (event,))
+        return Outcome(field.settled(battle, replace(pair, called=inches, close_enough=None)), (event,))
 
     def _life_set(self, battle: Battle, figure: Figure, life: int) -> Outcome[Battle]:
         battle = battle.with_figure(replace(figure, life=life))

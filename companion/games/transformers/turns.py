@@ -5,7 +5,8 @@ from dataclasses import replace
 from companion.games.events import Event
 from companion.games.roll_off import RollOff
 from companion.games.rules import Outcome
-from companion.games.transformers.attacks import attack_on
+from companion.games.transformers import odds
+from companion.games.transformers.attacks import attack_on, shot_number
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.field import Field
 
@@ -19,9 +20,9 @@ def carried_on(field: Field, battle: Battle) -> Outcome[Battle]:
         return _ordered(field, battle, standing)
     if battle.active not in standing:
         return _next_turn(field, battle)
-    if battle.target:
-        battle = _attack_checked(field, battle)
-    return _next_turn(field, battle) if battle.step == "act" and not battle.actions else Outcome(battle)
+    checked = _attack_checked(field, battle) if battle.target else Outcome(battle)
+    spent = checked.state.step == "act" and not checked.state.actions
+    return _next_turn(field, checked.state).after(*checked.events) if spent else checked
 
 
 def _ordered(field: Field, battle: Battle, standing: set[str]) -> Outcome[Battle]:
@@ -35,23 +36,40 @@ def _ordered(field: Field, battle: Battle, standing: set[str]) -> Outcome[Battle
     return _next_turn(field, replace(battle, figures=figures, initiative=RollOff({}), active=figures[-1].id))
 
 
-def _attack_checked(field: Field, battle: Battle) -> Battle:
+def _attack_checked(field: Field, battle: Battle) -> Outcome[Battle]:
     """Takes a declared attack to its next step. A call or an overrule may also have ruled it out."""
-    called_off = replace(battle, step="act", target="", incoming=0)
     if battle.step == "act" or not battle.figure(battle.target).standing:
-        return called_off
+        return Outcome(_attack_over(battle))
     if battle.step in ("offer_dodge", "dodge"):
-        return battle
+        return _hit_checked(field, battle)
     attack = attack_on(field, battle, battle.target)
     punching = battle.step in ("punch", "ask_reach")
     if attack.barred or attack.key.startswith("punch:") != punching:
-        return called_off
+        return Outcome(_attack_over(battle))
     if punching:
-        return replace(
-            battle, step="punch" if field.in_reach(battle, battle.active, battle.target) else "ask_reach"
-        )
+        in_reach = field.in_reach(battle, battle.active, battle.target)
+        return Outcome(replace(battle, step="punch" if in_reach else "ask_reach"))
     close = field.ranges.is_close_call(field.gap(battle, battle.active, battle.target))
-    return replace(battle, step="call_range" if close else "shoot")
+    return Outcome(replace(battle, step="call_range" if close else "shoot"))
+
+
+def _hit_checked(field: Field, battle: Battle) -> Outcome[Battle]:
+    """Until a shot lands, its roll is judged by the gap as the players now have it."""
+    shooter, target = battle.active, battle.target
+    name, attack = field.name(shooter), attack_on(field, battle, target)
+    if attack.barred or not attack.key.startswith("shoot:"):
+        text = f"{name} could not have fired from there: the shot is taken back, and costs no action."
+        event = Event("note", text, field.side(shooter), shooter, target)
+        return Outcome(replace(_attack_over(battle), actions=battle.actions + 1), (event,))
+    still_to_call = field.ranges.is_close_call(field.gap(battle, shooter, target))
+    if still_to_call or battle.incoming_roll <= odds.succeeds_on(shot_number(field, battle, target)):
+        return Outcome(battle)
+    text = f"At that range {name}’s roll of {battle.incoming_roll} is a miss."
+    return Outcome(_attack_over(battle), (Event("miss", text, field.side(shooter), shooter, target),))
+
+
+def _attack_over(battle: Battle) -> Battle:
+    return replace(battle, step="act", target="", incoming=0, incoming_roll=0)
 
 
 def _next_turn(field: Field, battle: Battle) -> Outcome[Battle]:
@@ -59,14 +77,11 @@ def _next_turn(field: Field, battle: Battle) -> Outcome[Battle]:
     later = [figure for figure in battle.figures[place + 1 :] if figure.standing]
     piece = (later or [figure for figure in battle.figures if figure.standing])[0].id
     battle = replace(
-        battle,
-        step="act",
+        _attack_over(battle),
         round=battle.round + (not later),
         turn=battle.turn + 1,
         active=piece,
         actions=field.fighters[piece].stats.rank,
-        target="",
-        incoming=0,
     )
     return Outcome(
         battle,

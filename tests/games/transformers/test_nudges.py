@@ -76,4 +76,8 @@ def test_nudged_figures_are_ruled_on_as_if_they_had_been_set_down_there(seed):
     for name, place in nudged.items():
         bars = tuple(ErrorBar(a, b, 0.2) for a, b in combinations(names, 2))
         expected = field.moved(expected, name, Pose(*place), bars)
-    assert table.battle.pairs == expected.pairs
+    assert rulings(table.battle) == rulings(expected)
+
+
+def rulings(battle):
+    return [(p.ids, p.engaged, p.uncertainty) for p in battle.pairs if p.engaged or p.uncertainty]
