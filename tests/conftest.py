@@ -1,6 +1,7 @@
 import os
 import sys
 from ctypes.util import find_library
+from pathlib import Path
 
 from hypothesis import settings
 
@@ -11,6 +12,14 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 if sys.platform == "linux":
     # Real OpenGL with no display. Tests of a real window start a process of their own.
     os.environ["SDL_VIDEODRIVER"] = "offscreen"
+
+if sys.dont_write_bytecode:
+    # Many tests start a Python, and each would spend seconds compiling SciPy and Kivy afresh.
+    sys.dont_write_bytecode = False
+    sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(
+        Path(__file__).parents[1] / ".bytecode_cache"
+    )
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 CANNOT_DRAW = sys.platform == "linux" and not (find_library("GL") and find_library("EGL"))
 collect_ignore = ["ui", "link", "test_installed.py", "cli/test_launch.py", "cli/test_serve.py"] * (

@@ -67,6 +67,7 @@ def test_a_hobby_die_is_taught_and_played_and_never_written_to(tmp_path, monkeyp
         assert pty.received == b""
 
 
+@pytest.mark.slow
 def test_the_real_firmware_takes_commands_and_is_asked_again_after_a_reset():
     with Board(pty=True) as board, Die(PairedDie(Port(board.device))) as die:
         reach(die, State.READY)

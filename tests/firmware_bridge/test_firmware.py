@@ -13,6 +13,8 @@ from firmware_bridge.protocol import encode
 from tests.firmware_bridge.emulator import Board
 from tests.firmware_bridge.icosahedron import FACE_UP
 
+pytestmark = pytest.mark.slow
+
 TOKEN, OTHER = "1234ABCD", "0000FFFF"
 
 

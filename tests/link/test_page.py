@@ -16,6 +16,8 @@ import companion.ui  # noqa: F401
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.typed_length import ask_length
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

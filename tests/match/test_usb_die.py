@@ -34,6 +34,7 @@ def next_news(usb, match):
     return until(lambda: (served := usb.serve(match)).events and served)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_real_firmware_plays_part_of_a_match_and_the_journal_says_so(tmp_path, game):
     path, given = tmp_path / "usb.match", []

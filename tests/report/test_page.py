@@ -81,6 +81,7 @@ def test_a_damaged_photo_is_left_out(tmp_path):
         assert "img" not in Page(battle_report(Replay(match))).tags
 
 
+@pytest.mark.slow
 def test_in_chromium_it_fetches_nothing_and_fits_a_phone(tmp_path):
     with closing(begun(tmp_path / "a.match", names=NAMES)) as match:
         photographing(match, 30)

@@ -6,10 +6,10 @@ import pytest
 
 from companion.games.answers import Chose
 from companion.games.formula_x.game import FORMULA_X
-from companion.match.simulation import best_play, random_play
-from tests.games.formula_x.policies import field_of, plain_play, saber_shares
+from companion.match.simulation import best_play
+from tests.games.formula_x.policies import field_of
 from tests.games.formula_x.track import NOVA, ROOK, Track, even_house
-from tests.games.playing import FULL_RUN, check_random_match, seeds, win_rate
+from tests.games.playing import check_random_match, seeds
 
 
 def apps_answer(track):
@@ -27,27 +27,6 @@ def test_random_matches(seed):
         death_race=rng.random() < 0.3,
     )
     assert check_random_match(FORMULA_X, referee, seed)
-
-
-def test_the_app_beats_random_play():
-    assert win_rate(field_of(2, length="race"), random_play, 200 if FULL_RUN else 20) >= 0.9
-
-
-def test_the_app_beats_plain_play():
-    rates = [
-        win_rate(field_of(2, length="race", map=n), plain_play, 200 if FULL_RUN else 16) for n in range(1, 6)
-    ]
-    assert sum(rates) / len(rates) >= 0.6
-
-
-def test_no_saber_runs_away_with_twelve_player_races():
-    """Five races can only show that several win. A full run holds each to 4% to 15%."""
-    shares = saber_shares(1000 if FULL_RUN else 5).values()
-    assert sum(shares) == pytest.approx(1)
-    if FULL_RUN:
-        assert 0.04 <= min(shares) <= max(shares) <= 0.15
-    else:
-        assert sum(share > 0 for share in shares) >= 3
 
 
 def test_the_app_crosses_the_line_when_it_can():
@@ -77,10 +56,6 @@ def test_the_app_spends_its_prize_before_the_last_race():
     while track.state.race < 4:
         track.finish(NOVA).choose("leave", "leave").start_race()
     assert apps_answer(track.finish(NOVA)).key.startswith("buy:")
-
-
-def test_the_app_beats_plain_play_over_a_championship():
-    assert win_rate(field_of(2), plain_play, 400 if FULL_RUN else 16) >= 0.6
 
 
 def test_the_score_card_stays_up_at_the_end():

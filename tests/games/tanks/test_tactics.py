@@ -3,13 +3,10 @@ from random import Random
 from companion.games.answers import Chose
 from companion.games.square_mat.terrain import Terrain
 from companion.games.tanks.driving import Stance
-from companion.games.tanks.game import TANKS
 from companion.games.tanks.scouting import posts
 from companion.geometry.grids import Cell
-from companion.match.simulation import best_play, next_answer, random_play
-from tests.games.playing import FULL_RUN, referee_for, win_rate
+from companion.match.simulation import best_play, next_answer
 from tests.games.tanks.arena import EAST, NORTH, WEST, arena, duel, tank
-from tests.games.tanks.plain import plain_play
 
 
 def choice(table):
@@ -45,12 +42,3 @@ def test_no_post_has_a_hull_in_its_line():
     terrain, target = Terrain.blank(12, 6), Stance(11, 3, WEST)
     assert Stance(0, 3, EAST) in dict(posts(terrain, target, hulls=frozenset()))
     assert Stance(0, 3, EAST) not in dict(posts(terrain, target, hulls={Cell(5, 3)}))
-
-
-def test_it_beats_random_play():
-    assert win_rate(referee_for(TANKS), random_play, 200 if FULL_RUN else 4) >= 0.9
-
-
-def test_it_beats_plain_play():
-    """So few matches are only a tripwire. If a change sets it off, a full run has the last word."""
-    assert win_rate(referee_for(TANKS), plain_play, 600 if FULL_RUN else 16) >= 0.6

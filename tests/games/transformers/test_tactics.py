@@ -15,9 +15,8 @@ from companion.games.transformers.recruits import enlist
 from companion.games.transformers.stations import MARGIN, rough_gap
 from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Pose
-from companion.match.simulation import best_play, next_answer, random_play, steps
-from tests.games.playing import FULL_RUN, MOST_ANSWERS, referee_for, shares, win_rate
-from tests.games.transformers.plain import plain_play
+from companion.match.simulation import best_play, next_answer, steps
+from tests.games.playing import FULL_RUN, MOST_ANSWERS, referee_for
 
 ALL_ROUNDER = Stats(7, 6, 7, 6, 6, 6, 7, 7)
 
@@ -140,22 +139,7 @@ def test_any_line_up_fights_to_the_end_on_the_table_and_without_dithering(seed):
     assert moves_running <= 1
 
 
-def test_the_app_beats_random_play():
-    assert win_rate(referee_for(TRANSFORMERS), random_play, 200 if FULL_RUN else 6) >= 0.9
-
-
-def test_the_app_beats_plain_play():
-    """So few matches are only a tripwire. If a change sets it off, a full run has the last word."""
-    assert win_rate(referee_for(TRANSFORMERS), plain_play, 400 if FULL_RUN else 32) >= 0.6
-
-
 def test_the_sample_sides_have_equal_fight_values():
     entrants = referee_for(TRANSFORMERS).lineup.entrants
     red, blue = (sum(entrant.worth for entrant in entrants if entrant.side == side) for side in (0, 1))
     assert red == pytest.approx(blue, abs=0.5)
-
-
-def test_either_side_can_win_the_sample_battle():
-    """A full run also holds each to 60% at most."""
-    won = shares(referee_for(TRANSFORMERS), 400 if FULL_RUN else 6)
-    assert min(won[0], won[1]) > (0.4 if FULL_RUN else 0)

@@ -133,6 +133,7 @@ def test_a_hobby_die_is_taught_in_three_rolls(app, ports, tmp_path, monkeypatch)
         assert pty.received == b""
 
 
+@pytest.mark.slow
 def test_the_real_firmware_is_taught_its_faces_and_then_reads_them(app):
     with Board(pty=True) as board:
         open_dice(app, PairedDie(Port(board.device)))

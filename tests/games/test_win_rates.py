@@ -1,0 +1,79 @@
+"""The bars of docs/opponents.md: how strongly the app plays, and how fair the house values are.
+
+The matches are seeded, but any change to the rules or the tactics draws a new sample. Beside each sample is
+the true rate that it catches at least 95 times in 100, by the binomial law. If a bar is missed, keep the seed
+and the size, and measure more matches with tests/benchmarks/opponents.py.
+"""
+
+import pytest
+
+from companion.games.catalogue import GAMES
+from companion.match.simulation import random_play
+from tests.games.doom import plain as doom
+from tests.games.formula_x import policies as formula_x
+from tests.games.playing import referee_for, shares, win_rate
+from tests.games.tanks import plain as tanks
+from tests.games.transformers import plain as transformers
+
+pytestmark = pytest.mark.slow
+
+
+def test_no_saber_runs_away_with_twelve_player_races():
+    """1,000 races catch a Saber that wins 3%, or 17%. One that wins 4.5% fails one sample in five."""
+    won = formula_x.saber_shares(1000)
+    print(won)
+    assert sum(won.values()) == pytest.approx(1)
+    assert {saber: share for saber, share in won.items() if not 0.04 <= share <= 0.15} == {}
+
+
+@pytest.mark.parametrize(
+    ("game", "matches", "least"),
+    [
+        ("transformers", 400, 0.4),  # catches a side that wins 35%
+        ("doom", 200, 0.35),  # 29%
+    ],
+)
+def test_the_sample_sides_are_fair(game, matches, least):
+    won = shares(referee_for(GAMES[game]), matches)
+    print(won)
+    assert min(won[0], won[1]) > least
+
+
+def check_wins(referees, rival, matches_each, least):
+    rate = sum(win_rate(referee, rival, matches_each) for referee in referees) / len(referees)
+    print(f"{rate:.1%}")
+    assert rate >= least
+
+
+@pytest.mark.parametrize("game", ["transformers", "tanks", "doom"])
+def test_the_app_beats_random_play(game):
+    """50 matches catch an app that wins 80%."""
+    check_wins([referee_for(GAMES[game])], random_play, 50, least=0.9)
+
+
+def test_the_app_beats_random_play_in_a_race():
+    """200 races catch an app that wins 85%."""
+    check_wins([formula_x.field_of(2, length="race")], random_play, 200, least=0.9)
+
+
+@pytest.mark.parametrize(
+    ("game", "rival", "matches"),
+    [
+        ("transformers", transformers.plain_play, 400),  # catches an app that wins 55%
+        ("tanks", tanks.plain_play, 300),  # 55%
+        ("doom", doom.plain_play, 100),  # 50%, where the app's own rate is about 90%
+    ],
+)
+def test_the_app_beats_plain_play(game, rival, matches):
+    check_wins([referee_for(GAMES[game])], rival, matches, least=0.6)
+
+
+def test_the_app_beats_plain_play_in_a_race():
+    """200 races on each of the five maps catch an app that wins 57%."""
+    fields = [formula_x.field_of(2, length="race", map=n) for n in range(1, 6)]
+    check_wins(fields, formula_x.plain_play, 200, least=0.6)
+
+
+def test_the_app_beats_plain_play_over_a_championship():
+    """400 championships catch an app that wins 55%."""
+    check_wins([formula_x.field_of(2)], formula_x.plain_play, 400, least=0.6)
