@@ -28,6 +28,7 @@ class DiceDesk:
     def __init__(self, paired: bridge.PairedDie | None = None) -> None:
         self.list_ports: Callable[[], Sequence[bridge.Port]] = bridge.list_ports
         self.tray = Tray()
+        self.lent = False  # to a screen for trying it out, so that its rolls answer nothing
         self.replies: list[bridge.Replied] = []  # for the screen that sent the command to take
         self._paired: bridge.PairedDie | None = None
         self._usb: UsbDie | None = None

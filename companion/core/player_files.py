@@ -41,7 +41,7 @@ class PlayerFiles:
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
-        self._save(save_settings, self.folder.settings, self.settings)
+        self.save(save_settings, self.folder.settings, self.settings)
 
     def change_options(self, key: str, values: Mapping[str, Value]) -> None:
         """Some of one game's options, or the kit's. The rest stay."""
@@ -50,11 +50,11 @@ class PlayerFiles:
 
     def change_table(self, table: Table) -> None:
         self.table = table
-        self._save(save_table, self.table_path, table)
+        self.save(save_table, self.table_path, table)
 
     def change_roster(self, roster: tuple[Fighter, ...]) -> None:
         self.roster = roster
-        self._save(save_roster, self.folder.roster, roster)
+        self.save(save_roster, self.folder.roster, roster)
 
     def house(self, game: Game[Any, Any]) -> BaseModel:
         try:
@@ -71,7 +71,7 @@ class PlayerFiles:
             self.problems.append(str(problem))
             return otherwise
 
-    def _save(self, save: Callable[[Path, T], None], path: Path, value: T) -> None:
+    def save(self, save: Callable[[Path, T], None], path: Path, value: T) -> None:
         try:
             save(path, value)
         except FileProblem as problem:

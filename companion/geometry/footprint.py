@@ -40,7 +40,7 @@ class Placed:
 
     def shift_to(self, pose: Pose) -> Inches:
         """The most that any gap could change, were it slid and turned to there."""
-        return self._core.hausdorff_distance(Placed(self.footprint, pose)._core)
+        return _shift(self, pose)
 
     def nearest_points(self, other: "Placed") -> tuple[Point, Point]:
         """Where a tape would touch each of the two."""
@@ -69,6 +69,12 @@ class Placed:
             )
             for along, across in ((1, 1), (-1, 1), (-1, -1), (1, -1))
         )
+
+
+@lru_cache(maxsize=1024)
+def _shift(placed: Placed, pose: Pose) -> Inches:
+    # It is asked of every toy in every frame, and most have not moved.
+    return placed._core.hausdorff_distance(Placed(placed.footprint, pose)._core)
 
 
 @lru_cache(maxsize=256)

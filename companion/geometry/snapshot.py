@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +63,9 @@ class TableSnapshot:
     expected_error: Inches | None = None  # of a gap between the anchors, 95 times in 100
     tapes: tuple[Tape, ...] = ()  # those that still hold
     tape_offer: TapeOffer | None = None  # only when it is worth getting up for
+    # Names the origin and axes of every pose here. A new survey that cannot be laid onto the last gets a new
+    # one, and so does a tracker that starts afresh. None until the table is surveyed.
+    frame_id: UUID | None = None
     # Each listed marker in the picture now, surveyed or not: its corners in pixels, right and down,
     # clockwise from its top left.
     outlines: Mapping[int, tuple[Point, ...]] = field(default_factory=dict)

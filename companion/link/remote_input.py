@@ -9,7 +9,7 @@ from kivy.input import MotionEvent
 from companion.link.messages import Touched, Typed
 from companion.link.projection import TABLET_DEVICE, Projection
 from companion.link.tablet import Tablet
-from companion.ui.shell import Shell
+from companion.ui.shell import PICTURE_AGE_S, Shell
 
 MOST_FINGERS = 10  # of one tablet
 NOWHERE = -10.0, -10.0
@@ -46,6 +46,7 @@ class RemoteInput:
             self._cancel(key)
         if touched.kind == "down" and sum(owner is tablet for owner, _ in self._down) < MOST_FINGERS:
             self._down[key] = Finger(self._projection.shell, at)
+            self._down[key].ud[PICTURE_AGE_S] = tablet.picture_age_s
             EventLoop.post_dispatch_input("begin", self._down[key])
         elif touched.kind == "move" and key in self._down:
             self._down[key].move(at)

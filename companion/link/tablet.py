@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,11 +37,12 @@ class Tablet:
     ) -> None:
         self.name, self.screen_size = hello.name, hello.screen_size
         self.hungry = False  # it would send a new picture at once
+        self.picture_age_s = 0.0  # by how much its picture was behind when it was last touched
         self._socket, self._heard = socket, heard
         self._showing: Showing | None = None
         self._files: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
         self._fresh, self._drawn = asyncio.Event(), asyncio.Event()
-        self._undrawn = 0
+        self._undrawn: deque[float] = deque()  # when each patch was sent
         self._goodbye: asyncio.Future[Goodbye] = asyncio.get_running_loop().create_future()
 
     def show(self, showing: Showing) -> None:
@@ -86,9 +88,11 @@ class Tablet:
             case ScreenSize():
                 self.screen_size = said
             case Receipt(kind="drawn"):
-                self._undrawn = max(self._undrawn - 1, 0)
+                if self._undrawn:
+                    self._undrawn.popleft()
                 self._drawn.set()
             case Touched() | Typed() if now_s - said.beat < STALE_S:
+                self.picture_age_s = now_s - self._undrawn[0] if self._undrawn else 0.0
                 self._heard(self, said)
             case Touched():
                 self._heard(self, said.model_copy(update={"kind": "cancel"}))
@@ -111,7 +115,7 @@ class Tablet:
                 await self._socket.send_bytes(packed("fields", fields=fields))
             patches = await asyncio.to_thread(patcher.patches, showing.picture, began_s)
             for patch in patches:
-                self._undrawn += 1
+                self._undrawn.append(time.monotonic())
                 await self._socket.send_bytes(
                     packed("patch", patch.jpeg, size=showing.picture.size, runs=patch.runs)
                 )
@@ -121,7 +125,7 @@ class Tablet:
 
     async def _next(self, patience_s: float | None) -> Showing:
         """The newest picture once the tablet is ready for one, or the same again when patience runs out."""
-        while self._undrawn >= MOST_UNDRAWN:
+        while len(self._undrawn) >= MOST_UNDRAWN:
             self._drawn.clear()
             await self._drawn.wait()
         self.hungry = True

@@ -1,231 +1,147 @@
-"""A match on its table: follows the toys, and gives the answers that need no player. No screen, no clock."""
+"""A match on its table: holds the toys' tracks, and keeps the situation up to date. No screen, no clock."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from random import Random
 
-from companion.games.answers import Answer, Chose, Moved
+from companion.games.answers import Answer, ErrorBar, Moved
 from companion.games.events import Event
-from companion.games.questions import Arrange, Choice, Finished, Roll
-from companion.games.view import Piece
 from companion.geometry.grids import Cell
-from companion.geometry.pose import Point, Pose, Transform
-from companion.match.board import Board, Situation
+from companion.geometry.pose import Pose
+from companion.match import guidance
+from companion.match.backends.backend import TableBackend
+from companion.match.backends.virtual import VirtualBackend
+from companion.match.board import Board
 from companion.match.match import Match
-from companion.match.photos import keep_photo
-from companion.match.simulation import best_play, roll_for
-from companion.match.stages.stage import Stage
-from companion.storage.settings import Settings
+from companion.match.observer import Observer
+from companion.match.situation import Situation, bars_of, measurement_of, situation_of
+from companion.match.tracks import ToyTrack
 from companion.tracking.sight import Sight
-
-# Slow enough for the players to follow what the app does.
-PACE_S = 1.1
 
 
 class Play:
-    def __init__(self, match: Match, stage: Stage, settings: Settings, rng: Random) -> None:
-        self.match, self.stage, self.settings, self.rng = match, stage, settings, rng
-        self.board = Board(match, stage.table)
-        self.sight = Sight()
-        self.board_from_table: Transform | None = None
-        self.situation = Situation()
-        self.news: list[Event] = []  # for the screen to take, and announce
-        self.version = 0  # grows whenever there is something new to draw
-        self._now_s = 0.0
-        self._answered_s = 0.0
-        self._staged: dict[str, tuple[Pose | None, str]] = {}
-        self._set_stage(everything=True)
-        self._look()
+    """Every change ends in `_reconcile`, which alone writes `board` and `situation`."""
+
+    def __init__(self, match: Match, backend: TableBackend, auto_move: Callable[[], bool]) -> None:
+        """`auto_move` says whether the app's own virtual toys follow their pieces by themselves."""
+        self.match, self.backend, self._auto_move = match, backend, auto_move
+        self.virtual = backend if isinstance(backend, VirtualBackend) else None
+        self.toys = {toy.id: toy for toy in backend.table.toys}
+        self.sight, self._now_s = Sight(), 0.0
+        self.board, self.situation = Board.of(match), Situation()
+        self._start_tracks()
 
     @property
-    def aligned(self) -> bool:
-        return self.stage.search is None
+    def filming(self) -> bool:
+        """Whether a working camera's positions can be laid on the board."""
+        blocked = any(advice.blocking for advice in self.sight.snapshot.advice)
+        return (
+            not (self.virtual or self.sight.trouble or blocked) and self.backend.board_from_table is not None
+        )
 
-    @property
-    def apps_turn(self) -> bool:
-        side = self.match.question.side
-        return side is not None and self.match.lineup.sides[side].by_app
-
-    @property
-    def paused(self) -> bool:
-        """After an undo nothing answers by itself, or the undo would never hold."""
-        return self.match.journal.can_redo
-
-    def tick(self, now_s: float) -> None:
-        self._now_s = now_s
-        overdue = [where.wait(now_s) for where in self.board.where.values()]
-        sight = self.stage.watcher.latest()
-        if sight is not self.sight or any(overdue):
-            self.sight = sight
-            self._observe()
-        if not self.paused and now_s - self._answered_s >= PACE_S and (answer := self._unasked_answer()):
-            self.answer(answer)
-
-    def answer(self, answer: Answer) -> None:
-        """Raises Refused if the rules bar it."""
-        self.news += self.match.answer(answer)
-        keep_photo(self.match, self.sight, self.board_from_table, self.settings)
-        self._follow_match()
-
-    def undo(self, answers: int = 1) -> None:
-        for _ in range(answers):
-            self.match.undo()
-        self._follow_match(everything=True)
-
-    def redo(self) -> None:
-        self.match.redo()
-        self._follow_match(everything=True)
-
-    def apps_answer(self) -> Answer:
-        question = self.match.question
-        if isinstance(question, Roll):
-            return roll_for(question, self.rng)
-        if isinstance(question, Arrange) and self.situation.arrangement:
-            return self.situation.arrangement.answer
-        return best_play(self.match.referee, self.match.entry.position, self.rng)
-
-    def fix_board(self) -> None:
-        self.stage.fix()
-        self._board_shifted()
-
-    def find_board_again(self) -> None:
-        self.stage.start_again()
-        self._board_shifted()
-
-    def tap_board(self, point: Point) -> None:
-        self.stage.tap(point)
-        self._board_shifted()
-
-    def name(self, piece: str) -> str:
-        name, toy = self._piece(piece).name, self.board.toys.get(piece)
-        return self.stage.label(toy, name) if toy else name
-
-    def drag(self, piece: str, pose: Pose) -> None:
-        pose = self.stage.on_table(pose)
-        self.board.hold(piece, pose)
-        self._put(self._piece(piece), pose)
-        self._look()
-
-    def drop(self, piece: str) -> None:
-        if pose := self.board.where[piece].pose:
-            self.board.where[piece].put_down(pose, self._now_s, filmed=self.stage.virtual)
-            self._observe()
-
-    def put_back(self, piece: str) -> None:
-        """For a toy that a finger moved; a real one has to be put back by hand."""
-        ghost = self.situation.ghosts.get(piece)
-        if home := ghost.pose if ghost else self.stage.wings(self._piece(piece)):
-            self._carry(self._piece(piece), home)
-        self.board.where[piece].legs = []
+    def see(self, sight: Sight, now_s: float) -> None:
+        self.sight, self._now_s = sight, now_s
         self._observe()
 
+    def answer(self, answer: Answer) -> tuple[Event, ...]:
+        """Raises Refused if the rules bar it."""
+        events = self.match.answer(answer)
+        self._follow_match(self.board)
+        return events
+
+    def rewrite(self, change_history: Callable[[], object]) -> None:
+        """By an undo, a redo or a corrected roll."""
+        change_history()
+        self._follow_match(self.board, rewritten=True)
+
+    def search(self, step: Callable[[], None]) -> None:
+        """Takes a step in finding the board. Where the toys were then means nothing any more."""
+        step()
+        self._start_tracks()
+
+    def drag(self, piece: str, pose: Pose) -> None:
+        self._change(piece, self.tracks[piece].dragged(self.virtual.on_table(pose) if self.virtual else pose))
+
+    def drop(self, piece: str) -> None:
+        self._change(piece, self.tracks[piece].dropped())
+
+    def put_back(self, piece: str) -> None:
+        """A virtual toy goes back by itself. For a real one, it is the players' word that it is back."""
+        ghost, track = self.situation.ghosts.get(piece), self.tracks[piece]
+        home = ghost.pose if ghost else self.virtual and self.virtual.off_board_pose(self.board.pieces[piece])
+        self._change(piece, track.placed_at(home) if home else ToyTrack(filmed_at=track.filmed_at))
+
     def reroute(self, piece: str, via: tuple[Pose, ...]) -> None:
-        """Changes the way that a move is charged, but not where it ends."""
-        where = self.board.where[piece]
-        where.legs = [*via, *where.legs[-1:]]
-        self._look()
+        self._change(piece, self.tracks[piece].rerouted(via))
 
     def route_via(self, cell: Cell) -> None:
         """Sends the move in hand through a cell, if it can go that way."""
-        grid, move = self.match.view.grid, self.situation.move
+        board, grid, move = self.board, self.board.view.grid, self.situation.move
         if grid is None or move is None or not move.settled:
             return
         piece, (*stops, end) = move.answer.piece, move.answer.legs
         behind = (
-            max(self.board.entrants[piece].footprint.length - 1, 0) / 2
+            max(board.entrants[piece].footprint.length - 1, 0) / 2
         )  # a long piece's centre is off its cell
         for facing in range(grid.sides if behind else 1):
             via = (*stops, Pose(*grid.centre(cell), grid.heading(facing)).ahead(behind))
             trial = replace(move.answer, legs=(*via, end))
-            path = self.match.referee.rules.preview(self.match.entry.position.state, trial).lines[:1]
+            path = board.referee.rules.preview(board.position.state, trial).lines[:1]
             if not self.match.refusal(trial) and any(cell in map(grid.cell_at, line.points) for line in path):
                 self.reroute(piece, via)
                 return
 
-    def leave_where_it_is(self, piece: str) -> Moved:
+    def left_where_it_is(self, piece: str) -> Moved:
         """The overrule that takes a toy's present place as its piece's, for nothing."""
         pose = self.situation.toys[piece].pose
-        return Moved(piece, (pose,), self.board.error_bars([piece]), length=0, overruled=True)
+        return Moved(piece, (pose,), bars_of([piece], self._bars), length=0, overruled=True)
 
-    def close(self) -> None:
-        self.stage.close()
-        self.match.close()
+    def _start_tracks(self) -> None:
+        self.tracks = dict.fromkeys(self.board.pieces, ToyTrack())
+        self._observer = Observer(self.toys)
+        self._bars: tuple[ErrorBar, ...] = ()
+        self._follow_match(None, rewritten=True)
 
-    def _follow_match(self, *, everything: bool = False) -> None:
-        self._answered_s = self._now_s
-        self.board.follow_match()
-        self._set_stage(everything=everything)
-        self._observe()
-
-    def _board_shifted(self) -> None:
-        self.board = Board(self.match, self.stage.table)
+    def _follow_match(self, before: Board | None, *, rewritten: bool = False) -> None:
+        board = self.board = Board.of(self.match)
+        for piece in board.view.pieces:
+            track = self.tracks[piece.id]
+            if self.virtual:
+                by_itself = rewritten or self._auto_move() or not board.by_app(piece.side)
+                off_board = self.virtual.off_board_pose(piece)
+                track = guidance.on_virtual_table(track, piece, board, before, off_board, by_itself=by_itself)
+            else:
+                track = guidance.after_answer(track, piece, board, before)
+            self.tracks[piece.id] = track
         self._observe()
 
     def _observe(self) -> None:
-        self.board_from_table = self.stage.board_from_table(self.sight.snapshot)
-        if self.sight.trouble or any(advice.blocking for advice in self.sight.snapshot.advice):
-            for where in self.board.where.values():
-                where.lost()
-        elif self.board_from_table and (self.aligned or self.stage.follows_toys_unfixed):
-            self.board.observe(self.sight.snapshot, self.board_from_table, self._now_s)
-        self._look()
-
-    def _look(self) -> None:
-        situation = self.board.situation()
-        self.situation = situation if self.aligned else replace(situation, move=None, arrangement=None)
-        self.version += 1
-
-    def _unasked_answer(self) -> Answer | None:
-        question, situation = self.match.question, self.situation
-        if isinstance(question, Finished) or not self.aligned:
-            return None
-        if isinstance(question, Roll):
-            return self.apps_answer() if self.apps_turn or self.settings.auto_roll else None
-        if situation.strays or not self.board.settled:
-            return None
-        if isinstance(question, Arrange):
-            return self._finished_arrangement(question)
-        if self.apps_turn:
-            return self.apps_answer()
-        if isinstance(question, Choice) and self.settings.auto_dodge:
-            return next((Chose(option.key) for option in question.options if option.obvious), None)
-        return None
-
-    def _finished_arrangement(self, question: Arrange) -> Answer | None:
-        """A toy that went away and is back needs no tap; nor do the app's own toys, once they are set out."""
-        arrangement = self.situation.arrangement
-        if arrangement is None or arrangement.missing or self.match.refusal(arrangement.answer):
-            return None
-        leaving = [self.board.where[spot.piece] for spot in question.spots if spot.leaves_first]
-        done = all(where.returned for where in leaving) if leaving else self.apps_turn
-        return arrangement.answer if done else None
-
-    def _set_stage(self, *, everything: bool) -> None:
-        """On the virtual table, toys go by themselves wherever the game has put their pieces."""
-        if not self.stage.virtual:
+        backend, snapshot, was_searching = self.backend, self.sight.snapshot, self.backend.search
+        backend.take(snapshot, self.board)
+        search = backend.search
+        if bool(search) != bool(was_searching):
+            self._start_tracks()
             return
-        spots = self.board.spots
-        for piece in self.match.view.pieces:
-            home = spots[piece.id].pose if piece.id in spots else piece.pose
-            wanted = (None if piece.out else home or self.stage.wings(piece), self.board.mode(piece))
-            before = self._staged.get(piece.id)
-            self._staged[piece.id] = wanted
-            if wanted == before:
-                continue
-            pose, stands = wanted[0], self.board.where[piece.id].pose
-            by_app = self.match.lineup.sides[piece.side].by_app
-            only_reshaped = before is not None and before[0] == pose and piece.id in spots
-            left_to_players = by_app and not (self.settings.auto_move or everything or piece.id in spots)
-            if pose is None:
-                self._put(piece, None)
-            else:
-                self._carry(piece, stands if stands and (only_reshaped or left_to_players) else pose)
+        observations = {}
+        if self.filming and backend.board_from_table and (search is None or search.shows_toys):
+            observations = self._observer.observe(snapshot, backend.board_from_table, self.board)
+        for piece, track in self.tracks.items():
+            now = observations.get(piece)
+            self.tracks[piece] = track.observed(now, self._now_s) if now else track.without_camera()
+        self._reconcile()
 
-    def _carry(self, piece: Piece, pose: Pose) -> None:
-        self._put(piece, pose)
-        self.board.where[piece.id].put_down(pose, self._now_s, filmed=self.stage.virtual)
+    def _change(self, piece: str, track: ToyTrack) -> None:
+        self.tracks[piece] = track
+        self._reconcile()
 
-    def _put(self, piece: Piece, pose: Pose | None) -> None:
-        self.stage.put(piece, pose, self.board.mode(piece))
-
-    def _piece(self, piece: str) -> Piece:
-        return next(each for each in self.match.view.pieces if each.id == piece)
+    def _reconcile(self) -> None:
+        board, tracks = self.board, self.tracks
+        for piece in board.in_play:
+            tracks[piece.id] = guidance.on_arrival(tracks[piece.id], piece, board, piece.id in self.toys)
+        self._bars = self._observer.error_bars(self.sight.snapshot, board, tracks)
+        self.match.measure(measurement_of(board, {} if self.backend.search else tracks, self._bars))
+        if self.match.position is not board.position:
+            board = self.board = Board.of(self.match)
+        situation = situation_of(board, tracks, self._bars, self.toys, self.filming)
+        self.situation = replace(situation, move=None, arrangement=None) if self.backend.search else situation
+        if self.virtual:
+            self.virtual.show(board, tracks)

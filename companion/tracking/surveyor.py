@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from uuid import UUID, uuid4
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Surveyor:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.survey: Survey | None = None
+        self.frame_id: UUID | None = None
         self.failure: Problem | None = None  # why there is no survey, or why it is out of date
         self.steady = False  # the camera is known to be where the survey has it
         self.sightings: dict[int, Sighting] = {}
@@ -153,9 +155,12 @@ class Surveyor:
                 self.failure = error.problem
             return False
         sightings = {marker: resting[marker].sighting for marker in survey.places}
-        if self.survey:
-            unmoved = _unmoved(self.survey.places, survey.places, self.layout.anchors)
-            survey = survey.aligned_with(self.survey.places, unmoved) if len(unmoved) > 1 else survey
+        unmoved = _unmoved(self.survey.places, survey.places, self.layout.anchors) if self.survey else []
+        if not (self.survey and unmoved):
+            self._spend_tapes(self.layout.anchors)
+            self.frame_id, self.fallen = uuid4(), set()
+        else:
+            survey = survey.aligned_with(self.survey.places, unmoved)
             earlier, self._stale = self.survey.places, True
             pushed = {
                 m for m in earlier.keys() & sightings.keys() if _apart(earlier[m], survey.places[m]) > UNMOVED
@@ -228,7 +233,10 @@ class Surveyor:
         unmoved = (survey.places.keys() & self.survey.places.keys()) - self.moved
         anchors = unmoved & self.layout.anchors
         witnesses = anchors if len(anchors) > 1 else unmoved
-        self.survey = survey.aligned_with(self.survey.places, witnesses) if len(witnesses) > 1 else survey
+        if len(witnesses) > 1:
+            self.survey = survey.aligned_with(self.survey.places, witnesses)
+        else:
+            self.survey, self.frame_id = survey, uuid4()
         lookout.lens, self.failure, self._relaid = survey.camera.lens, None, False
 
     def _layout_now(self, taped: bool = True) -> Layout:
@@ -268,7 +276,7 @@ def _apart(one: Place, other: Place) -> Inches:
 
 
 def _unmoved(before: Mapping[int, Place], after: Mapping[int, Place], anchors: Collection[int]) -> list[int]:
-    """The largest group of anchors that lie as they did to each other; failing that, all of them."""
+    """The largest group of anchors that lie as they did to each other. It is empty if no two do."""
     both = [marker for marker in anchors if marker in before and marker in after]
     kept = {
         pair
@@ -276,4 +284,4 @@ def _unmoved(before: Mapping[int, Place], after: Mapping[int, Place], anchors: C
         if abs(_apart(*(before[m] for m in pair)) - _apart(*(after[m] for m in pair))) < UNMOVED
     }
     groups = ([m for m in both if (a, m) in kept and (b, m) in kept] for a, b in sorted(kept) if a < b)
-    return max(groups, key=len, default=both)
+    return max(groups, key=len, default=[])

@@ -186,7 +186,10 @@ class Tracker:
             for spot in lookout.visible
             if spot.marker not in twice or surveyor.knows(spot.sighting)
         }
+        frame_id = surveyor.frame_id
         surveyor.update(spots, lookout, _hints(frame))
+        if surveyor.frame_id != frame_id:
+            self._figures.forget()
         surveyed = self._describe(surveyor.survey) if surveyor.survey else TableSnapshot()
         self._unsure_since_s = math.inf if surveyor.steady else min(self._unsure_since_s, now_s)
         pushed = self._adviser.about("anchor_moved", surveyor.moved & self._layout.anchors)
@@ -218,6 +221,7 @@ class Tracker:
                 in_view=edge_of_view(survey.camera),
                 advice=tuple(each for each in advice if each not in self._notices),
                 print_scale=survey.print_scale,
+                frame_id=self._surveyor.frame_id,
                 expected_error=expected_error(survey, anchors),
                 tapes=tuple(itertools.starmap(Tape, tapes.items())),
                 tape_offer=tape_offer(survey, anchors, tapes),

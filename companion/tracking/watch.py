@@ -46,7 +46,14 @@ class _Sights:
 
 
 def _visible_parts(snapshot: TableSnapshot) -> tuple[object, ...]:
-    return snapshot.readings, snapshot.anchors, snapshot.advice, snapshot.outlines, snapshot.in_view
+    return (
+        snapshot.readings,
+        snapshot.anchors,
+        snapshot.advice,
+        snapshot.outlines,
+        snapshot.in_view,
+        snapshot.frame_id,
+    )
 
 
 class SteppedWatcher:

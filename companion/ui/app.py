@@ -12,7 +12,6 @@ from kivy.metrics import Metrics
 from companion.ui import theme
 from companion.ui.error_handler import ErrorHandler, ErrorLog, catch_errors
 from companion.ui.keep_awake import KeepAwake
-from companion.ui.play.screen import PlayScreen
 from companion.ui.screens import playing
 from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.services import Services
@@ -81,7 +80,7 @@ class CompanionApp(App):
             self.stop()
             return
         self._error_handler.tick()
-        self._keep_awake.keep(any(isinstance(screen, PlayScreen) for screen in self.shell.stack))
+        self._keep_awake.keep(self.shell.services.session is not None)
         if self._seen and self._full_screen != self.shell.services.settings.full_screen:
             self._full_screen = not self._full_screen
             EventLoop.window.fullscreen = "auto" if self._full_screen else False

@@ -6,7 +6,6 @@ from typing import Protocol
 
 from kivy.base import ExceptionHandler, ExceptionManager
 
-from companion.ui.play.screen import PlayScreen
 from companion.ui.shell import Shell
 
 CALM_S = 2.0  # errors closer together than this are one run
@@ -64,7 +63,7 @@ class ErrorHandler(ExceptionHandler):
             self._last_s = self._shell.services.clock()  # the time that took was no calm
 
     def _about_the_match(self) -> str:
-        matches = [screen.match for screen in self._shell.stack if isinstance(screen, PlayScreen)]
-        if any(match.journal.problem for match in matches):
+        session = self._shell.services.session
+        if session and session.match.journal.problem:
             return "You can carry on, but the match could not be saved."
-        return f"Your {'match is' if matches else 'matches are'} saved, and you can carry on."
+        return f"Your {'match is' if session else 'matches are'} saved, and you can carry on."

@@ -1,5 +1,6 @@
 """The root widget: a stack of screens, with room for a sheet, a passing message and the keyboard."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from kivy.uix.widget import Widget
 
 from companion.storage.errors import FileProblem
 from companion.ui import theme
-from companion.ui.bounce import Debouncer
+from companion.ui.bounce import BOUNCE_S, Debouncer
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services
 from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
@@ -26,6 +27,7 @@ Clock.max_iteration = 60
 
 TOAST_S = 3.0  # and the time that it takes to read
 READ_CHARACTERS_A_SECOND = 12
+PICTURE_AGE_S = "picture_age_s"  # in the `ud` of a touch from a tablet whose picture is behind
 # A screen's shorter side is kept between these, in dp, which is what the layouts are made for.
 LEAST_DP, MOST_DP = 440, 800
 
@@ -79,6 +81,7 @@ class Shell(BoxLayout):
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None
         self._debouncer = Debouncer()
+        self.looked_s = -math.inf  # when the picture was on show that the latest touch was aimed at
         super().__init__(**properties)
         self.bind(size=self.rescale, device_density=self.rescale)
 
@@ -144,6 +147,7 @@ class Shell(BoxLayout):
     def tick(self, *_: object) -> None:
         now_s = self.services.clock()
         self._debouncer.tick(now_s)
+        self.services.tick()
         self.screen.tick(now_s)
         if self._toast and now_s > self._toast[1]:
             self._clear_toast()
@@ -165,6 +169,7 @@ class Shell(BoxLayout):
         self.services.close()
 
     def on_touch_down(self, touch: MotionEvent) -> bool:
+        self.looked_s = self.services.clock() - BOUNCE_S - touch.ud.get(PICTURE_AGE_S, 0)
         if not touch.is_mouse_scrolling and self._debouncer.is_bounce(
             touch.pos, self._under(touch.pos), self.services.clock()
         ):

@@ -6,11 +6,11 @@ from functools import partial
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
+from companion.core.session import Session
 from companion.geometry.table import Table
-from companion.match.stages.stage import Stage
 from companion.storage.errors import FileProblem
 from companion.support import SETTLING_S, Observation, make_bundle, notice
-from companion.tracking.sight import Sight, Watcher
+from companion.tracking.sight import Sight
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
@@ -21,39 +21,40 @@ NO_CAMERA = "No camera has been chosen."
 NO_PICTURE = f"No picture came within {PATIENCE_S:g} seconds."
 
 
-def support_button(shell: Shell, stage: Stage | None = None) -> PushButton:
-    """Of a match's table or, with no stage, of the chosen camera."""
-    of_what = "the virtual table" if stage and stage.virtual else "your room"
+def support_button(shell: Shell, session: Session | None = None) -> PushButton:
+    """Of a match's table or, with no session, of the chosen camera."""
+    of_what = "the virtual table" if session and session.play.virtual else "your room"
     return PushButton(
         "Save a support bundle",
-        partial(_of_match, shell, stage) if stage else partial(_of_camera, shell),
+        partial(_of_match, shell, session) if session else partial(_of_camera, shell),
         icon="lifebuoy",
         detail=f"With a picture of {of_what}. Nothing is sent.",
     )
 
 
-def _of_match(shell: Shell, stage: Stage) -> None:
-    _save(shell, stage.watcher.latest(), stage.table, virtual=stage.virtual)
+def _of_match(shell: Shell, session: Session) -> None:
+    play = session.play
+    _save(shell, play.sight, play.backend.table, virtual=bool(play.virtual))
 
 
 def _of_camera(shell: Shell) -> None:
     services = shell.services
     if not services.camera:
         _save(shell, Sight(trouble=NO_CAMERA), services.table)
-    elif (sight := services.watcher().latest()).frame:
+    elif (sight := services.look()).frame:
         _save(shell, sight, services.table)
     else:
-        _save_when_seen(shell, services.watcher())
+        _save_when_seen(shell)
 
 
-def _save_when_seen(shell: Shell, watcher: Watcher) -> None:
+def _save_when_seen(shell: Shell) -> None:
     shell.open_sheet("Saving a support bundle", Note(text="Waiting for the camera…", icon="timer-sand"))
     sheet, opened_s = shell.sheet, shell.services.clock()
 
     def keep_waiting(_: float) -> bool:
         if shell.sheet is not sheet:  # put away, which cancels it
             return False
-        sight, waited_s = watcher.latest(), shell.services.clock() - opened_s
+        sight, waited_s = shell.services.look(), shell.services.clock() - opened_s
         if sight.trouble or (sight.frame and waited_s >= SETTLING_S):
             _save(shell, sight, shell.services.table)
         elif waited_s >= PATIENCE_S:
@@ -68,7 +69,7 @@ def _save(shell: Shell, sight: Sight, table: Table, *, virtual: bool = False) ->
     if virtual:
         seen = Observation("The virtual table", sight, {}, table)
     else:
-        seen = Observation(services.camera, sight, services.camera_properties, table)
+        seen = Observation(services.camera, sight, services.tracking.properties, table)
     addresses = [
         services.camera,
         services.settings.camera,

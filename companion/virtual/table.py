@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from companion.geometry.pose import Inches, Pose
+from companion.geometry.pose import Degrees, Inches, Pose
 from companion.geometry.table import Table, Toy
 from companion.tracking.frames import Frame, FrameSource
 from companion.virtual.camera import Camera, Lens
@@ -32,8 +32,8 @@ class _Standing:
 class VirtualTable:
     """A playing area with the origin at its centre. Any thread may move its toys."""
 
-    def __init__(self, table: Table, width: Inches, depth: Inches) -> None:
-        self.width, self.depth = width, depth
+    def __init__(self, table: Table, width: Inches, depth: Inches, tilt: Degrees = TILT) -> None:
+        self.width, self.depth, self._tilt = width, depth, tilt
         self._lock = threading.Lock()
         self._standing: dict[str, _Standing] = {}
         self._scene: Scene | None = None
@@ -48,17 +48,18 @@ class VirtualTable:
     ) -> None:
         """Puts a toy down, or moves it. It shows for as long as the table lists a toy with that id."""
         with self._lock:
-            self._standing[toy_id] = _Standing(centre, mode, colour, look)
-            self._scene = None
+            standing = _Standing(centre, mode, colour, look)
+            if self._standing.get(toy_id) != standing:
+                self._standing[toy_id], self._scene = standing, None
 
     def remove(self, toy_id: str) -> None:
         with self._lock:
-            self._standing.pop(toy_id, None)
-            self._scene = None
+            if self._standing.pop(toy_id, None):
+                self._scene = None
 
     def use_table(self, table: Table) -> None:
         with self._lock:
-            self._bare = _bare_scene(table, self.width, self.depth)
+            self._bare = _bare_scene(table, self.width, self.depth, self._tilt)
             self._scene = None
 
     def scene(self) -> Scene:
@@ -107,7 +108,7 @@ def _figure(toy: Toy, standing: _Standing) -> Figure:
     return Figure(shape, standing.centre, standing.colour, look)
 
 
-def _bare_scene(table: Table, width: Inches, depth: Inches) -> Scene:
+def _bare_scene(table: Table, width: Inches, depth: Inches, tilt: Degrees) -> Scene:
     border = BORDER * table.anchor_size
     view_width, view_depth = (1.04 * (side + 2 * border) for side in (width, depth))
     pixels_an_inch = math.sqrt(PICTURE_PIXELS / (view_width * view_depth))
@@ -116,7 +117,7 @@ def _bare_scene(table: Table, width: Inches, depth: Inches) -> Scene:
     lens = Lens((columns, rows), 2 * math.degrees(math.atan(columns / 2 / focal_px)))
     places = _round_the_edge(len(table.anchors), (width + border) / 2, (depth + border) / 2)
     return Scene(
-        Camera.aimed(lens, focal_px / pixels_an_inch, TILT),
+        Camera.aimed(lens, focal_px / pixels_an_inch, tilt),
         table,
         tuple(
             Card(marker, table.anchor_size, pose) for marker, pose in zip(table.anchors, places, strict=True)

@@ -69,7 +69,7 @@ def smoothness(folder):
     app = start_app(folder, watch=watch)
     app.tap("Transformers D20")
     app.tap("Start")
-    play = app.screen.play
+    play = app.play
 
     def drag(number):
         play.drag("sample-1", Pose(-40 + number % 200 / 4, 10))
@@ -106,7 +106,7 @@ def evening(folder):
     app = start_app(folder)
     for label in ("Transformers D20", "Start", "Start the battle", "1", "2", "3", "4"):
         app.tap(label)
-    play, sizes, idle_redraws = app.screen.play, [], 0
+    play, sizes, idle_redraws = app.play, [], 0
     while app.now_s < EVENING_FRAMES * FRAME_S:
         began_s = app.now_s
         if app.find("Play on"):

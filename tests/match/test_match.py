@@ -3,12 +3,12 @@ import pytest
 from companion.games.answers import Chose, Rolled
 from companion.games.referee import Refused
 from companion.match.match import Match
-from tests.match.scripted import Scripted
+from tests.core.scripted import Scripted
 
 
 @pytest.fixture
 def match(tmp_path):
-    return Scripted.begun(tmp_path / "a.match").match
+    return Scripted(tmp_path).begin().match
 
 
 def test_undo_and_redo_reach_the_start_and_back_across_a_restart(match):

@@ -25,28 +25,26 @@ def by_touch(app, answer, hand=None):
         case Moved(piece, legs):
             if hand:
                 hand(piece, legs[-1])
-                app.wait_until(lambda: (move := screen.play.situation.move) and move.settled)
+                app.wait_until(lambda: (move := screen.session.play.situation.move) and move.settled)
             else:
                 move_by_touch(app, piece, legs[-1])
-            app.tap("Confirm the move" if screen.play.situation.move.binding else "Count this")
+            app.tap("Confirm the move" if screen.session.play.situation.move.binding else "Count this")
     assert match.revision > revision, f"{answer} was not taken. The screen says: {app.texts()}"
 
 
 def move_by_touch(app, piece, pose: Pose):
-    table, play = app.screen.table, app.screen.play
+    table, play = app.screen.table, app.play
     toy = play.situation.toys[piece]
     if toy.footprint.length and abs(toy.pose.turn_to(pose)) > 2:
         pointing = toy.pose.point.stepped(pose.heading, 60 / table.screen_from_board.scale)
         app.drag(table.painter.handle(toy), table.screen_from_board.point(pointing))
-        app.wait_until(lambda: play.board.where[piece].settled)
     app.drag_piece(piece, pose.point)
     if app.find("Go straight there"):
         app.tap("Go straight there")
-    assert not play.board.where[piece].by_hand, "the position must be the camera's"
 
 
 def follow_the_outlines(app, hand):
-    play = app.screen.play
+    play = app.play
     for piece in play.match.view.pieces:
         if piece.out or piece.id in play.situation.ghosts or (piece.pose is None and not play.board.spots):
             ghost = play.situation.ghosts.get(piece.id)
@@ -58,14 +56,16 @@ def play_to_the_end(app, seed=0, after_each=lambda answer: None, hand=None):
     """The app’s tactics choose for every player, and `hand` moves real toys. Gives every event."""
     screen, rng = app.screen, Random(seed)
     assert isinstance(screen, PlayScreen)
-    match, play = screen.match, screen.play
+    match, play = screen.match, screen.session.play
     policies = [best_play] * len(match.lineup.sides)
     while not isinstance(match.question, Finished):
         revision = match.revision
         if hand:
             follow_the_outlines(app, hand)
-        app.wait_until(lambda: play.board.settled)
-        if play.apps_turn or any(option.obvious for option in getattr(match.question, "options", ())):
+        app.wait_until(lambda: play.situation.settled)
+        if play.board.by_app(match.question.side) or any(
+            option.obvious for option in getattr(match.question, "options", ())
+        ):
             app.wait_until(lambda: match.revision > revision)  # noqa: B023
         elif match.revision == revision:
             answer = next_answer(match.referee, match.entry.position, policies, rng)

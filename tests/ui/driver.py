@@ -31,6 +31,8 @@ Clock._max_fps = 0
 from kivy.core.window import Window  # noqa: E402
 
 from companion.ui.app import open_shell  # noqa: E402
+from companion.ui.bounce import BOUNCE_S  # noqa: E402
+from companion.ui.play.screen import PlayScreen  # noqa: E402
 from companion.ui.screens import playing  # noqa: E402
 from companion.ui.services import Services  # noqa: E402
 from companion.ui.widgets.basics import Tappable  # noqa: E402
@@ -65,6 +67,7 @@ class Driver:
         self.now_s, self.watchers, self.sounds = 0.0, [], []
         services.setdefault("speaker", self.sounds.append)
         usual = {"files": KeptFiles(), "watch": self._watch, "clock": lambda: self.now_s, "rng": Random(seed)}
+        usual["background"] = None
         self.services = Services(DataFolder(folder), **usual | services)
         EventLoop.ensure_window()
         EventLoop.add_event_listener(Window)
@@ -130,8 +133,20 @@ class Driver:
         return next(iter(exact or [w for w in enabled if w.label.startswith(label)]), None)
 
     def tap(self, label):
-        self.wait_until(lambda: self.find(label))
+        self.wait_until(lambda: self.find(label) and self.has_read_the_prompt())
         self.tap_widget(self.find(label))
+
+    def has_read_the_prompt(self):
+        """A tap that comes sooner is taken to be meant for the prompt before."""
+        if not isinstance(self.screen, PlayScreen) or self.shell.sheet:
+            return True
+        return (
+            self.screen.prompts.at(self.now_s - BOUNCE_S) == self.screen.session.presentation.prompt.revision
+        )
+
+    @property
+    def play(self):
+        return self.services.session.play
 
     def tap_widget(self, widget, pause_s=0.35):
         holder = widget.parent
@@ -183,7 +198,7 @@ class Driver:
 
     def drag_piece(self, piece, to):
         """To a point of the board. It goes by a detour, as a drag shorter than a fingertip is a tap."""
-        table, play = self.screen.table, self.screen.play
+        table, play = self.screen.table, self.play
         start, end = (
             table.screen_from_board.point(Point(*p)) for p in (play.situation.toys[piece].pose.point, to)
         )
@@ -192,7 +207,6 @@ class Driver:
             self.slide(finger, at)
             self.wait(FRAME_S)
         self.release(finger)
-        self.wait_until(lambda: play.board.where[piece].settled)
         self.wait(FRAME_S)
 
     @property

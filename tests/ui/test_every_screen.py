@@ -181,7 +181,7 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
 
     def put(toy, pose, until):
         world.place(toy, pose)
-        app.wait_until(lambda: app.shows(until) and app.screen.play.board.settled)
+        app.wait_until(lambda: app.shows(until) and app.play.situation.settled)
 
     for label in ("Transformers D20", "Start"):
         app.tap(label)
@@ -196,7 +196,7 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     put("starscream", Pose(30, 12), "7 actions")
     put("starscream", Pose(5, -12), "too far")
     look("too-far")
-    play = app.screen.play
+    play = app.play
     world.place("starscream", Pose(-7, 0))
     app.wait_until(lambda: play.situation.move.settled and len(play.situation.move.answer.legs) == 3)
     # To where the camera makes the gap 30 in, which is a limit.

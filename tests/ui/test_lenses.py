@@ -24,8 +24,8 @@ class Still:
 def sitting(start_app, scene, camera_id="usb:Webcam"):
     app = start_app(camera_flag="Webcam", open_source=lambda _: Still(scene, camera_id))
     app.tap("Set up")
-    app.wait_until(lambda: app.services.watcher().latest().lens)
-    sight, changed = app.services.watcher().latest(), app.shows("sees differently")
+    app.wait_until(lambda: app.services.tracking.sight.lens)
+    sight, changed = app.services.tracking.sight, app.shows("sees differently")
     app.close()
     return sight.snapshot.expected_error, changed, load_lenses(app.services.folder.lenses).lenses
 

@@ -71,16 +71,15 @@ def test_settings_opens_the_camera_and_says_what_was_saved(filmed, tmp_path):
 
 def test_it_brings_the_lens_and_the_tapes_that_the_app_was_using(filmed, tmp_path):
     services = filmed.services
-    watcher = services.watcher()
-    filmed.wait_until(lambda: watcher.latest().lens and watcher.latest().snapshot.anchors)
-    a, b = (watcher.latest().snapshot.anchors[marker].pose.point for marker in (90, 91))
+    filmed.wait_until(lambda: services.look().lens and services.look().snapshot.anchors)
+    a, b = (services.look().snapshot.anchors[marker].pose.point for marker in (90, 91))
     tape = Tape((90, 91), round(math.dist(a, b), 1))
     services.change_table(replace(services.table, fresh_tapes=(tape,), print_scale=1.0))
-    filmed.wait_until(lambda: watcher.latest().snapshot.tapes)
+    filmed.wait_until(lambda: services.look().snapshot.tapes)
     save_from_settings(filmed)
     assert_reproduced(filmed, tmp_path)
     source, table = open_input(str(tmp_path / next(iter(services.files.offered))), None, None)
-    assert source.read().known_lens == watcher.latest().lens
+    assert source.read().known_lens == services.look().lens
     assert (table.tapes, table.print_scale) == ((tape,), None)
 
 
@@ -94,8 +93,8 @@ def test_a_match_is_not_left_for_it(filmed, tmp_path):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_holds_the_table_that_the_match_was_measured_with(app, tmp_path, game):
     playing.enter(app.shell, begun(tmp_path / "a.match", game))
-    app.wait_until(lambda: app.screen.play.sight.snapshot.readings)
-    markers = set(app.screen.play.sight.snapshot.readings)
+    app.wait_until(lambda: app.play.sight.snapshot.readings)
+    markers = set(app.play.sight.snapshot.readings)
     app.tap("More")
     app.tap(BUTTON)
     assert app.shows("a picture of the virtual table")

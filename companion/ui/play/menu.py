@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from companion.core.commands import History, Reply, Request
+from companion.core.session import Session
 from companion.games.view import Card
-from companion.match.play import Play
 from companion.storage.errors import FileProblem
 from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
@@ -19,37 +20,45 @@ from companion.ui.widgets.basics import PushButton
 
 def open_menu(
     shell: Shell,
-    play: Play,
+    session: Session,
     overrules: Overrules,
-    step: Callable[[Callable[[], None]], None],
+    reply: Callable[[Reply], None],
     redraw: Callable[[], None],
 ) -> None:
     def open_card(card: Card) -> None:
         shell.open_sheet(card.title, card_table(card))
 
+    def reopen_roll(undos: int) -> None:
+        for _ in range(undos):
+            session.gesture(History.UNDO)
+
     def turn_view() -> None:
         shell.services.change_settings(seat=(shell.services.settings.seat + 90) % 360)
         redraw()
 
-    view, closing = play.match.view, shell.closing_sheet
+    view, closing, play = session.presentation.view, shell.closing_sheet, session.play
     items: list[tuple[str, str, Callable[[], object]]] = [
         (card.title, "table", partial(open_card, card)) for card in view.cards if card.piece is None
     ]
     with suppress(FileProblem):  # the banner says so as soon as an answer cannot be saved
         if since_roll := play.match.answers_since_last_roll():
-            items.append(
-                ("Change the last roll", "dice-d20", closing(partial(step, partial(play.undo, since_roll))))
-            )
+            items.append(("Change the last roll", "dice-d20", closing(partial(reopen_roll, since_roll))))
     if any(line.between for line in view.lines):
         items.append(("Overrule a distance", "tape-measure", overrules.any_gap))
     items.append(("Overrule a life total", "heart", overrules.any_life))
     items.append(("Turn the view to my seat", "screen-rotation", closing(turn_view)))
-    if not play.stage.virtual:
-        label = "Find the mat again" if view.grid else "Set the table out again"
-        items.append((label, "grid", closing(play.find_board_again)))
+    if session.can_film:
+        label = (
+            "Use the camera"
+            if play.virtual
+            else "Find the mat again"
+            if view.grid
+            else "Set the table out again"
+        )
+        items.append((label, "grid", closing(partial(reply, Request.FIND_BOARD_AGAIN))))
     items.append(("Dice", "dice-multiple", lambda: shell.push(DiceScreen(shell))))
     items.append(("Play on a tablet", "tablet", lambda: shell.push(TabletScreen(shell))))
     items.append(("Concede", "flag", overrules.concede))
     buttons = [PushButton(label, do, icon=icon) for label, icon, do in items]
-    refocus = [] if play.stage.virtual else refocus_buttons(shell)
-    shell.open_sheet(play.match.game.title, *buttons, *refocus, support_button(shell, play.stage))
+    refocus = [] if play.virtual else refocus_buttons(shell)
+    shell.open_sheet(play.match.game.title, *buttons, *refocus, support_button(shell, session))

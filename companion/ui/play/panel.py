@@ -8,16 +8,16 @@ from kivy.properties import BooleanProperty, ColorProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
-from companion.games.answers import Answer, Filled
+from companion.core.commands import Reply, Request
+from companion.core.presentation import Presentation
+from companion.core.prompts import Action, AskLength, Prompt
+from companion.games.answers import Filled
 from companion.games.events import Event
 from companion.games.forms import Value
 from companion.games.questions import Form
-from companion.match.play import Play
-from companion.match.simulation import roll_for
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play.pad import Pad
-from companion.ui.play.prompts import Action, Prompt
 from companion.ui.widgets.basics import PushButton, Text
 from companion.ui.widgets.fields import FormView
 
@@ -29,20 +29,21 @@ class Panel(BoxLayout):
     why = StringProperty()
     compact = BooleanProperty(False)
 
-    def __init__(self, play: Play, answer: Callable[[Answer], object]) -> None:
+    def __init__(
+        self, reply: Callable[[Reply | AskLength], object], refusal: Callable[[Filled], str | None]
+    ) -> None:
         super().__init__()
-        self._play, self._answer = play, answer
-        self._actions: tuple[Action, ...] = ()
+        self._reply, self._refusal = reply, refusal
         self._built: object = None
         self._pad: Pad | None = None
         self._logged: Sequence[Event] = ()
 
-    def show(self, prompt: Prompt, log: Sequence[Event], die_cue: str) -> None:
-        sides = self._play.match.lineup.sides
+    def show(self, shown: Presentation, die_cue: str) -> None:
+        prompt, sides, log = shown.prompt, shown.sides, shown.story.log
         self.whose = ("Everyone" if prompt.side is None else sides[prompt.side].name).upper()
         self.colour = theme.side_colour(prompt.side)
-        self.title, self.why, self._actions = prompt.title, _unbroken(prompt.why), prompt.actions
-        wanted = (prompt.actions, prompt.roll, prompt.form, self._play.match.revision)
+        self.title, self.why = prompt.title, _unbroken(prompt.why)
+        wanted = (prompt.actions, prompt.roll, prompt.form, shown.story.number)
         if wanted != self._built:
             self._built = wanted
             self._build(prompt)
@@ -58,7 +59,7 @@ class Panel(BoxLayout):
         footer = [button for action, button in buttons if action.minor]
         self._pad = None
         if roll := prompt.roll:
-            self._pad = Pad(roll, self._answer, lambda: self._answer(roll_for(roll, self._play.rng)))
+            self._pad = Pad(roll, self._reply, partial(self._reply, Request.ROLL_FOR_ME))
             body = [self._pad]
         if prompt.form:
             body, footer = self._form(prompt.form)
@@ -67,29 +68,23 @@ class Panel(BoxLayout):
         self.ids.scroll.scroll_y = 1
 
     def _button(self, action: Action) -> PushButton:
-        do = partial(self._do, action)
         return PushButton(
             action.label,
-            do,
+            partial(self._reply, action.reply),
             detail=_unbroken(action.detail),
             icon=action.icon,
             style=action.style,
             disabled=action.barred,
         )
 
-    def _do(self, pressed: Action) -> None:
-        """Its twin of this moment carries the latest measurement. If it has none, the tap came too late."""
-        if pressed in self._actions:
-            self._actions[self._actions.index(pressed)].do()
-
     def _form(self, form: Form) -> tuple[list[Widget], list[Widget]]:
         def changed(values: dict[str, Value]) -> None:
-            refusal = self._play.match.refusal(Filled(values))
+            refusal = self._refusal(Filled(values))
             done.detail, done.disabled = refusal or "", bool(refusal)
 
         view = FormView(form.fields, {}, changed)
         done = PushButton(
-            "Done", lambda: self._answer(Filled(dict(view.values))), icon="check", style="primary"
+            "Done", lambda: self._reply(Filled(dict(view.values))), icon="check", style="primary"
         )
         changed(view.values)
         return [view], [done]

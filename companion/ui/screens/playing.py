@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
@@ -15,12 +14,9 @@ from companion.ui.shell import Shell
 
 WILL_NOT_OPEN = "That match will not open"
 
-# Leaving a match that the disk would not take must not lose it.
-_entered: WeakKeyDictionary[Shell, list[Match]] = WeakKeyDictionary()
-
 
 def begin(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> None:
-    enter(shell, shell.services.begin(game, lineup))
+    enter(shell, shell.services.new_match(game, lineup))
 
 
 def resume(shell: Shell, path: Path) -> None:
@@ -43,17 +39,8 @@ def opened(shell: Shell, path: Path) -> Match | None:
         return None
 
 
-def still_unsaved(shell: Shell) -> list[Match]:
-    """With no match in play: tries again to save those that were left unsaved, and gives any that fail."""
-    for match in _entered.get(shell, []):
-        match.close()
-    _entered[shell] = [match for match in _entered.get(shell, []) if match.journal.problem]
-    return _entered[shell]
-
-
 def enter(shell: Shell, match: Match) -> None:
     def result(ended: Match) -> ResultScreen:
         return ResultScreen(shell, ended, rematch=lambda: begin(shell, ended.game, ended.lineup))
 
-    _entered[shell] = [match, *(m for m in _entered.get(shell, []) if m is not match and m.journal.problem)]
-    shell.home(then=lambda: PlayScreen(shell, match, result))
+    shell.home(then=lambda: PlayScreen(shell, shell.services.enter(match), result))

@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.core.scene import Scene
 from companion.games.view import Line, Piece, Tone, Zone
 from companion.geometry.lengths import CM_PER_INCH, Units
 from companion.geometry.pose import Inches, Point, Pose, path_length
@@ -18,7 +19,6 @@ from companion.ui.screens.split import Readout, SplitScreen
 from companion.ui.setup.step import advice_in
 from companion.ui.setup.workshop import PracticeWorkshop, Workshop
 from companion.ui.shell import Shell
-from companion.ui.table.scene import Scene
 from companion.ui.table.view import TableView
 from companion.ui.table.viewport import Viewport
 from companion.ui.widgets.basics import Column, IconButton, Note, PushButton

@@ -49,7 +49,7 @@ class CameraScreen(Page):
         self._listed_s = 0.0
 
     def refresh(self) -> None:
-        self.services.release_camera()  # most cameras serve one reader at a time
+        self.services.tracking.release()  # most cameras serve one reader at a time
         self._names, self._listed_s = [camera.name for camera in list_cameras()], self.services.clock()
         for name in self._previews.keys() - self._names[:MOST_PREVIEWS]:
             self._previews.pop(name).close()

@@ -11,11 +11,11 @@ from companion.ui.widgets.basics import PushButton
 
 def size_warning(services: Services) -> str:
     """Empty unless less arrives than was chosen, or than the kit was planned for."""
-    if not (arriving := services.arriving_size_px):
+    if not (arriving := services.tracking.arriving_size_px):
         return ""
     kit = services.settings.options.get(KIT)
     planned = NAMED_SIZES.get(str(kit.get("picture", USUAL_SIZE))) if kit else None
-    chosen = services.camera_size_px if services.webcam else None
+    chosen = services.camera_size_px if services.tracking.webcam else None
     wanted, cure = [], ""
     if chosen and falls_short(arriving, chosen):
         wanted.append(f"the {size_name(chosen)} that you chose")
@@ -30,10 +30,10 @@ def refocus_buttons(shell: Shell, style: str = "plain") -> list[Widget]:
     """One, or none for a camera whose focus is not ours to set."""
 
     def refocus() -> None:
-        if webcam := shell.services.webcam:
+        if webcam := shell.services.tracking.webcam:
             webcam.refocus()
             shell.toast("Focusing. Keep hands out of the picture for a moment.", "focus-auto")
 
-    webcam = shell.services.webcam
+    webcam = shell.services.tracking.webcam
     button = PushButton("Refocus the camera", shell.closing_sheet(refocus), icon="focus-auto", style=style)
     return [button] if webcam and webcam.can_refocus else []

@@ -31,8 +31,6 @@ class Workshop:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.house = cast(House, services.house(TRANSFORMERS))
-        self._watcher: Watcher | None = None
-        self._watching: tuple[Table, Inches] | None = None
 
     @property
     def table(self) -> Table:
@@ -54,21 +52,13 @@ class Workshop:
 
     def sight(self) -> Sight:
         """Opens the camera when first asked."""
-        if not (self.practice or self.services.camera):
+        if not self.services.camera:
             return NO_CAMERA
-        self._watcher = self._watcher or self._open()
-        if self._watching != (self.table, self.marker_size):
-            self._watching = self.table, self.marker_size
-            self._watcher.use_table(with_spares(*self._watching))
-        return self._watcher.latest()
+        self.services.expect_new_toys(self.marker_size)
+        return self.services.look()
 
     def close(self) -> None:
-        if self._watcher:
-            self._watcher.use_table(self.table)
-        self._watcher = self._watching = None
-
-    def _open(self) -> Watcher:
-        return self.services.watcher()
+        self.services.expect_new_toys(None)
 
 
 class PracticeWorkshop(Workshop):
@@ -78,6 +68,8 @@ class PracticeWorkshop(Workshop):
         super().__init__(services)
         self.practice = Practice()
         self._table = Table()
+        self._watcher: Watcher | None = None
+        self._watching: Table | None = None
         self._roster: Roster = ()
 
     @property
@@ -95,10 +87,15 @@ class PracticeWorkshop(Workshop):
     def keep(self, table: Table, roster: Roster | None = None) -> None:
         self._table, self._roster = table, self._roster if roster is None else roster
 
+    def sight(self) -> Sight:
+        """Of a camera of its own, which films the practice table."""
+        self._watcher = self._watcher or self.services.watch(self.practice.world.camera(), self.table)
+        if self._watching != self.table:
+            self._watching = self.table
+            self._watcher.use_table(with_spares(self.table, self.marker_size))
+        return self._watcher.latest()
+
     def close(self) -> None:
         if self._watcher:
             self._watcher.close()
         self._watcher = self._watching = None
-
-    def _open(self) -> Watcher:
-        return self.services.watch(self.practice.world.camera(), self.table)

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from kivy.metrics import dp
 
+from companion.core.scene import Scene
 from companion.games.view import Line, Mark, Piece, Tone, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
 from companion.geometry.pose import Point, Transform
 from companion.ui import theme
 from companion.ui.table import labels, pen
-from companion.ui.table.scene import Scene
 from companion.ui.table.viewport import Rectangle
 from companion.ui.theme import Colour, faded
 

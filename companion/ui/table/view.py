@@ -12,13 +12,13 @@ from kivy.metrics import dp
 from kivy.properties import NumericProperty
 from kivy.uix.stencilview import StencilView
 
+from companion.core.scene import Scene
 from companion.games.view import Line, Piece
 from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Degrees, Point, Pose, Transform
 from companion.tracking.sight import TopDown
 from companion.ui import theme
 from companion.ui.table.painter import Painter
-from companion.ui.table.scene import Scene
 from companion.ui.table.viewport import Rectangle, Viewport
 
 TAP_SLOP_DP = 8

@@ -1,8 +1,9 @@
-"""Transformers by touch alone, with every position read from a picture."""
+"""Transformers by touch alone, on the virtual table."""
 
 import pytest
 from PIL import Image
 
+from companion.core.commands import Drag
 from companion.geometry.pose import Point
 from companion.ui.screens.matches.result import ResultScreen
 from companion.ui.widgets.basics import Tappable
@@ -34,10 +35,9 @@ def to_first_turn(app):
 
 def close_to(app, gap):
     """Drags Starscream along the line to Wreckage."""
-    play = app.screen.play
+    play = app.play
     ours, theirs = (play.situation.toys[piece] for piece in (STARSCREAM, WRECKAGE))
     app.drag_piece(STARSCREAM, (ours.pose.x + ours.gap_to(theirs) - gap, theirs.pose.y))
-    assert not play.board.where[STARSCREAM].by_hand, "the position must be the camera's"
 
 
 def life(app, piece):
@@ -82,7 +82,7 @@ def test_a_whole_battle_through_ranged_fire_the_void_and_melee(app):
 
 def test_moves_that_the_rules_bar_are_put_back_or_overruled(app):
     screen = to_first_turn(app)
-    start = screen.play.situation.toys[WRECKAGE].pose
+    start = screen.session.play.situation.toys[WRECKAGE].pose
 
     app.drag_piece(WRECKAGE, (20, 10))
     assert app.shows("Put Wreckage back")
@@ -139,12 +139,12 @@ def test_undo_and_redo_reach_the_start_and_a_restart_continues(start_app):
         app.tap("Redo")
 
     app = start_app(size=PORTRAIT)
-    app.wait_until(lambda: app.screen.play.board.where[STARSCREAM].seen and app.find("End turn"))
+    app.wait_until(lambda: app.find("End turn"))
     assert app.shows("6 of 9 actions")
-    assert app.screen.play.situation.toys[STARSCREAM].pose.point == pytest.approx((-20, 5), abs=0.2)
+    assert app.play.situation.toys[STARSCREAM].pose.point == pytest.approx((-20, 5), abs=0.2)
 
 
-def test_the_table_shows_the_cameras_picture_the_right_way_up(app, tmp_path):
+def test_the_table_shows_its_picture_the_right_way_up(app, tmp_path):
     screen = to_first_turn(app)
     app.drag_piece(WRECKAGE, (20, 15))
     screen.table.viewport = screen.table.viewport.holding(
@@ -172,7 +172,7 @@ def test_on_a_small_screen_every_control_is_big_enough_and_the_pad_needs_no_scro
 def test_a_button_that_is_replaced_under_the_finger_does_nothing(app):
     screen = to_first_turn(app)
     finger = app.press(app.centre_of(app.find("End turn")))
-    screen.play.drag(STARSCREAM, screen.play.situation.toys[STARSCREAM].pose.ahead(5))
+    screen.session.gesture(Drag(STARSCREAM, app.play.situation.toys[STARSCREAM].pose.ahead(5)))
     app.wait(0.5)
     app.release(finger)
     assert app.shell.sheet is None

@@ -54,7 +54,7 @@ def test_an_unplugged_camera_is_named_and_the_game_goes_on_by_finger(start_app, 
     camera.read, plugged_in = unplugged, camera.read
     app.tap("19")
     assert app.shows("Webcam is unplugged.")
-    app.drag_piece("starscream", app.screen.play.situation.toys["starscream"].pose.ahead(15).point)
+    app.drag_piece("starscream", app.play.situation.toys["starscream"].pose.ahead(15).point)
     app.tap("Confirm the move")
     assert app.shows("6 of 9 actions")
 

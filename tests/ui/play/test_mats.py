@@ -11,6 +11,7 @@ from companion.geometry import mats
 from companion.geometry.grids import Cell, SquareGrid
 from companion.geometry.pose import Point, Transform
 from companion.geometry.table import Table, Toy
+from companion.match.unasked import apps_answer
 from companion.tracking.frames import Frame
 from companion.ui.widgets.fields import Toggle
 from companion.virtual.render import Renderer
@@ -105,11 +106,11 @@ def test_a_printed_mat_needs_no_registering_and_a_straddle_is_a_close_call(start
     for label in ("2", "1", "Move", "2"):
         app.tap(label)
     tank = next(piece for piece in app.screen.match.view.pieces if piece.active)
-    mat.put(app.screen.play.board.toys[tank.id].shape.marker, tank.pose.ahead(1.5))
+    mat.put(app.play.toys[tank.id].shape.marker, tank.pose.ahead(1.5))
     app.wait_until(lambda: app.shows("Which did you mean?"))
     assert {mark.label for mark in app.screen.table.scene.callouts} == {"A", "B"}
     assert not inspect(app, "straddle")
-    label, reading = app.screen.play.situation.move.preview.close_call[0]
+    label, reading = app.play.situation.move.preview.close_call[0]
     app.tap(label)
     assert next(p.pose for p in app.screen.match.view.pieces if p.id == tank.id) == reading.legs[-1]
 
@@ -136,16 +137,16 @@ def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game,
     app.tap("Start")
     if not printed:
         tap_in(app, mat, grid)
-    play = app.screen.play
-    app.wait_until(lambda: play.aligned)
-    events = play_to_the_end(app, hand=lambda piece, pose: mat.put(play.board.toys[piece].shape.marker, pose))
-    assert not play.stage.virtual and events[-1].kind == "end"
+    play = app.play
+    app.wait_until(lambda: play.backend.search is None)
+    events = play_to_the_end(app, hand=lambda piece, pose: mat.put(play.toys[piece].shape.marker, pose))
+    assert not play.virtual and events[-1].kind == "end"
     assert {event.side for event in events if event.kind == "move"} == {0, 1}
 
 
 def tap_in(app, mat, grid):
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
-    anchors = app.screen.play.sight.snapshot.anchors
+    anchors = app.play.sight.snapshot.anchors
     table_from_world = Transform.fitting(
         [mat.world.anchor_poses[marker].point for marker in anchors], [a.pose.point for a in anchors.values()]
     )
@@ -168,9 +169,9 @@ def test_a_tap_on_a_cell_changes_the_path_that_is_charged(app):
     app.services.change_settings(options={"formula-x": {"pilots": "stock"}})
     one_a_side(app, "Formula X")
     app.tap("Start")
-    play = app.screen.play
+    play = app.play
     while not getattr(play.match.question, "mover", None):
-        play.answer(play.apps_answer())
+        app.screen.reply(apps_answer(play, app.services.rng))
     app.wait(1)
     grid = play.match.view.grid
     start = next(mark.cell for mark in play.match.view.marks if mark.label == "S")

@@ -43,8 +43,8 @@ def test_a_chosen_size_is_stored_previewed_and_used(usb, app):
     await_text(app, "1280 × 720")
     assert load_settings(app.services.folder.settings).camera_size == "720p"
     app.tap("[b]Webcam")
-    assert app.services.arriving_size_px == (1280, 720)
-    assert app.services.camera_properties["width_px"] == 1280
+    assert app.services.tracking.arriving_size_px == (1280, 720)
+    assert app.services.tracking.properties["width_px"] == 1280
     assert not app.shows("The camera gives")
 
 
@@ -141,7 +141,7 @@ def test_a_camera_that_cannot_focus_has_no_button(usb, start_app):
     usb.modes, usb.controls = {(640, 480): 30}, {}
     app = start_app(camera_flag="0")
     app.tap("Set up")
-    app.wait_until(lambda: app.services.arriving_size_px)
+    app.wait_until(lambda: app.services.tracking.arriving_size_px)
     assert not app.find("Refocus")
 
 

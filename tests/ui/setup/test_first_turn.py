@@ -42,11 +42,11 @@ def begin_the_battle(app):
     app.tap("3")
     app.tap("9")
     assert not isinstance(app.screen.match.question, Arrange | Roll)
-    assert app.shows("’s turn") and not app.screen.play.stage.virtual
+    assert app.shows("’s turn") and not app.play.virtual
 
 
 def gap_in_play(app):
-    a, b = app.screen.play.situation.toys.values()
+    a, b = app.play.situation.toys.values()
     return a.pose.distance_to(b.pose)
 
 

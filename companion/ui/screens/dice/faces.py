@@ -40,7 +40,6 @@ class FacesScreen(Page):
             self.ids.pad.add_widget(key)
 
     def tick(self, now_s: float) -> None:
-        self.desk.roll_for(None, now_s)
         if self.desk.replies:
             self._hear(self.desk.replies.pop(0))
 

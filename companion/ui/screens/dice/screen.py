@@ -20,6 +20,7 @@ from firmware_bridge import Die, PairedDie, Port, State, Status
 class DiceScreen(Page):
     def __init__(self, shell: Shell) -> None:
         self.desk = shell.services.dice
+        self.desk.lent = True
         self._shown: Status | None = None
         super().__init__(shell)
 
@@ -28,8 +29,10 @@ class DiceScreen(Page):
         self.ids.tray.show_tray(self.desk.tray)
         self._show_die()
 
+    def leave(self) -> None:
+        self.desk.lent = False
+
     def tick(self, now_s: float) -> None:
-        self.desk.roll_for(None, now_s)
         self.ids.tray.follow(self.desk.tray)
         if self._shown != self._status():
             self._show_die()

@@ -64,7 +64,8 @@ class HomeScreen(Page):
             ToolTile(label=tool.label, icon=tool.icon, compact=self.compact, action=partial(self._open, tool))
             for tool in TOOLS
         )
-        self._unsaved = playing.still_unsaved(self.shell)
+        self.services.save_unsaved()
+        self._unsaved = self.services.unsaved
         self._listing.look()
         self._show_latest()
 
@@ -73,11 +74,9 @@ class HomeScreen(Page):
             self._show_latest()
         if self._unsaved and now_s >= self._retry_s:
             self._retry_s = now_s + RETRY_SAVING_S
-            if playing.still_unsaved(self.shell) != self._unsaved:
+            self.services.save_unsaved()
+            if self.services.unsaved != self._unsaved:
                 self.refresh()
-
-    def leave(self) -> None:
-        playing.still_unsaved(self.shell)
 
     def open_saved(self) -> None:
         self.shell.push(SavedScreen(self.shell))

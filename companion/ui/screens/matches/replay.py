@@ -7,6 +7,7 @@ from kivy.metrics import dp
 from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, ObjectProperty
 from kivy.uix.widget import Widget
 
+from companion.core.scene import Scene
 from companion.games.answers import Arranged, Moved
 from companion.geometry.pose import Point
 from companion.match.match import Match
@@ -18,7 +19,6 @@ from companion.ui.layouts import load_layout
 from companion.ui.play.cards import PieceCard
 from companion.ui.screens.matches.pictures import Photo, extent_of_view, photo_texture
 from companion.ui.shell import Screen, Shell
-from companion.ui.table.scene import Scene
 from companion.ui.widgets.basics import Tappable, Text
 
 PACE_S = 1.2

@@ -49,7 +49,7 @@ class ResultScreen(Screen):
     def _undo(self) -> None:
         self.shell.back()
         if isinstance(screen := self.shell.screen, PlayScreen):
-            screen.step(screen.play.undo)
+            screen.undo()
 
 
 load_layout(__file__)

@@ -96,7 +96,7 @@ class PlannerScreen(SplitScreen):
         self.ids.foot.show(self._small_table())
 
     def _size_warning(self) -> list[Widget]:
-        arriving = self.services.arriving_size_px
+        arriving = self.services.tracking.arriving_size_px
         if not (camera := ("your camera", arriving) if arriving else self._previewed):
             return []
         name, size_px = camera

@@ -1,14 +1,14 @@
 import pytest
 
+from companion.core.commands import History, Request
 from companion.games.answers import Chose, LifeSet, Rolled
 from companion.geometry.pose import Pose, Transform
-from companion.match.match import Match
-from tests.match.scripted import PLACES, Scripted
+from tests.core.scripted import PLACES, Scripted
 
 
 @pytest.fixture
 def table(tmp_path):
-    return Scripted.begun(tmp_path / "a.match")
+    return Scripted(tmp_path).begin()
 
 
 def test_a_carried_toy_shows_its_cost_but_cannot_yet_be_confirmed(table):
@@ -18,12 +18,12 @@ def test_a_carried_toy_shows_its_cost_but_cannot_yet_be_confirmed(table):
 
 
 def test_a_dropped_snapshot_loses_no_leg(table):
-    table.play.answer(table.put("A", Pose(0, 15), Pose(10, 15)).situation.move.answer)
+    table.put("A", Pose(0, 15), Pose(10, 15)).tap("Confirm the move")
     assert (table.battle.actions, table.situation.move, table.situation.strays) == (6, None, ())
 
 
 def test_a_move_carries_the_cameras_error_bars(table):
-    table.play.answer(table.put("A", Pose(37.03, 0)).situation.move.answer)
+    table.put("A", Pose(37.03, 0)).tap("Confirm the move")
     assert table.match.question.prompt == "Close call"
 
 
@@ -35,7 +35,7 @@ def test_a_toy_put_back_was_never_moved(table):
 
 def test_a_nudge_may_be_counted_but_is_otherwise_forgotten(table):
     assert not table.put("A", Pose(0.8, 0)).situation.move.binding
-    table.play.answer(Chose("end"))
+    table.reply(Chose("end"))
     assert (table.battle.figure("A").pose, table.situation.strays) == (PLACES["A"], ())
 
 
@@ -46,7 +46,7 @@ def test_a_toy_moved_out_of_turn_gets_a_ghost_until_it_is_back(table):
 
 
 def test_or_is_left_where_it_is(table):
-    table.put("B", Pose(30, 0)).play.answer(table.play.leave_where_it_is("B"))
+    table.put("B", Pose(30, 0)).tap("Leave it where it is")
     assert (table.battle.figure("B").pose.x, table.battle.actions, table.situation.strays) == (30, 9, ())
 
 
@@ -56,16 +56,16 @@ def test_a_covered_toy_has_not_moved(table):
 
 
 def test_undo_across_a_move_guides_the_toy_back(table):
-    table.play.answer(table.put("A", Pose(15, 0)).situation.move.answer)
-    table.play.undo()
+    table.put("A", Pose(15, 0)).tap("Confirm the move")
+    table.gesture(History.UNDO)
     assert (table.situation.move, table.situation.strays[0].guided) == (None, True)
     assert table.put("A", Pose(0.3, 0)).situation.strays == ()
     assert table.put("A", Pose(5, 0)).situation.move.preview.summary == "5 in · 1 action"
 
 
 def test_a_transformed_toy_is_confirmed_when_it_is_back_and_not_before(table):
-    table.play.answer(Chose("transform"))
-    table.play.answer(Rolled((1,)))
+    table.reply(Chose("transform"))
+    table.reply(Rolled((1,)))
     assert (
         table.wait(3).change("A", seen=False).wait(1).change("A", seen=True).wait(3).battle.step == "return"
     )
@@ -77,24 +77,22 @@ def test_a_transformed_toy_is_confirmed_when_it_is_back_and_not_before(table):
 def test_a_dead_camera_leaves_the_pieces_to_a_finger(table):
     table.change("A", pose=Pose(3, 0), at_rest=False)
     table.trouble = "Unplugged."
-    table.show().play.drag("A", Pose(20, 0))
-    table.play.drop("A")
-    table.play.answer(table.situation.move.answer)
+    table.show().drag("A", Pose(20, 0))
+    table.tap("Confirm the move")
     assert (table.battle.actions, table.situation.strays) == (7, ())
 
 
 def test_a_fingers_word_stands_until_the_toy_itself_moves(table):
-    table.play.drag("A", Pose(20, 0))
-    table.play.drop("A")
-    table.play.answer(table.show().situation.move.answer)
+    table.drag("A", Pose(20, 0))
+    table.show().tap("Confirm the move")
     assert table.show().situation.move is None
     assert table.put("A", Pose(26, 0)).situation.move.preview.summary == "6 in · 1 action"
 
 
 def test_the_app_says_where_to_move_its_piece_and_waits_for_it(tmp_path):
-    table = Scripted.begun(tmp_path / "a.match", by_app={0}, auto_roll=True)
-    table.put("B", Pose(6, 0)).play.answer(table.play.leave_where_it_is("B"))
-    table.play.answer(LifeSet("C", 0))  # which leaves it one enemy, in the void
+    table = Scripted(tmp_path, auto_roll=True).begin(by_app={0})
+    table.put("B", Pose(6, 0)).tap("Leave it where it is")
+    table.reply(LifeSet("C", 0))  # which leaves it one enemy, in the void
     (stray,) = table.wait(30).situation.strays
     revision = table.match.revision
     assert (stray.piece.id, stray.guided) == ("A", True)
@@ -104,38 +102,33 @@ def test_the_app_says_where_to_move_its_piece_and_waits_for_it(tmp_path):
 
 @pytest.mark.parametrize(("auto_dodge", "step"), [(True, "dodge"), (False, "offer_dodge")])
 def test_the_obvious_dodge_is_taken_unless_that_is_switched_off(tmp_path, auto_dodge, step):
-    table = Scripted.begun(tmp_path / "a.match", auto_dodge=auto_dodge)
-    table.play.answer(Chose("shoot:B"))
-    table.play.answer(Rolled((1,)))
+    table = Scripted(tmp_path, auto_dodge=auto_dodge).begin()
+    table.reply(Chose("shoot:B"))
+    table.reply(Rolled((1,)))
     assert table.wait(3).battle.step == step
 
 
 def test_nothing_answers_by_itself_after_an_undo(tmp_path):
-    table = Scripted.begun(tmp_path / "a.match", auto_roll=True)
-    table.play.answer(Chose("transform"))
+    table = Scripted(tmp_path, auto_roll=True).begin()
+    table.reply(Chose("transform"))
     assert isinstance(table.wait(1.5).match.entry.answer, Rolled)
-    table.play.undo()
+    table.gesture(History.UNDO)
     assert table.wait(5).battle.step == "transform"
 
 
 ELSEWHERE = Transform(13, -70, 125)
 
 
-def reopened(table, places):
-    table.play.close()
-    return Scripted(Match.open(table.match.journal.file.path), places, ELSEWHERE)
-
-
 def test_toys_that_still_stand_find_the_board_under_a_moved_camera(table):
-    again = reopened(table, {**PLACES, "C": Pose(20, 9)})
-    assert again.play.aligned
+    again = table.reopened({**PLACES, "C": Pose(20, 9)}, ELSEWHERE)
+    assert not again.session.play.backend.search
     assert [stray.piece.id for stray in again.situation.strays] == ["C"]
 
 
 def test_on_a_cleared_table_the_first_toy_back_fixes_place_and_direction(table):
-    again = reopened(table, {"B": PLACES["B"]})
-    assert (again.play.aligned, again.play.stage.first.id) == (False, "B")
-    again.play.fix_board()
+    again = table.reopened({"B": PLACES["B"]}, ELSEWHERE)
+    assert again.prompt.title == "Place B"
+    again.tap("It stands here")
     assert [(stray.piece.id, stray.guided) for stray in again.situation.strays] == [("A", True), ("C", True)]
 
     assert len(again.put("A", Pose(5, 5)).situation.strays) == 2
@@ -144,12 +137,11 @@ def test_on_a_cleared_table_the_first_toy_back_fixes_place_and_direction(table):
 
 
 def test_a_piece_whose_toy_is_never_seen_can_be_dragged_turn_after_turn(table):
-    again = reopened(table, {"B": PLACES["B"], "C": PLACES["C"]})
-    again.play.put_back("A")
+    again = table.reopened({"B": PLACES["B"], "C": PLACES["C"]}, ELSEWHERE)
+    again.tap("It is on its outline")
     for x in (10, 20):
-        again.play.drag("A", Pose(x, 0))
-        again.play.drop("A")
-        again.play.answer(again.situation.move.answer)
+        again.drag("A", Pose(x, 0))
+        again.tap("Confirm the move")
     assert (again.battle.actions, again.situation.strays) == (7, ())
 
 
@@ -159,21 +151,21 @@ def test_a_long_toy_turned_enough_to_change_a_gap_has_moved(table, heading, astr
 
 
 def test_a_destroyed_toy_in_someones_hand_holds_nothing_up(table):
-    table.play.answer(LifeSet("C", 0))
-    table.change("C", at_rest=False).play.answer(Chose("shoot:B"))
-    table.play.answer(Rolled((1,)))
+    table.reply(LifeSet("C", 0))
+    table.change("C", at_rest=False).reply(Chose("shoot:B"))
+    table.reply(Rolled((1,)))
     assert table.wait(3).battle.step == "dodge"
 
 
 def test_a_toy_that_only_happens_to_be_the_right_distance_away_fixes_nothing(table):
-    again = reopened(table, {"A": PLACES["A"], "B": Pose(0, 40, 180)})
-    assert not again.play.aligned
-    assert not again.change("B", pose=ELSEWHERE.pose(PLACES["B"]), at_rest=False).play.aligned
-    assert again.put("B", PLACES["B"]).play.aligned
+    again = table.reopened({"A": PLACES["A"], "B": Pose(0, 40, 180)}, ELSEWHERE)
+    assert again.session.play.backend.search
+    assert again.change("B", pose=ELSEWHERE.pose(PLACES["B"]), at_rest=False).session.play.backend.search
+    assert not again.put("B", PLACES["B"]).session.play.backend.search
 
 
 def test_the_table_can_be_set_out_again_somewhere_else(table):
-    table.play.find_board_again()
-    table.show().put("A", Pose(5, 5)).play.fix_board()
+    table.reply(Request.FIND_BOARD_AGAIN)
+    table.show().put("A", Pose(5, 5)).tap("It stands here")
     assert table.situation.ghosts["B"].pose.point == pytest.approx((40, 0))
     assert table.put("B", Pose(45, 5, 180)).put("C", Pose(45, 25, 180)).situation.strays == ()

@@ -3,75 +3,67 @@
 from dataclasses import replace
 from itertools import combinations
 
+from companion.core.scene import Scene
 from companion.games.questions import Arrange
-from companion.games.view import Line, Piece, Tone
+from companion.games.view import Line, Tone
+from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Transform
 from companion.match.play import Play
-from companion.ui.table.scene import Scene
 
 MAT_MARGIN_CELLS = 0.6
 WINGS_CELLS = 1.6  # while pieces wait beside the mat
 BLIND_MARGIN_INCHES = 14
 
 
-def scene_of(play: Play, selected: str | None) -> Scene:
-    view, situation, move = play.match.view, play.situation, play.situation.move
-    transform = play.board_from_table
-    if (search := play.stage.search) and search.blank:
+def scene_of(play: Play, selected: str | None, units: Units) -> Scene:
+    view, situation, move = play.board.view, play.situation, play.situation.move
+    transform = play.backend.board_from_table
+    if (search := play.backend.search) and search.blank:
         return Scene(play.sight.top_down, in_view=_in_view(play), lines=search.taps)
     previewed = move.preview if move and move.binding else None
-    arranging = isinstance(play.match.question, Arrange)
-    turnable = selected if arranging else getattr(play.match.question, "mover", None)
-    by_finger = turnable and (
-        play.stage.virtual or play.board.where[turnable].by_hand or turnable in situation.unseen
-    )
+    arranging = isinstance(play.board.question, Arrange)
+    turnable = selected if arranging else getattr(play.board.question, "mover", None)
+    by_finger = turnable and (play.tracks[turnable].by_finger or turnable in situation.unseen)
     return Scene(
         top_down=play.sight.top_down if transform else None,
         board_from_table=transform or Transform(),
-        in_view=() if play.stage.virtual else _in_view(play),
+        in_view=_in_view(play),
         grid=view.grid,
         marks=view.marks + (previewed.marks if previewed else ()),
         callouts=previewed.marks if previewed and previewed.close_call else (),
         zones=view.zones,
-        lines=previewed.lines if previewed else view.lines or _front_line(play),
+        lines=previewed.lines if previewed else view.lines or _front_line(play, units),
         pieces=tuple(
-            replace(piece, name=play.name(piece.id), placed=situation.toys.get(piece.id))
+            replace(piece, name=play.backend.label(piece), placed=situation.toys.get(piece.id))
             for piece in view.pieces
         ),
         ghosts=situation.ghosts,
         unseen=situation.unseen,
         handle_on=turnable
-        if by_finger and turnable and not play.apps_turn and _has_a_front(play, turnable)
+        if by_finger
+        and turnable
+        and not play.board.by_app(play.board.question.side)
+        and _has_a_front(play, turnable)
         else None,
-    )
-
-
-def pieces_of(play: Play) -> tuple[Piece, ...]:
-    """For their cards, which say so when a working camera has lost sight of a toy."""
-    filming = play.aligned and play.sight.snapshot.in_view and not (play.stage.virtual or play.sight.trouble)
-    hidden = play.situation.unseen & play.board.toys.keys() if filming else set()
-    return tuple(
-        replace(piece, tags=("Out of sight", *piece.tags)) if piece.id in hidden else piece
-        for piece in play.match.view.pieces
     )
 
 
 def extent_of(play: Play) -> tuple[Point, ...]:
     """The mat; or else what the camera sees, and any piece beyond that."""
-    view = play.match.view
-    if (search := play.stage.search) and search.blank and (seen := _in_view(play)):
+    view = play.board.view
+    if (search := play.backend.search) and search.blank and (seen := _in_view(play)):
         return seen
     if view.grid:
         waiting = any(not (piece.placed or piece.out) for piece in view.pieces)
-        (x, y), margin = view.grid.size, WINGS_CELLS if waiting or not play.aligned else MAT_MARGIN_CELLS
+        (x, y), margin = view.grid.size, WINGS_CELLS if waiting or play.backend.search else MAT_MARGIN_CELLS
         return (
             Point(-margin, -margin),
             Point(x + margin, -margin),
             Point(x + margin, y + margin),
             Point(-margin, y + margin),
         )
-    if play.stage.corners:
-        return play.stage.corners
+    if play.virtual:
+        return play.virtual.corners
     seen = _in_view(play)
     margin = 2 if seen else BLIND_MARGIN_INCHES
     return (
@@ -80,21 +72,19 @@ def extent_of(play: Play) -> tuple[Point, ...]:
     )
 
 
-def _front_line(play: Play) -> tuple[Line, ...]:
+def _front_line(play: Play, units: Units) -> tuple[Line, ...]:
     """While sides are set out on an open table, the gap between the two nearest enemies."""
-    view, toys = play.match.view, play.situation.toys
+    view, toys = play.board.view, play.situation.toys
     if view.grid or not play.situation.arrangement:
         return ()
     placed = [(piece.side, toys[piece.id]) for piece in view.pieces if piece.id in toys]
     enemies = [(a, b) for (ours, a), (theirs, b) in combinations(placed, 2) if ours != theirs]
     nearest = sorted(enemies, key=lambda pair: pair[0].pose.distance_to(pair[1].pose))[:1]
-    return tuple(
-        Line(a.nearest_points(b), Tone.REACH, play.settings.units.say(a.gap_to(b))) for a, b in nearest
-    )
+    return tuple(Line(a.nearest_points(b), Tone.REACH, units.say(a.gap_to(b))) for a, b in nearest)
 
 
 def _in_view(play: Play) -> tuple[Point, ...]:
-    transform = play.board_from_table
+    transform = play.backend.board_from_table
     return tuple(map(transform.point, play.sight.snapshot.in_view)) if transform else ()
 
 

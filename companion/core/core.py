@@ -1,0 +1,136 @@
+"""Owns the camera, the die, the match and the clock. It runs whichever screen is showing, or with none."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random, SystemRandom
+from typing import Any
+
+from companion.core.dice import DiceDesk
+from companion.core.player_files import PlayerFiles
+from companion.core.session import Session
+from companion.core.tracking import Tracking, Watch
+from companion.games.lineup import Lineup
+from companion.games.rules import Game
+from companion.geometry.pose import Inches
+from companion.geometry.table import Table
+from companion.match.match import Match, new_match_path
+from companion.setup.enrolment import with_spares
+from companion.tracking.frames import FrameSource
+from companion.tracking.lazy_source import LazySource
+from companion.tracking.picture_sizes import SizePx, parse_size
+from companion.tracking.sight import Sight
+from companion.tracking.sources import open_source, webcam_of
+from companion.tracking.watch import LiveWatcher
+
+
+@dataclass
+class Core(PlayerFiles):
+    """One thread owns it, and calls `tick` many times a second."""
+
+    camera_flag: str | None = None  # --camera, which holds for this run only
+    watch: Watch = LiveWatcher
+    open_source: Callable[[str], FrameSource] = open_source
+    clock: Callable[[], float] = time.monotonic
+    rng: Random = field(default_factory=SystemRandom)
+    background: Executor | None = field(default_factory=lambda: ThreadPoolExecutor(1, "virtual table"))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.dice = DiceDesk(self.settings.die)
+        self.tracking = Tracking(self, self.watch)
+        self.session: Session | None = None
+        self.unsaved: list[Match] = []  # left while the disk would not take them, and not to be lost
+        self._revisions = count(1)
+        self._spare_size: Inches | None = None
+
+    @property
+    def camera(self) -> str:
+        """Empty for the virtual table."""
+        return self.camera_flag or self.settings.camera
+
+    @property
+    def camera_size_px(self) -> SizePx | None:
+        """What a webcam is asked for. None for the best that it has."""
+        return parse_size(self.settings.camera_size)
+
+    def tick(self) -> None:
+        now_s, session = self.clock(), self.session
+        if session:
+            session.tick(now_s, self.look)
+        rolling = session and session.players_roll and not self.dice.lent
+        rolled = self.dice.roll_for(session.match if session and rolling else None, now_s)
+        if session and rolled:
+            session.reply(session.presentation.prompt.revision, rolled)
+
+    def look(self) -> Sight:
+        """Through the chosen camera, which this opens."""
+        if self.session and not self.session.play.virtual:
+            self.tracking.look_for(self.session.play.backend.table)
+        if not self.tracking.is_open:
+            self.tracking.open(LazySource(self.camera, self._open_camera))
+        return self.tracking.sight
+
+    def expect_new_toys(self, marker_size: Inches | None) -> None:
+        """Has the camera look for markers of that size that belong to no toy yet, or stop doing so."""
+        if marker_size != self._spare_size:
+            self._spare_size = marker_size
+            self._look_for_own_toys()
+
+    def change_settings(self, **changes: Any) -> None:
+        if "camera" in changes and changes["camera"] != self.camera:
+            self.camera_flag = None
+            self.tracking.release()
+        if "camera_size" in changes:
+            self.tracking.release()
+        super().change_settings(**changes)
+
+    def change_table(self, table: Table) -> None:
+        super().change_table(table)
+        self._look_for_own_toys()
+
+    def can_film(self, game: Game[Any, Any], lineup: Lineup) -> bool:
+        """Figures that have no toys play on the virtual table, whatever camera is set up."""
+        toys = {toy.id for toy in self.table.toys}
+        return bool(self.camera and (game.mat or any(entrant.id in toys for entrant in lineup.entrants)))
+
+    def new_match(self, game: Game[Any, Any], lineup: Lineup) -> Match:
+        path = new_match_path(self.folder.matches, game)
+        return Match.begin(path, game, lineup, self.house(game), self.settings.units)
+
+    def enter(self, match: Match) -> Session:
+        self.leave_match()
+        self.unsaved = [each for each in self.unsaved if each is not match]
+        can_film = not match.lineup.virtual and self.can_film(match.game, match.lineup)
+        self.session = Session(
+            match, self, self.rng, self._revisions, can_film=can_film, background=self.background
+        )
+        return self.session
+
+    def leave_match(self) -> None:
+        if self.session:
+            self.unsaved = [self.session.match, *self.unsaved]
+            self.session = None
+            self._look_for_own_toys()
+        self.save_unsaved()
+
+    def save_unsaved(self) -> None:
+        for match in self.unsaved:
+            match.close()
+        self.unsaved = [match for match in self.unsaved if match.journal.problem]
+
+    def close(self) -> None:
+        self.leave_match()
+        self.tracking.release()
+        self.dice.close()
+
+    def _look_for_own_toys(self) -> None:
+        self.tracking.look_for(with_spares(self.table, self._spare_size) if self._spare_size else self.table)
+
+    def _open_camera(self, name: str) -> FrameSource:
+        source = self.open_source(name)
+        if webcam := webcam_of(source):
+            webcam.size_px = self.camera_size_px
+        return source

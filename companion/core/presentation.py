@@ -1,0 +1,81 @@
+"""Everything that people see or hear of a match at one moment. Screens read this, and nothing behind it."""
+
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from companion.core.prompts import Prompt
+from companion.core.scene import Scene
+from companion.games.events import Event
+from companion.games.lineup import Side
+from companion.games.questions import Choice
+from companion.games.view import Piece, View
+from companion.geometry.pose import Inches, Point
+from companion.match.match import Match
+from companion.match.play import Play
+from companion.storage.errors import FileProblem
+
+LOG_LINES = 5
+LATEST_CHARACTERS = 130  # more would cover the table, and the log has it all
+
+
+@dataclass(frozen=True)
+class Story:
+    """It changes only with an answer, an undo or a redo."""
+
+    number: int = 0  # the match's revision
+    news: tuple[Event, ...] = ()  # what has just happened, to be announced once
+    log: tuple[Event, ...] = ()  # newest first
+    latest: str = ""
+    can_undo: bool = False
+    can_redo: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Presentation:
+    prompt: Prompt
+    scene: Scene
+    extent: tuple[Point, ...]  # of the board, for a screen to fit in
+    story: Story
+    view: View
+    sides: tuple[Side, ...]
+    pieces: tuple[Piece, ...]  # for their cards
+    focusable: frozenset[str]  # pieces that a tap would bring forward
+    notes: tuple[tuple[str, str], ...]  # an icon and a message for each trouble
+    move_length: Inches | None
+    finished: bool
+
+
+def story_of(match: Match, news: tuple[Event, ...] = ()) -> Story:
+    try:
+        log = tuple(match.recent_events(LOG_LINES))
+    except FileProblem:  # a note says so as soon as an answer cannot be saved
+        log = tuple(reversed(match.entry.events))
+    # A roll's result stays in sight while the next roll is asked for.
+    texts = (event.text for event in match.entry.events or log[:1] if event.kind != "turn")
+    told = list(accumulate(texts, lambda a, b: f"{a} {b}"))
+    latest = "".join([text for text in told if len(text) <= LATEST_CHARACTERS][-1:] or told[:1])
+    return Story(match.revision, news, log, latest, match.journal.can_undo, match.journal.can_redo)
+
+
+def pieces_of(play: Play) -> tuple[Piece, ...]:
+    """Their cards say so when a working camera has lost sight of a toy."""
+    hidden = play.situation.unseen & play.toys.keys() if play.filming and not play.backend.search else set()
+    return tuple(
+        replace(piece, tags=("Out of sight", *piece.tags)) if piece.id in hidden else piece
+        for piece in play.board.view.pieces
+    )
+
+
+def focusable(play: Play) -> frozenset[str]:
+    question = play.board.question
+    options = question.options if isinstance(question, Choice) else ()
+    return frozenset({*play.board.spots, *(option.target for option in options if option.target)})
+
+
+def notes_of(play: Play) -> tuple[tuple[str, str], ...]:
+    sight, problem = play.sight, play.match.journal.problem
+    notes = [("content-save-off", f"Not saved: {problem.mistakes[0]} Play can go on.")] if problem else []
+    if sight.trouble:
+        return (*notes, ("webcam-off", f"{sight.trouble} Until then, drag the pieces."))
+    worst = sorted(sight.snapshot.advice, key=lambda advice: not advice.blocking)[:1]
+    return (*notes, *(("webcam", advice.message) for advice in worst))
