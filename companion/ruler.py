@@ -39,6 +39,8 @@ class Ruler:
         self._trails: dict[str, _Trail] = {}
 
     def see(self, snapshot: TableSnapshot) -> None:
+        if snapshot.frame_id != self.snapshot.frame_id:  # points and trails mean nothing in another frame
+            self.ends, self._trails = [end for end in self.ends if not isinstance(end, Point)], {}
         self.snapshot = snapshot
         found = (self._find(toy) for toy in self.table.toys)
         self.figures = {figure.toy.id: figure for figure in found if figure}

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from uuid import UUID
+
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Pose, path_length
 from companion.geometry.snapshot import Reading, Rest, TableSnapshot
@@ -42,3 +45,12 @@ def test_a_figure_that_the_tracker_forgets_is_let_go():
     ruler.pick("a")
     ruler.see(TableSnapshot())
     assert not ruler.ends
+
+
+def test_a_point_and_a_trail_do_not_outlive_their_frame():
+    ruler = ruler_at((0, 0))
+    ruler.see(rested((0, 0), (3, 0)))
+    ruler.pick("a")
+    ruler.pick(Point(3, 4))
+    ruler.see(replace(rested((40, 40)), frame_id=UUID(int=1)))
+    assert ruler.ends == ["a"] and not ruler.paths()

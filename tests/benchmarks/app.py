@@ -17,9 +17,13 @@ import psutil
 os.environ.setdefault("SDL_VIDEODRIVER", "offscreen")
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 
+from concurrent.futures import ThreadPoolExecutor
+
+from companion.core.commands import Drag, Request
 from companion.geometry.pose import Pose
 from companion.tracking.sight import Sight
 from companion.tracking.watch import LiveWatcher
+from tests.ui import films
 
 FRAME_S = 1 / 15
 EVENING_FRAMES = 50_000
@@ -60,29 +64,33 @@ def frames(app, each, until):
 
 def smoothness(folder):
     """A figure is dragged throughout, so that every frame has the same to draw."""
-    watchers = []
-
-    def watch(source, table):
-        watchers.append(lambda: LiveWatcher(source, table))
-        return Idle()
-
-    app = start_app(folder, watch=watch)
+    watchers = iter([lambda *_: Idle(), LiveWatcher])
+    app = start_app(
+        folder,
+        watch=lambda source, table: next(watchers)(source, table),
+        table_flag=films.table_file(folder),
+        camera_flag="Webcam",
+        open_source=lambda _: films.two_toys().camera(),
+        background=ThreadPoolExecutor(1),
+    )
     app.tap("Transformers D20")
     app.tap("Start")
-    play = app.play
+    session = app.services.session
 
     def drag(number):
-        play.drag("sample-1", Pose(-40 + number % 200 / 4, 10))
+        session.gesture(Drag("starscream", Pose(-40 + number % 200 / 4, 10)))
 
     frames(app, drag, lambda lengths: len(lengths) == 20)
     ordinary = statistics.median(frames(app, drag, lambda lengths: len(lengths) == 100))
-    play.stage.watcher = watchers[0]()
-    calibrating = frames(app, drag, lambda _: play.sight.top_down)
-    filmed = frames(app, drag, lambda lengths: len(lengths) == 200)
-    print(f"An ordinary frame, with no camera: {ordinary * 1000:.1f} ms")
+    app.services.tracking.release()
+    calibrating = frames(app, drag, lambda _: app.play.sight.top_down)
+    session.reply(session.presentation.prompt.revision, Request.WITHOUT_CAMERA)
+    frames(app, drag, lambda _: app.play.sight.top_down)
+    virtual = frames(app, drag, lambda lengths: len(lengths) == 200)
+    print(f"An ordinary frame, with no picture: {ordinary * 1000:.1f} ms")
     check("the longest frame during the first calibration, in ordinary ones", max(calibrating) / ordinary, 3)
-    print(f"A drag on the filmed table: {statistics.median(filmed) / ordinary:.2f} ordinary ones")
-    check("the longest frame of that drag, in its median ones", max(filmed) / statistics.median(filmed), 3)
+    print(f"A drag on the virtual table: {statistics.median(virtual) / ordinary:.2f} ordinary ones")
+    check("the longest frame of that drag, in its median ones", max(virtual) / statistics.median(virtual), 3)
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     check("memory of the app and its measuring process, MB", sum(megabytes(each) for each in processes), 500)
     app.close()
@@ -94,6 +102,9 @@ class Idle:
     def latest(self):
         return self.sight
 
+    def close(self):
+        pass
+
 
 def megabytes(process):
     """Counting a library that two processes share only once."""
@@ -102,7 +113,7 @@ def megabytes(process):
 
 
 def evening(folder):
-    """Frames go through tracker and screen in one process. Each turn is a move, and then a wait."""
+    """On the virtual table. Each turn is a move, and then a wait."""
     app = start_app(folder)
     for label in ("Transformers D20", "Start", "Start the battle", "1", "2", "3", "4"):
         app.tap(label)

@@ -91,10 +91,9 @@ def test_a_match_is_not_left_for_it(filmed, tmp_path):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_it_holds_the_table_that_the_match_was_measured_with(app, tmp_path, game):
+def test_it_holds_the_table_that_the_match_is_played_on(app, tmp_path, game):
     playing.enter(app.shell, begun(tmp_path / "a.match", game))
-    app.wait_until(lambda: app.play.sight.snapshot.readings)
-    markers = set(app.play.sight.snapshot.readings)
+    markers = {toy.shape.marker for toy in app.play.toys.values()}
     app.tap("More")
     app.tap(BUTTON)
     assert app.shows("a picture of the virtual table")

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from companion.core.commands import Drag
-from companion.geometry.pose import Point
+from companion.geometry.pose import Point, Pose
 from companion.ui.screens.matches.result import ResultScreen
 from companion.ui.widgets.basics import Tappable
 from tests.ui.driver import PORTRAIT, SMALL
@@ -177,3 +177,24 @@ def test_a_button_that_is_replaced_under_the_finger_does_nothing(app):
     app.release(finger)
     assert app.shell.sheet is None
     assert app.shows("9 of 9 actions")
+
+
+def test_the_app_plays_on_while_another_screen_is_on_top(app):
+    for label in ("Transformers D20", "Start", "Start the battle"):
+        app.tap(label)
+    app.services.change_settings(auto_roll=True)
+    app.tap("More")
+    app.tap("Dice")
+    revision = app.play.match.revision
+    app.wait(2.5)
+    assert app.play.match.revision >= revision + 2
+
+
+def test_a_distance_typed_for_a_move_that_has_changed_meanwhile_is_not_taken(app):
+    screen = to_first_turn(app)
+    app.drag_piece(STARSCREAM, (-30, 5))
+    app.tap("Type the distance")
+    screen.session.gesture(Drag(STARSCREAM, Pose(0, 5)))
+    app.type("3")
+    app.tap("Done")
+    assert app.shows("The game has moved on") and app.shows("9 of 9 actions")

@@ -3,11 +3,12 @@
 import pytest
 
 from companion.geometry.lengths import Units
-from companion.geometry.pose import Pose
+from companion.geometry.pose import Point, Pose, Transform
 from companion.geometry.typed_lengths import parse_length
 from companion.tracking.frames import SourceError
 from companion.virtual.clips import Clip
 from tests.ui import films
+from tests.ui.autoplay import play_to_the_end
 from tests.ui.inspection import inspect
 
 
@@ -94,3 +95,25 @@ def test_next_week_the_toys_are_guided_back_on_another_table(start_app, tmp_path
     world.place("wreckage", Pose(*first.ahead(60).point, 340))
     app.wait_until(lambda: app.shows("Starscream’s turn"))
     assert app.shows("9 of 9 actions")
+
+
+@pytest.mark.slow
+def test_a_whole_battle_is_filmed_from_its_first_turn_to_its_last(start_app, tmp_path):
+    world = films.two_toys()
+    app = start_app(table_flag=films.table_file(tmp_path), **films.under(world))
+    to_first_turn(app)
+    start = {piece: toy.pose for piece, toy in app.play.situation.toys.items()}
+    world_from_board = Transform.fitting(
+        [pose.point for pose in start.values()], [Point(-30, 0), Point(30, 0)]
+    )
+
+    def hand(piece, pose):
+        if pose:
+            world.place(piece, world_from_board.pose(pose))
+        else:
+            world.remove(piece)
+
+    play = app.play
+    events = play_to_the_end(app, hand=hand)
+    assert events[-1].kind == "end" and "move" in {event.kind for event in events}
+    assert not any(track.by_finger for track in play.tracks.values())
