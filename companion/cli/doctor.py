@@ -16,7 +16,7 @@ import cv2
 
 from companion.cli.dice import describe
 from companion.cli.doctor_report import check_report, save_report
-from companion.games.catalogue import GAMES
+from companion.games.catalogue import GAMES, rosters
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
@@ -208,7 +208,7 @@ def data_folder() -> Iterator[Finding]:
     yield Finding(Level.OK, f"{folder.root} can be written to.")
     loaders: dict[Path, Callable[[Path], object]] = {
         folder.table: load_table,
-        folder.roster: load_roster,
+        **{folder.roster(game): partial(load_roster, spec=spec) for game, spec in rosters()},
         folder.settings: _check_settings,
         **{
             folder.house(key): partial(load_house, game.package, game.house_type)

@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from calibration import Camera
 from companion.cli.measure_report import ruling_in_words
 from companion.cli.measurement import Measurement, Range
-from companion.games.transformers.ranges import Band
+from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
 
@@ -24,7 +24,7 @@ DRAWN_PX = 3840  # lines are drawn large and then shrunk, which smooths them
 SAVED_PX = 1920
 NEIGHBOURS, CROWD = 2, 12  # each figure's nearest are drawn, and in a crowd only the very nearest
 INK, PAPER = "#14171c", "#f4f6f8"
-BAND_COLOURS = {Band.MELEE: "#ff8a7a", Band.VOID: "#ffd166", Band.RANGED: "#7fe0c3"}
+TONE_COLOURS = {Tone.BAD: "#ff8a7a", Tone.WARNING: "#ffd166", Tone.GOOD: "#7fe0c3"}
 
 
 def check_picture_path(path: Path, source: str) -> None:
@@ -47,7 +47,7 @@ def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
     ranges = _nearest(measurement.ranges, NEIGHBOURS if len(measurement.figures) <= CROWD else 1)
     tapes = [each.a.placed.nearest_points(each.b.placed) for each in ranges]
     for each, (start, end) in zip(ranges, tapes, strict=True):
-        sheet.tape(start, end, BAND_COLOURS[each.ruling.band])
+        sheet.tape(start, end, TONE_COLOURS.get(each.ruling.tone, PAPER))
     for figure in measurement.figures:
         sheet.outline(figure.placed.outline())
     for corners in measurement.snapshot.outlines.values():
@@ -57,7 +57,7 @@ def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
     for each, (start, end) in zip(ranges, tapes, strict=True):
         middle = Point((start.x + end.x) / 2, (start.y + end.y) / 2)
         words = f"{units.say_finely(each.gap.inches)} · {ruling_in_words(each)}"
-        sheet.label(middle, words, INK, BAND_COLOURS[each.ruling.band])
+        sheet.label(middle, words, INK, TONE_COLOURS.get(each.ruling.tone, PAPER))
     with _writing(path):
         sheet.finished().save(path)
 

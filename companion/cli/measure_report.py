@@ -6,12 +6,12 @@ from rich.table import Table
 from rich.text import Text
 
 from companion.cli.measurement import DECIMALS, Figure, Measurement, Range
-from companion.games.transformers.ranges import Band
+from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.tracking.advice import listed
 from companion.tracking.frames import Skipped
 
-BAND_STYLES = {Band.MELEE: "bold red", Band.VOID: "yellow", Band.RANGED: "green"}
+TONE_STYLES = {Tone.BAD: "bold red", Tone.WARNING: "yellow", Tone.GOOD: "green"}
 
 
 def as_json(measurement: Measurement) -> dict[str, object]:
@@ -24,9 +24,9 @@ def as_json(measurement: Measurement) -> dict[str, object]:
                 "b": each.b.shape.marker,
                 "gap": each.gap.inches,
                 "uncertainty": each.gap.uncertainty,
-                "band": each.ruling.band.value,
+                "band": each.ruling.band,
                 "modifier": each.ruling.modifier,
-                "close_call": each.close_call,
+                "close_call": each.ruling.close_call,
             }
             for each in measurement.ranges
         ],
@@ -64,9 +64,9 @@ def skipped_in_words(skipped: Skipped) -> str:
 
 
 def ruling_in_words(each: Range) -> str:
-    band, modifier = each.ruling
-    words = f"{band} {modifier:+}".replace("-", "−") if modifier else str(band)
-    return words + ", close call" * each.close_call
+    band, modifier = each.ruling.band, each.ruling.modifier
+    words = f"{band} {modifier:+}".replace("-", "−") if modifier else band
+    return words + ", close call" * each.ruling.close_call
 
 
 def as_text(measurement: Measurement, units: Units) -> RenderableType:
@@ -92,6 +92,6 @@ def _range_table(ranges: list[Range], units: Units) -> Table:
             *(Text(figure.name + " (covered)" * (not figure.reading.seen)) for figure in (each.a, each.b)),
             units.say_finely(each.gap.inches),
             units.say_finely(max(each.gap.uncertainty, 0.01)),
-            Text(ruling_in_words(each), style=BAND_STYLES[each.ruling.band]),
+            Text(ruling_in_words(each), style=TONE_STYLES.get(each.ruling.tone, "")),
         )
     return table

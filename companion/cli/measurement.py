@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from calibration import Camera
-from companion.games.transformers.ranges import Ruling, is_close_call, rule_on
+from companion.games.catalogue import GAMES
+from companion.games.distances import GapRuling
 from companion.geometry.footprint import Placed
 from companion.geometry.gaps import Gap, measure_gap
 from companion.geometry.snapshot import Reading, TableSnapshot
@@ -13,6 +14,7 @@ from companion.geometry.table import Shape, Table, Toy
 from companion.tracking.frames import Frame
 
 DECIMALS = 3
+RULE_ON_GAP = next(game.rule_on_gap for game in GAMES.values() if game.rule_on_gap)
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class Range:
     a: Figure
     b: Figure
     gap: Gap
-    ruling: Ruling
-    close_call: bool
+    ruling: GapRuling
 
 
 @dataclass(frozen=True)
@@ -91,4 +92,4 @@ def _range(snapshot: TableSnapshot, a: Figure, b: Figure) -> Range:
     exact = measure_gap(snapshot, a.shape, b.shape)
     # Rounded before it is ruled on, so that the ruling follows from the printed numbers.
     gap = Gap(round(exact.inches, DECIMALS), round(exact.uncertainty, DECIMALS))
-    return Range(a, b, gap, rule_on(gap.inches), is_close_call(gap))
+    return Range(a, b, gap, RULE_ON_GAP(gap))

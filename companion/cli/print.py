@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from companion.games.formula_x.game import FORMULA_X
-from companion.games.formula_x.house import RACES, House
+from companion.games.catalogue import map_sets
+from companion.games.printables import Mat
 from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.likely_units import ANCHOR_SIZE, CELL_SIZE, MARKER_SIZE, UsualRange
 from companion.geometry.mats import USUAL_CELL
@@ -16,7 +16,7 @@ from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
 from companion.geometry.typed_lengths import bare_number, parse_length
 from companion.printing.kit import kit_pdf
-from companion.printing.mats import USUAL_GRID, Mat, check_cell, mat_pages
+from companion.printing.mats import USUAL_GRID, check_cell, mat_pages
 from companion.printing.pages import bind
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
@@ -28,6 +28,7 @@ from companion.storage.table_file import load_table, unit_doubts
 
 GRIDS = {"squares": SquareGrid, "hexes": HexGrid}
 TOKENS = {"tanks": tank_tokens, "round": round_tokens}
+MAP_SETS = [maps for _, maps in map_sets()]
 
 
 def _parse_grid(text: str) -> tuple[int, int]:
@@ -49,6 +50,14 @@ def _one_of(*choices: str) -> "click.Choice[str]":
     return click.Choice(choices, case_sensitive=False)
 
 
+def _map_options(command: Callable[..., None]) -> Callable[..., None]:
+    """An option for one map of each game's set, such as --race."""
+    for maps in reversed(MAP_SETS):
+        words = f"Print one {maps.singular} map instead of the kit."
+        command = click.option(f"--{maps.singular}", type=click.IntRange(1, maps.count), help=words)(command)
+    return command
+
+
 @click.command("print")
 @click.option(
     "--out", type=click.Path(path_type=Path), default="kit.pdf", show_default=True, help="The PDF to write."
@@ -60,9 +69,11 @@ def _one_of(*choices: str) -> "click.Choice[str]":
 @click.option("--anchor-size", type=_length(ANCHOR_SIZE), metavar="LENGTH", help="In place of 4 in.")
 @click.option("--marker-size", type=_length(MARKER_SIZE), metavar="LENGTH", help="In place of 1.5 in.")
 @click.option(
-    "--mat", type=_one_of(*GRIDS, "races"), help="Print a mat, or all five race maps, instead of the kit."
+    "--mat",
+    type=_one_of(*GRIDS, *(maps.plural for maps in MAP_SETS)),
+    help="Print a mat, or all of a game’s maps, instead of the kit.",
 )
-@click.option("--race", type=click.IntRange(1, RACES), help="Print one race map instead of the kit.")
+@_map_options
 @click.option("--tokens", type=_one_of(*TOKENS), multiple=True, help="Print tokens instead of the kit.")
 @click.option("--grid", type=_parse_grid, metavar="COLUMNSxROWS", help="Of a plain mat, in place of 20x14.")
 @click.option(
@@ -75,14 +86,16 @@ def command(
     anchor_size: Inches | None,
     marker_size: Inches | None,
     mat: str | None,
-    race: int | None,
     tokens: tuple[str, ...],
     grid: tuple[int, int] | None,
     cell: Inches | None,
+    **map_numbers: int | None,
 ) -> None:
     """Make a PDF of the markers, or of mats and tokens, at exact size."""
     sized = anchor_size is not None or marker_size is not None
-    for_mats = bool(mat or race or tokens)
+    picked = {name: number for name, number in map_numbers.items() if number}
+    for_mats = bool(mat or picked or tokens)
+    map_flags = "".join(f", --{maps.singular}" for maps in MAP_SETS)
     for mistaken, message in (
         (out.suffix.lower() != ".pdf", f"--out names the PDF to write, so end it in .pdf: {out} does not."),
         (
@@ -90,16 +103,16 @@ def command(
             "--table and the sizes are for the kit. Print it apart from mats and tokens.",
         ),
         (table and sized, "The table file gives the sizes. Change them there, or leave out --table."),
-        (race and mat in GRIDS, "--race is a mat of its own. Leave out --mat."),
+        *((mat in GRIDS, f"--{name} is a mat of its own. Leave out --mat.") for name in picked),
         (grid and mat not in GRIDS, "--grid goes with --mat squares or --mat hexes."),
-        (cell is not None and not for_mats, "--cell goes with --mat, --race or --tokens."),
+        (cell is not None and not for_mats, f"--cell goes with --mat{map_flags} or --tokens."),
     ):
         if mistaken:
             raise click.UsageError(message)
     try:
         if for_mats:
             pdf = _mats_and_tokens(
-                _mats(mat, race, grid), tokens, Paper(paper), USUAL_CELL if cell is None else cell
+                _mats(mat, picked, grid), tokens, Paper(paper), USUAL_CELL if cell is None else cell
             )
         else:
             pdf = _kit(table, Paper(paper), anchor_size, marker_size)
@@ -122,13 +135,16 @@ def _kit(path: Path | None, paper: Paper, anchor_size: Inches | None, marker_siz
     return kit_pdf(table, paper, marker_size=KIT_MARKER_SIZE if marker_size is None else marker_size)
 
 
-def _mats(kind: str | None, race: int | None, grid: tuple[int, int] | None) -> list[Mat]:
+def _mats(kind: str | None, picked: dict[str, int], grid: tuple[int, int] | None) -> list[Mat]:
     if kind in GRIDS:
         return [Mat.plain(GRIDS[kind](*(grid or USUAL_GRID)))]
-    if not (kind or race):
-        return []
-    house = load_house(FORMULA_X.package, House, DataFolder.default().house(FORMULA_X.key))
-    return [Mat.race(each, house.terrains) for each in ([house.maps[race - 1]] if race else house.maps)]
+    mats: list[Mat] = []
+    for game, maps in map_sets():
+        number = picked.get(maps.singular)
+        if number or kind == maps.plural:
+            every = maps.mats(load_house(game.package, game.house_type, DataFolder.default().house(game.key)))
+            mats += [every[number - 1]] if number else every
+    return mats
 
 
 def _mats_and_tokens(mats: list[Mat], tokens: tuple[str, ...], paper: Paper, cell: Inches) -> bytes:

@@ -21,9 +21,8 @@ from scipy.stats import binomtest
 from companion.games.catalogue import GAMES
 from companion.games.lineup import MAX_ENTRANTS, Entrant, Lineup
 from companion.games.referee import Referee
+from companion.games.roster import Roster, RosterEntry, RosterSpec
 from companion.games.rules import Game
-from companion.games.transformers.fighter import Fighter
-from companion.games.transformers.recruits import enlist
 from companion.games.wording import percent
 from companion.geometry.lengths import Units
 from companion.match.match import Match
@@ -48,7 +47,7 @@ SIDE_COLUMNS = ("side", "team")
 @click.option(
     "--roster",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Transformers to field, as TOML or CSV. A Side column sets their sides.",
+    help="Toys to field, as TOML or CSV. A Side column sets their sides.",
 )
 @click.option(
     "--save",
@@ -61,7 +60,7 @@ def command(
 ) -> None:
     """Play the app against itself, to test whether sides are fair."""
     game = GAMES[key]
-    if roster and not game.uses_roster:
+    if roster and not game.roster:
         raise click.UsageError(f"{game.title} takes no roster. Its line-up is in its house data.")
     try:
         house = load_house(game.package, game.house_type, DataFolder.default().house(key))
@@ -81,9 +80,10 @@ def command(
 def _lineup(game: Game[Any, Any], house: Any, roster: Path | None) -> Lineup:
     entrants = game.recruits(house)
     names: list[str] = []
-    if roster:
+    if roster and (spec := game.roster):
         is_toml = roster.suffix.lower() == ".toml"
-        entrants, names = _sided(roster, load_roster(roster) if is_toml else import_csv(roster, house.sizes))
+        entries = load_roster(roster, spec) if is_toml else import_csv(roster, spec, spec.named_values(house))
+        entrants, names = _sided(roster, entries, spec)
     if reason := objection(game, entrants):
         raise click.ClickException(reason)
     lineup = line_up(game, entrants, by_app=range(game.most_sides))
@@ -94,24 +94,28 @@ def _lineup(game: Game[Any, Any], house: Any, roster: Path | None) -> Lineup:
     return lineup
 
 
-def _sided(roster: Path, fighters: Sequence[Fighter]) -> tuple[tuple[Entrant, ...], list[str]]:
+def _sided(roster: Path, entries: Roster, spec: RosterSpec[Any]) -> tuple[tuple[Entrant, ...], list[str]]:
     """On the sides that the roster names, with those names. If it names none, all on two even sides."""
-    sides = [_side_of(fighter) for fighter in fighters]
+    sides = [_side_of(entry) for entry in entries]
     names: dict[str, str] = {}
     for side in filter(None, sides):
         names.setdefault(side.casefold(), side)
     if not names:
-        if len(fighters) > MAX_ENTRANTS:
+        if len(entries) > MAX_ENTRANTS:
             raise FileProblem(
                 roster, f"a match takes at most {MAX_ENTRANTS} figures. Pick some in a Side column."
             )
-        return evened([enlist(fighter, n % 2) for n, fighter in enumerate(fighters)]), []
-    entrants = (enlist(f, list(names).index(s.casefold())) for f, s in zip(fighters, sides, strict=True) if s)
+        return evened([replace(spec.enlist(entry), side=n % 2) for n, entry in enumerate(entries)]), []
+    entrants = (
+        replace(spec.enlist(entry), side=list(names).index(side.casefold()))
+        for entry, side in zip(entries, sides, strict=True)
+        if side
+    )
     return tuple(entrants), list(names.values())
 
 
-def _side_of(fighter: Fighter) -> str:
-    return next((text.strip() for column, text in fighter.notes if column.casefold() in SIDE_COLUMNS), "")
+def _side_of(entry: RosterEntry) -> str:
+    return next((text.strip() for column, text in entry.notes if column.casefold() in SIDE_COLUMNS), "")
 
 
 def _play(

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from companion.games.catalogue import rosters
 from companion.games.forms import Value
+from companion.games.roster import Roster
 from companion.games.rules import Game
-from companion.games.transformers.fighter import Fighter
 from companion.geometry.table import Table
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
@@ -33,7 +35,10 @@ class PlayerFiles:
         self.problems: list[str] = []
         self.settings = self._loaded(self.folder.settings, load_settings, Settings())
         self.table = self._loaded(self.table_path, load_table, Table())
-        self.roster: tuple[Fighter, ...] = self._loaded(self.folder.roster, load_roster, ())
+        self.rosters: dict[str, Roster] = {
+            game.key: self._loaded(self.folder.roster(game), partial(load_roster, spec=spec), ())
+            for game, spec in rosters()
+        }
 
     @property
     def table_path(self) -> Path:
@@ -52,9 +57,12 @@ class PlayerFiles:
         self.table = table
         self.save(save_table, self.table_path, table)
 
-    def change_roster(self, roster: tuple[Fighter, ...]) -> None:
-        self.roster = roster
-        self.save(save_roster, self.folder.roster, roster)
+    def change_rosters(self, changed: Mapping[str, Roster]) -> None:
+        """Saves those that differ. A game that is left out keeps its roster."""
+        for game, spec in rosters():
+            if game.key in changed and changed[game.key] != self.rosters[game.key]:
+                self.rosters = {**self.rosters, game.key: changed[game.key]}
+                self.save(partial(save_roster, spec=spec), self.folder.roster(game), changed[game.key])
 
     def house(self, game: Game[Any, Any]) -> BaseModel:
         try:

@@ -7,11 +7,15 @@ from typing import Generic, Protocol, TypeVar
 from pydantic import BaseModel
 
 from companion.games.answers import Answer, Measurement, Moved
+from companion.games.distances import GapRuling, SmallTable
 from companion.games.events import Event
 from companion.games.forms import Field
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
+from companion.games.printables import MapSet
 from companion.games.questions import Question
+from companion.games.roster import RosterSpec
 from companion.games.view import Line, Mark, View
+from companion.geometry.gaps import Gap
 from companion.geometry.grids import Grid
 from companion.geometry.lengths import Units
 
@@ -99,5 +103,8 @@ class Game(Generic[State, House]):
     side_names: tuple[str, ...] = ()  # else they are named for their colours
     most_sides: int = MAX_SIDES
     solo: bool = False  # each entrant is a side of its own, and lends it its name
-    uses_roster: bool = False
     mat: type[Grid] | None = None  # None for an open table
+    roster: RosterSpec[House] | None = None  # if the players field their own toys, with stats
+    maps: MapSet[House] | None = None  # to print
+    small_table: SmallTable | None = None  # for the planner
+    rule_on_gap: Callable[[Gap], GapRuling] | None = None  # for `companion measure`

@@ -9,9 +9,8 @@ from pydantic import BaseModel
 
 from companion.games.forms import Value, filled_in
 from companion.games.lineup import MAX_ENTRANTS, Entrant, Lineup, Side
+from companion.games.roster import RosterEntry
 from companion.games.rules import Game
-from companion.games.transformers.fighter import Fighter
-from companion.games.transformers.recruits import enlist
 from companion.geometry.table import Table, Toy
 from companion.match.colours import SIDE_COLOURS
 
@@ -19,15 +18,15 @@ FAIR_WITHIN = 0.1  # of the strongest side's worth
 
 
 def bench(
-    game: Game[Any, Any], house: BaseModel, roster: Sequence[Fighter] = (), table: Table | None = None
+    game: Game[Any, Any], house: BaseModel, roster: Sequence[RosterEntry] = (), table: Table | None = None
 ) -> tuple[Entrant, ...]:
     """Who could play, with sides suggested. A player's own toys take the place of the samples."""
     toys = {toy.id: toy for toy in table.toys} if table else {}
-    if not game.uses_roster:
+    if game.roster is None:
         return game.recruits(house)
-    own = [_measured(enlist(fighter), toys.get(fighter.id)) for fighter in roster]
+    own = [_measured(game.roster.enlist(entry), toys.get(entry.id)) for entry in roster]
     # A toy that the roster lacks borrows a sample's stats: those of its name, or the next in line.
-    samples, listed = game.recruits(house), {fighter.id for fighter in roster}
+    samples, listed = game.recruits(house), {entry.id for entry in roster}
     by_name = {sample.name.casefold(): sample for sample in samples}
     for number, toy in enumerate(toy for toy in toys.values() if toy.id not in listed):
         sample = by_name.get(toy.name.casefold(), samples[number % len(samples)])

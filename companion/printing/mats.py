@@ -1,12 +1,10 @@
-"""Square mats, hex mats and race maps, tiled over sheets with their anchors built in."""
+"""Square mats, hex mats and games' maps, tiled over sheets with their anchors built in."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
 
-from companion.games.formula_x.course import FINISH, START
-from companion.games.formula_x.house import Map, Terrain
-from companion.geometry.grids import Cell, Grid, HexGrid
+from companion.games.printables import Mat, MatTerrain
+from companion.geometry.grids import Cell, Grid
 from companion.geometry.lengths import Units
 from companion.geometry.mats import ANCHOR_CELLS, ANCHOR_PLOT_CELLS, USUAL_CELL, mat_anchors
 from companion.geometry.pose import Inches
@@ -36,24 +34,6 @@ _STEPS = (
         "Put the loose anchors away and let the camera see the whole mat. The app knows it by its own six.",
     ),
 )
-
-
-@dataclass(frozen=True)
-class Mat:
-    title: str
-    grid: Grid
-    terrain: Mapping[Cell, Terrain] = field(default_factory=dict)
-    ends: Mapping[Cell, str] = field(default_factory=dict)  # a race's start and finish
-
-    @staticmethod
-    def plain(grid: Grid) -> "Mat":
-        return Mat("Hex mat" if isinstance(grid, HexGrid) else "Square mat", grid)
-
-    @staticmethod
-    def race(race: Map, terrains: Sequence[Terrain]) -> "Mat":
-        course, by_symbol = race.course, {terrain.symbol: terrain for terrain in terrains}
-        terrain = {cell: by_symbol[symbol] for cell, symbol in course if symbol in by_symbol}
-        return Mat(race.name, course.grid, terrain, {course.start: START, course.finish: FINISH})
 
 
 def check_cell(cell: Inches) -> None:
@@ -113,8 +93,8 @@ def _draw_cells(pen: Pen, mat: Mat, near: Box) -> None:
         with pen.at(x, y):
             if terrain:
                 terrain_art.draw_sign(pen, terrain)
-            if cell in mat.ends:
-                terrain_art.draw_end(pen, mat.ends[cell])
+            if cell in mat.letters:
+                terrain_art.draw_letter(pen, mat.letters[cell])
 
 
 def _draw_guide(mat: Mat, cell: Inches, sheets: Tiling, area: Box, pen: Pen) -> None:
@@ -133,7 +113,7 @@ def _draw_guide(mat: Mat, cell: Inches, sheets: Tiling, area: Box, pen: Pen) -> 
         place = (area.left + index % 2 * (width + 0.25), bottom - 0.5 - index // 2 * 0.8)
         draw_step(pen, place, index + 1, title, words, width)
     with pen.at(area.left, bottom - 2.25):
-        _draw_key(pen, list(dict.fromkeys(mat.terrain.values())), area.width)
+        _draw_key(pen, mat.grid, list(dict.fromkeys(mat.terrain.values())), area.width)
 
 
 def _draw_overview(pen: Pen, mat: Mat, cell: Inches, sheets: Tiling, scale: float) -> None:
@@ -151,14 +131,13 @@ def _draw_overview(pen: Pen, mat: Mat, cell: Inches, sheets: Tiling, scale: floa
             pen.text((0.15, -0.145), tile.name, 9, WHITE, bold=True, align="centre", room=0.27)
 
 
-def _draw_key(pen: Pen, terrains: Sequence[Terrain], width: Inches) -> None:
-    hexes = HexGrid(1, 1)
-    middle = hexes.centre(Cell(0, 0))
-    outline = [(x - middle.x, y - middle.y) for x, y in hexes.corners(Cell(0, 0))]
+def _draw_key(pen: Pen, grid: Grid, terrains: Sequence[MatTerrain], width: Inches) -> None:
+    middle = grid.centre(Cell(0, 0))
+    outline = [(x - middle.x, y - middle.y) for x, y in grid.corners(Cell(0, 0))]
     for index, terrain in enumerate(sorted(terrains, key=lambda terrain: terrain.name)):
         x, y = index % 4 * width / 4, -(index // 4) * 0.46
         with pen.at(x + 0.18, y, scale=0.36):
             pen.polygon(outline, terrain_art.tint(terrain), GRID_LINE, 1.5)
             terrain_art.draw_sign(pen, terrain)
         pen.text((x + 0.45, y + 0.02), terrain.name, 9.5, bold=True, room=width / 4 - 0.5)
-        pen.text((x + 0.45, y - 0.13), terrain_art.effect(terrain), 8, SOFT)
+        pen.text((x + 0.45, y - 0.13), terrain.effect, 8, SOFT)

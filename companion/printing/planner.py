@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Degrees, Inches, Point
 
-FULL_GAME: Inches = 120.0  # the longest range at which a battle starts
-LEAST_FACTOR = 0.2  # that the game accepts
 LOWEST_CAMERA: Inches = 18.0
 HIGHEST_CAMERA: Inches = 240.0
 LARGEST_SPACE: Inches = 600.0
@@ -92,11 +90,6 @@ class Plan:
     def sharp_enough(self) -> bool:
         """False when even the largest markers would be small in the picture."""
         return self.marker_size * self.pixels_an_inch >= MARKER_PX
-
-    @property
-    def small_table_factor(self) -> float:
-        """Scales the rules' distances so that a full game fits; 1 when it already does."""
-        return min(max(math.floor(20 * max(self.width, self.depth) / FULL_GAME) / 20, LEAST_FACTOR), 1.0)
 
     def advice(self, units: Units = Units.INCHES) -> tuple[str, ...]:
         say = units.say

@@ -1,43 +1,32 @@
-"""How a race map's terrain looks on paper: a pale tint, and a sign that survives a black-only printer."""
+"""How a map's terrain looks on paper: a pale tint, and a sign that survives a black-only printer."""
 
 import math
 from collections.abc import Callable
 
-from companion.games.formula_x.house import Terrain
+from companion.games.printables import MatTerrain
 from companion.printing.pen import INK, SOFT, WHITE, Pen
 
 OTHER_TINT = "#e7e0f3"
 
 
-def tint(terrain: Terrain) -> str:
+def tint(terrain: MatTerrain) -> str:
     if terrain.icon in _ART:
         return _ART[terrain.icon][0]
-    return WHITE if _is_plain(terrain) else OTHER_TINT
+    return OTHER_TINT if terrain.symbol else WHITE
 
 
-def draw_sign(pen: Pen, terrain: Terrain) -> None:
-    """About the origin, for a hex one unit across. Terrain that players invent shows its symbol."""
+def draw_sign(pen: Pen, terrain: MatTerrain) -> None:
+    """About the origin, for a cell one unit across. Terrain that players invent shows its symbol."""
     if terrain.icon in _ART:
         _, colour, draw = _ART[terrain.icon]
         draw(pen, colour)
-    elif not _is_plain(terrain):
+    elif terrain.symbol:
         pen.text((0, -0.12), terrain.symbol, 24, SOFT, bold=True, align="centre")
 
 
-def draw_end(pen: Pen, letter: str) -> None:
+def draw_letter(pen: Pen, letter: str) -> None:
     pen.disc((0, 0), 0.36, INK)
     pen.text((0, -0.15), letter, 30, WHITE, bold=True, align="centre")
-
-
-def effect(terrain: Terrain) -> str:
-    if terrain.blocks:
-        return "No way through"
-    harm = f", {terrain.harm} harm" if terrain.harm else ""
-    return f"Costs {terrain.cost:g}{harm}"
-
-
-def _is_plain(terrain: Terrain) -> bool:
-    return not (terrain.icon or terrain.blocks or terrain.harm) and terrain.cost == 1
 
 
 def _peaks(pen: Pen, colour: str) -> None:

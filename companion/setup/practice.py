@@ -7,7 +7,6 @@ from companion.geometry.pose import Inches, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import KIT_ANCHORS, Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
-from companion.setup.enrolment import VEHICLE
 from companion.virtual.scene import Look
 from companion.virtual.table import VirtualTable
 
@@ -17,7 +16,12 @@ PRINT_SCALE = 0.97  # so that the tape has something to find
 
 
 def _toy(name: str, robot: Shape, vehicle: Footprint, vehicle_height: Inches) -> Toy:
-    return Toy(name.lower(), name, robot, {VEHICLE: replace(robot, footprint=vehicle, height=vehicle_height)})
+    return Toy(
+        name.lower(),
+        name,
+        robot,
+        {Look.VEHICLE.value: replace(robot, footprint=vehicle, height=vehicle_height)},
+    )
 
 
 TOYS = (
@@ -58,7 +62,7 @@ class Practice:
 
     def transform(self, marker: int, mode: str) -> None:
         toy = next(toy for toy in TOYS if toy.shape.marker == marker)
-        self._place(toy, self._standing[toy.id][0], mode)
+        self._place(toy, self._standing[toy.id][0], mode if mode in toy.modes else "")
 
     def move(self, toy_id: str, to: Pose, snapshot: TableSnapshot) -> None:
         """To a place in the snapshot's frame, or as near as the playing area allows."""

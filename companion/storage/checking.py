@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -20,6 +20,7 @@ from companion.storage.errors import FileProblem, quoted, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[int | str, ...]
+Synonyms = Mapping[str, str]  # from another word for a key, to the key
 
 MAX_NAME = 100
 
@@ -62,15 +63,16 @@ _BOUNDS = {
 }
 
 
-def folded_key(typed: str) -> str:
+def folded_key(typed: str, synonyms: Synonyms) -> str:
     key = typed.lower().replace("-", "_")
-    return "fireblast" if key == "firepower" else key  # the toys' boxes use both
+    return synonyms.get(key, key)
 
 
 class Section(BaseModel):
     """Part of a file that people type: keys in any letter case, and no unknown ones."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    synonyms: ClassVar[Synonyms] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -79,7 +81,7 @@ class Section(BaseModel):
             return data
         folded: dict[str, Any] = {}
         for typed, value in data.items():
-            key = folded_key(typed)
+            key = folded_key(typed, cls.synonyms)
             if key in folded:
                 raise ValueError(f"{quoted(key)} is given twice. Keep one.")
             if isinstance(value, bool) and key in cls.model_fields:

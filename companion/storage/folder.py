@@ -4,10 +4,11 @@ import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import platformdirs
 
+from companion.games.rules import Game
 from companion.storage.disk import explain
 from companion.storage.errors import FileProblem
 
@@ -29,10 +30,6 @@ class DataFolder:
     @property
     def table(self) -> Path:
         return self.root / "table.toml"
-
-    @property
-    def roster(self) -> Path:
-        return self.root / "roster.toml"
 
     @property
     def settings(self) -> Path:
@@ -57,6 +54,11 @@ class DataFolder:
 
     def house(self, game_key: str) -> Path:
         return self.root / "house" / f"{game_key}.toml"
+
+    def roster(self, game: Game[Any, Any]) -> Path:
+        return self.root / (
+            game.roster.file if game.roster and game.roster.file else f"rosters/{game.key}.toml"
+        )
 
     def prepare(self) -> None:
         """Makes the folder, and raises FileProblem unless it can be written to."""

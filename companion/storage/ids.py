@@ -1,4 +1,4 @@
-"""The ids that join a toy in the table file to a fighter in the roster."""
+"""The ids that join a toy in the table file to its entry in a roster."""
 
 import re
 from collections.abc import Container, Mapping

@@ -1,76 +1,78 @@
-"""The roster: each fighter's stats."""
+"""A game's roster: the stats that each toy has in it."""
 
-from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, create_model
 
-from companion.games.transformers.fighter import STAT_NAMES, Fighter, Stats
-from companion.games.transformers.house import Size, Stat
+from companion.games.roster import Roster, RosterEntry, RosterSpec
 from companion.storage.checking import Entries, Mistakes, Name, Section
 from companion.storage.ids import assign_ids
 from companion.storage.toml_file import Data, read_toml
 from companion.storage.toml_saving import save_toml
 
-MAX_FIGHTERS = 2000
+MAX_ENTRIES = 2000
 MAX_NOTES = 100
 MAX_NOTE_CHARACTERS = 5000
 
 Note = Annotated[str, StringConstraints(max_length=MAX_NOTE_CHARACTERS)]
 
 
-class FighterEntry(Section):
-    id: Name | None = None
-    name: Name
-    size: Size
-    strength: Stat
-    intelligence: Stat
-    speed: Stat
-    endurance: Stat
-    rank: Stat
-    courage: Stat
-    fireblast: Stat
-    skill: Stat
-    notes: tuple[tuple[Note, Note], ...] = Field(default=(), max_length=MAX_NOTES)
+@cache
+def entry_model(spec: RosterSpec[Any]) -> type[Section]:
+    """Checks one entry, as it was typed in a TOML file or a spreadsheet."""
+    fields: dict[str, Any] = {
+        "id": (Name | None, None),
+        "name": (Name, ...),
+        **{column.key: (int, Field(ge=column.least, le=column.most)) for column in spec.columns},
+        "notes": (tuple[tuple[Note, Note], ...], Field(default=(), max_length=MAX_NOTES)),
+    }
+    model = create_model("TypedEntry", __base__=Section, **fields)
+    model.synonyms = {word: column.key for column in spec.columns for word in column.synonyms}
+    return model
 
 
-class _Outline(Section):
-    fighter: Annotated[Entries, Field(max_length=MAX_FIGHTERS)]
+def load_roster(path: Path, spec: RosterSpec[Any]) -> Roster:
+    return _roster(path, read_toml(path), spec)
 
 
-def load_roster(path: Path) -> tuple[Fighter, ...]:
-    return _roster(path, read_toml(path))
+def save_roster(path: Path, roster: Roster, spec: RosterSpec[Any]) -> None:
+    def tidy(data: Data) -> Data:
+        return _data(_roster(path, data, spec), spec)
+
+    save_toml(path, _data(roster, spec), tidy, entry_model(spec).synonyms)
 
 
-def save_roster(path: Path, fighters: tuple[Fighter, ...]) -> None:
-    save_toml(path, _data(fighters), lambda data: _data(_roster(path, data)))
-
-
-def fighters_from(entries: dict[str, FighterEntry], mistakes: Mistakes) -> tuple[Fighter, ...]:
-    """Takes entries by their places in a file, and raises if that file had any mistake."""
-    ids = assign_ids({place: (entry.id, entry.name) for place, entry in entries.items()}, mistakes)
+def roster_from(entries: dict[str, Section], mistakes: Mistakes) -> Roster:
+    """Takes checked entries by their places in a file, and raises if that file had any mistake."""
+    fields = {place: dict(entry) for place, entry in entries.items()}
+    ids = assign_ids({place: (each["id"], each["name"]) for place, each in fields.items()}, mistakes)
     if mistakes:
         raise mistakes.problem()
     return tuple(
-        Fighter(
-            ids[place], entry.name, entry.size, Stats(*(getattr(entry, s) for s in STAT_NAMES)), entry.notes
-        )
-        for place, entry in entries.items()
+        RosterEntry(ids[place], each["name"], _stats(each), each["notes"]) for place, each in fields.items()
     )
 
 
-def _roster(path: Path, data: Data) -> tuple[Fighter, ...]:
+def _stats(fields: Data) -> dict[str, int]:
+    return {key: value for key, value in fields.items() if key not in ("id", "name", "notes")}
+
+
+def _roster(path: Path, data: Data, spec: RosterSpec[Any]) -> Roster:
     mistakes = Mistakes(path)
-    mistakes.check(_Outline, data)
-    entries = {key.lower(): value for key, value in data.items()}.get("fighter")
-    return fighters_from(dict(mistakes.check_each(FighterEntry, entries, "fighter", MAX_FIGHTERS)), mistakes)
+    outline: dict[str, Any] = {spec.noun: Annotated[Entries, Field(max_length=MAX_ENTRIES)]}
+    mistakes.check(create_model("Outline", __base__=Section, **outline), data)
+    entries = {key.lower(): value for key, value in data.items()}.get(spec.noun)
+    return roster_from(
+        dict(mistakes.check_each(entry_model(spec), entries, spec.noun, MAX_ENTRIES)), mistakes
+    )
 
 
-def _data(fighters: tuple[Fighter, ...]) -> Data:
+def _data(roster: Roster, spec: RosterSpec[Any]) -> Data:
     entries = [
-        {"id": fighter.id, "name": fighter.name, "size": fighter.size, **asdict(fighter.stats)}
-        | ({"notes": [list(note) for note in fighter.notes]} if fighter.notes else {})
-        for fighter in fighters
+        {"id": entry.id, "name": entry.name, **{c.key: entry.stats[c.key] for c in spec.columns}}
+        | ({"notes": [list(note) for note in entry.notes]} if entry.notes else {})
+        for entry in roster
     ]
-    return {"fighter": entries} if entries else {}
+    return {spec.noun: entries} if entries else {}

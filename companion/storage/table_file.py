@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from companion.games.catalogue import rosters
 from companion.geometry.footprint import Footprint
 from companion.geometry.table import DEFAULT_DICTIONARY, Shape, Table, Tape, Toy
 from companion.storage.checking import Mistakes
@@ -39,7 +40,7 @@ def load_table(path: Path) -> Table:
 def table_from(path: Path, data: Data) -> Table:
     if not data:
         raise FileProblem(path, "it is empty. A table file lists [anchors], and a [[figure]] for each toy.")
-    if data.keys() == {"fighter"}:
+    if any(data.keys() == {spec.noun} for _, spec in rosters()):
         raise FileProblem(path, "this is a roster. The table file is the one that lists the markers.")
     try:
         return _table(path, data)

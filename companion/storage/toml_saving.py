@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
-from companion.storage.checking import folded_key
+from companion.storage.checking import Synonyms, folded_key
 from companion.storage.disk import exists, keep_copy, read_text, write_text
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.toml_file import FORMAT, Data, parse_toml
@@ -21,7 +21,7 @@ class Inline(dict[str, Any]):
     """A group that is written on one line: { diameter = 3.6 }."""
 
 
-def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data]) -> None:
+def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data], synonyms: Synonyms | None = None) -> None:
     """Changes only the values that differ, so that comments, order and "40 mm" stay as they were typed.
 
     `tidy` checks a file's data, raising FileProblem, and returns it as the app itself would write it.
@@ -30,7 +30,7 @@ def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data]) -> None:
     text = None
     if exists(path) and path.is_file():
         try:
-            text = _edited(path, wanted, tidy)
+            text = _edited(path, wanted, tidy, synonyms or {})
         except NewerFormat:
             raise
         except FileProblem:
@@ -78,14 +78,14 @@ def _value(value: object) -> str:
     )
 
 
-def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data]) -> str | None:
+def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data], synonyms: Synonyms) -> str | None:
     typed = read_text(path)
     before = tidy(parse_toml(path, typed))
     if typed == fresh_toml(before):  # nobody has typed in it
         return fresh_toml(wanted)
     with suppress(TOMLKitError, FileProblem):
         document = tomlkit.parse(re.sub("\r\n?", "\n", typed))
-        _update(document, before, {"format": FORMAT, **wanted})
+        _update(document, before, {"format": FORMAT, **wanted}, synonyms)
         text = tomlkit.dumps(document)
         # tomlkit cannot edit every layout faithfully, and the values matter more than the comments.
         if tidy(parse_toml(path, text)) == wanted:
@@ -93,27 +93,29 @@ def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data]) -> str | Non
     return None
 
 
-def _update(typed: MutableMapping[str, Any], before: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
-    spelling = {folded_key(key): key for key in typed} | {key: key for key in typed}
+def _update(
+    typed: MutableMapping[str, Any], before: Mapping[str, Any], wanted: Mapping[str, Any], synonyms: Synonyms
+) -> None:
+    spelling = {folded_key(key, synonyms): key for key in typed} | {key: key for key in typed}
     for key in before.keys() - wanted.keys():
         typed.pop(spelling.get(key, key), None)
     for key, value in wanted.items():
         name = spelling.get(key, key)
         old = typed.get(name)
         if isinstance(old, AoT) and value:
-            _update_entries(old, before[key], value)
+            _update_entries(old, before[key], value, synonyms)
         elif isinstance(old, MutableMapping) and isinstance(value, Mapping):
-            _update(old, before.get(key, {}), value)
+            _update(old, before.get(key, {}), value, synonyms)
         elif before.get(key) != value or (key == "id" and old is None):
             typed[name] = _item(value)
 
 
-def _update_entries(typed: AoT, before: list[Data], wanted: list[Data]) -> None:
+def _update_entries(typed: AoT, before: list[Data], wanted: list[Data], synonyms: Synonyms) -> None:
     known = {entry.get("id", index): (typed[index], entry) for index, entry in enumerate(before)}
     entries = []
     for index, entry in enumerate(wanted):
         table, old = known.get(entry.get("id", index)) or (tomlkit.table(), {})
-        _update(table, old, entry)
+        _update(table, old, entry, synonyms)
         entries.append(table)
     typed.clear()
     typed.extend(entries)

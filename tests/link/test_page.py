@@ -126,7 +126,7 @@ def test_a_name_is_typed_on_the_tablets_own_keyboard(rig, join, tmp_path):
     rig.until(lambda: not field.focus)
     assert tablet.page.is_hidden("input")
     tap(rig, tablet, "Save")
-    assert [fighter.name for fighter in app.services.roster] == ["Zoë <b>"]
+    assert [fighter.name for fighter in app.services.rosters["transformers"]] == ["Zoë <b>"]
 
 
 def test_a_field_that_the_app_opens_takes_a_length(rig, join):

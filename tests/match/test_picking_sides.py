@@ -4,13 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.games.lineup import Entrant
-from companion.games.transformers.fighter import Fighter
 from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.footprint import Footprint
 from companion.geometry.table import Shape, Table, Toy
 from companion.match import picking_sides
 from tests.games.playing import house_of
-from tests.games.transformers.table import USUAL
+from tests.games.transformers.table import entry
 
 HOUSE = house_of(TRANSFORMERS)
 
@@ -28,9 +27,7 @@ def test_the_sample_line_up_is_fair_and_ready():
 def test_own_toys_replace_the_samples_and_bring_their_footprints():
     car = Shape(3, footprint=Footprint(6, 3))
     toys = (Toy("jazz", "Jazz", Shape(3), {"vehicle": car}), Toy("other", "starscream", Shape(4)))
-    jazz, other = picking_sides.bench(
-        TRANSFORMERS, HOUSE, [Fighter("jazz", "Jazz", 4, USUAL)], Table(toys=toys)
-    )
+    jazz, other = picking_sides.bench(TRANSFORMERS, HOUSE, [entry("jazz", "Jazz")], Table(toys=toys))
     assert (jazz.footprint_in("vehicle"), jazz.stats["size"], jazz.side) == (Footprint(6, 3), 4, 0)
     assert (other.id, other.stats["rank"], other.side) == ("other", 9, 1)
     assert other.summary.endswith("house stats")

@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.games.formula_x.house import House
+from companion.games.formula_x.printables import RACE_MAPS
+from companion.games.printables import Mat
 from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.mats import ROUND_MARKERS, TANK_MARKERS, mat_anchors, round_token, tank_token
 from companion.geometry.pose import Point, Transform
-from companion.printing.mats import Mat, mat_layout, mat_pages
+from companion.printing.mats import mat_layout, mat_pages
 from companion.printing.pages import bind
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.tiling import FLAP
@@ -49,7 +51,7 @@ def test_the_joined_sheets_have_their_cells_where_the_anchors_say(paper, grid, c
 def test_a_race_map_is_printed_the_way_round_that_the_game_has_it():
     house = load_house("companion.games.formula_x", House)
     course = house.maps[0].course
-    picture = assembled(Mat.race(house.maps[0], house.terrains), Paper.A4)
+    picture = assembled(RACE_MAPS.mats(house)[0], Paper.A4)
     fit = picture_from_board(picture, course.grid)
     for cell, symbol in course:
         shade = np.median(crop(picture, fit.point(course.grid.centre(cell)), 0.6, DPI))
@@ -58,8 +60,7 @@ def test_a_race_map_is_printed_the_way_round_that_the_game_has_it():
 
 def test_a_race_maps_guide_has_its_name_and_its_key():
     house = load_house("companion.games.formula_x", House)
-    for race in house.maps:
-        mat = Mat.race(race, house.terrains)
+    for race, mat in zip(house.maps, RACE_MAPS.mats(house), strict=True):
         [guide] = words(bind(mat_pages(mat, Paper.LETTER)[:1], Paper.LETTER, ""))
         assert all(name in guide for name in (race.name, *(terrain.name for terrain in mat.terrain.values())))
 

@@ -1,11 +1,13 @@
 """What the first release stored opens whole."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from companion.games.transformers.fighter import Fighter, Stats
+from companion.games.transformers.fighter import Stats
+from companion.games.transformers.roster import ROSTER as SPEC
 from companion.geometry.footprint import Footprint
 from companion.geometry.lengths import Units
 from companion.geometry.table import Shape, Table, Tape, Toy
@@ -13,6 +15,7 @@ from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
 from companion.storage.table_file import load_table, save_table
 from firmware_bridge.pairing import PairedDie, Port, TextPattern
+from tests.games.transformers.table import entry
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -33,14 +36,14 @@ TABLE = Table(
     ),
 )
 ROSTER = (
-    Fighter(
+    entry(
         "seeker-1",
         "Starscream",
         8,
         Stats(7, 4, 10, 5, 9, 6, 8, 3),
         (("Year", "2007"), ("Bought", "Flohmarkt, Köln")),
     ),
-    Fighter("speed-dial-800", "Speed Dial 800", 1, Stats(4, 8, 5, 6, 3, 2, 1, 7)),
+    entry("speed-dial-800", "Speed Dial 800", 1, Stats(4, 8, 5, 6, 3, 2, 1, 7)),
 )
 SETTINGS = Settings(
     units=Units.CENTIMETRES,
@@ -64,7 +67,7 @@ each_file = pytest.mark.parametrize(
     ("name", "load", "save", "value"),
     [
         ("table.toml", load_table, save_table, TABLE),
-        ("roster.toml", load_roster, save_roster, ROSTER),
+        ("roster.toml", partial(load_roster, spec=SPEC), partial(save_roster, spec=SPEC), ROSTER),
         ("settings.toml", load_settings, save_settings, SETTINGS),
     ],
 )

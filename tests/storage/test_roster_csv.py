@@ -6,16 +6,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.games.transformers.fighter import Fighter, Stats
+from companion.games.transformers.fighter import Stats
+from companion.games.transformers.roster import ROSTER as SPEC
 from companion.storage.errors import FileProblem
 from companion.storage.roster_csv import export_csv, import_csv, merge
-from companion.storage.roster_file import MAX_FIGHTERS, load_roster, save_roster
+from companion.storage.roster_file import MAX_ENTRIES, load_roster, save_roster
+from tests.games.transformers.table import entry
 
-SIZES = {"Real Gear": 1, "Scout": 2, "Core": 2, "Voyager": 8}
+SIZES = {"size": {"Real Gear": 1, "Scout": 2, "Core": 2, "Voyager": 8}}
 HEADER = "Name,Size,Strength,Intelligence,Speed,Endurance,Rank,Courage,Fireblast,Skill,Year\n"
 SHEET = HEADER + "Starscream,Voyager,7,4,10,5,9,6,8,3,2007\nMéga Dial,1,4,8,5,6,3,2,1,7,\n"
-STARSCREAM = Fighter("starscream", "Starscream", 8, Stats(7, 4, 10, 5, 9, 6, 8, 3), (("Year", "2007"),))
-DIAL = Fighter("méga-dial", "Méga Dial", 1, Stats(4, 8, 5, 6, 3, 2, 1, 7))
+STARSCREAM = entry("starscream", "Starscream", 8, Stats(7, 4, 10, 5, 9, 6, 8, 3), (("Year", "2007"),))
+DIAL = entry("méga-dial", "Méga Dial", 1, Stats(4, 8, 5, 6, 3, 2, 1, 7))
+
+
+def sized(toy, size, **changes):
+    return replace(toy, stats=toy.stats | {"size": size}, **changes)
 
 
 @pytest.fixture
@@ -23,7 +29,7 @@ def read(tmp_path):
     def read(text):
         path = tmp_path / "roster.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return import_csv(path, SIZES)
+        return import_csv(path, SPEC, SIZES)
 
     return read
 
@@ -86,9 +92,9 @@ def test_every_bad_cell_is_named_at_once(read):
 
 def test_the_limit_on_rows(read):
     row = "Drone,1,1,1,1,1,1,1,1,1\n"
-    assert len({fighter.id for fighter in read(HEADER + row * MAX_FIGHTERS)}) == MAX_FIGHTERS
-    with pytest.raises(FileProblem, match=f"1 to {MAX_FIGHTERS}"):
-        read(HEADER + row * (MAX_FIGHTERS + 1))
+    assert len({fighter.id for fighter in read(HEADER + row * MAX_ENTRIES)}) == MAX_ENTRIES
+    with pytest.raises(FileProblem, match=f"1 to {MAX_ENTRIES}"):
+        read(HEADER + row * (MAX_ENTRIES + 1))
 
 
 def test_unnamed_and_repeated_columns_are_kept(read):
@@ -97,7 +103,7 @@ def test_unnamed_and_repeated_columns_are_kept(read):
 
 
 def test_a_size_is_exported_by_name_unless_two_classes_share_it():
-    lines = export_csv([STARSCREAM, replace(DIAL, size=2)], SIZES).decode("utf-8-sig").splitlines()
+    lines = export_csv([STARSCREAM, sized(DIAL, 2)], SPEC, SIZES).decode("utf-8-sig").splitlines()
     assert [line.split(",")[1] for line in lines] == ["Size", "Voyager", "2"]
 
 
@@ -109,21 +115,21 @@ awkward = st.text("=+-@'\",;\t\n aé", min_size=1, max_size=8).map(str.strip).fi
 def test_text_comes_back_whole_and_is_never_a_formula(tmp_path_factory, name, heading, note):
     fighters = (replace(DIAL, name=name, id=name, notes=((heading, note),)), STARSCREAM)
     folder = tmp_path_factory.mktemp("sheet")
-    exported = export_csv(fighters, SIZES)
+    exported = export_csv(fighters, SPEC, SIZES)
     cells = [cell for row in csv.reader(io.StringIO(exported.decode("utf-8-sig"))) for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
     (folder / "roster.csv").write_bytes(exported)
-    assert import_csv(folder / "roster.csv", SIZES) == fighters
-    save_roster(folder / "roster.toml", fighters)
-    assert load_roster(folder / "roster.toml") == fighters
+    assert import_csv(folder / "roster.csv", SPEC, SIZES) == fighters
+    save_roster(folder / "roster.toml", fighters, SPEC)
+    assert load_roster(folder / "roster.toml", SPEC) == fighters
 
 
 def test_merging_matches_by_id_then_by_name_and_keeps_ids_and_notes():
     roster = (replace(STARSCREAM, id="toy-1"), replace(DIAL, id="toy-2", notes=(("Box", "lost"),)))
     renamed = replace(DIAL, id="toy-2", name="Dial", notes=(("Year", "2008"),))
     newcomer = replace(DIAL, id="jazz", name="Jazz")
-    assert merge(roster, [newcomer, renamed, replace(STARSCREAM, name="STARSCREAM", size=4)]) == (
-        replace(STARSCREAM, id="toy-1", name="STARSCREAM", size=4),
+    assert merge(roster, [newcomer, renamed, sized(STARSCREAM, 4, name="STARSCREAM")]) == (
+        sized(STARSCREAM, 4, id="toy-1", name="STARSCREAM"),
         replace(renamed, notes=(("Box", "lost"), ("Year", "2008"))),
         newcomer,
     )
@@ -131,11 +137,11 @@ def test_merging_matches_by_id_then_by_name_and_keeps_ids_and_notes():
 
 def test_an_id_made_from_a_name_does_not_overwrite_a_renamed_fighter():
     roster = (replace(STARSCREAM, name="Skywarp"), replace(STARSCREAM, id="starscream-2"))
-    assert merge(roster, [replace(STARSCREAM, size=4)]) == (roster[0], replace(roster[1], size=4))
+    assert merge(roster, [sized(STARSCREAM, 4)]) == (roster[0], sized(roster[1], 4))
 
 
 def test_merging_twins_twice_adds_them_once():
-    twins = (DIAL, replace(DIAL, id="méga-dial-2", size=2))
+    twins = (DIAL, sized(DIAL, 2, id="méga-dial-2"))
     assert merge(merge((), twins), twins) == twins
 
 
@@ -154,17 +160,17 @@ def test_a_file_of_another_kind_is_refused_for_its_headings(read):
 
 def test_a_houses_own_classes_are_told_apart_and_come_back_from_an_export(tmp_path):
     sizes = {"Deluxe": 4, "Deluxe+": 5, "Voyager": 8, "Voyager (2007)": 7, "Titan Class": 32}
-    fighters = tuple(replace(DIAL, id=name, size=size) for name, size in sizes.items())
-    (path := tmp_path / "roster.csv").write_bytes(export_csv(fighters, sizes))
-    assert import_csv(path, sizes) == fighters
+    fighters = tuple(sized(DIAL, size, id=name) for name, size in sizes.items())
+    (path := tmp_path / "roster.csv").write_bytes(export_csv(fighters, SPEC, {"size": sizes}))
+    assert import_csv(path, SPEC, {"size": sizes}) == fighters
     path.write_text(SHEET.replace("Voyager", "deluxe class"), "utf-8")
     with pytest.raises(FileProblem, match="“deluxe class” is no class"):
-        import_csv(path, sizes)
+        import_csv(path, SPEC, {"size": sizes})
 
 
 def test_a_roster_typed_with_firepower_keeps_that_and_its_comments(tmp_path):
-    save_roster(path := tmp_path / "roster.toml", (DIAL,))
+    save_roster(path := tmp_path / "roster.toml", (DIAL,), SPEC)
     path.write_text(path.read_text("utf-8").replace("fireblast = 1", "Firepower = 1 # from the box"), "utf-8")
-    save_roster(path, (replace(DIAL, stats=replace(DIAL.stats, fireblast=2)),))
+    save_roster(path, (replace(DIAL, stats=DIAL.stats | {"fireblast": 2}),), SPEC)
     assert "Firepower = 2 # from the box" in path.read_text("utf-8")
     assert list(tmp_path.iterdir()) == [path]

@@ -8,7 +8,6 @@ import pytest
 
 from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
-from companion.games.transformers.fighter import Fighter
 from companion.geometry.pose import Pose
 from companion.match.fairness import Kind
 from companion.tracking.frames import SourceError
@@ -18,7 +17,7 @@ from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
 from tests.games.playing import FULL_RUN
-from tests.games.transformers.table import USUAL
+from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun, photographing, saved
 from tests.ui import films
 from tests.ui.inspection import flaws, inspect
@@ -109,7 +108,7 @@ def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     look("toys-none", "Toys")
     look("pick-csv", "Import CSV")
     look("bad-csv", "[b]")
-    app.services.change_roster((Fighter("a", LONG_NAME, 4, USUAL), Fighter("b", "Bo", 4, USUAL)))
+    app.services.change_rosters({"transformers": (entry("a", LONG_NAME), entry("b", "Bo"))})
     look("toys", "OK", "Back")
     look("toy", "[b]")
     look("delete-toy", "Delete")
@@ -174,8 +173,8 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     app, look = tour(
         camera_flag="Webcam", open_source=lambda _: camera, table_flag=films.table_file(tmp_path)
     )
-    app.services.change_roster(
-        (Fighter("starscream", LONG_NAME, 4, USUAL), Fighter("wreckage", LONG_NAME[::-1], 4, USUAL))
+    app.services.change_rosters(
+        {"transformers": (entry("starscream", LONG_NAME), entry("wreckage", LONG_NAME[::-1]))}
     )
     app.services.folder.matches.write_text("A file, where the folder should be")
 

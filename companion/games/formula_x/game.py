@@ -2,6 +2,7 @@
 
 from companion.games.formula_x.house import House
 from companion.games.formula_x.options import FIELDS
+from companion.games.formula_x.printables import RACE_MAPS
 from companion.games.formula_x.rules import FormulaX
 from companion.games.formula_x.state import State
 from companion.games.lineup import Entrant
@@ -35,4 +36,5 @@ FORMULA_X = Game(
     options=FIELDS,
     solo=True,
     mat=HexGrid,
+    maps=RACE_MAPS,
 )

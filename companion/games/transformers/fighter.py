@@ -30,7 +30,6 @@ class Fighter:
     name: str
     size: int
     stats: Stats
-    notes: tuple[tuple[str, str], ...] = ()  # a collector's own columns, kept as they came
 
     @property
     def life(self) -> int:

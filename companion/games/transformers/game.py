@@ -1,9 +1,27 @@
+from companion.games.distances import GapRuling, SmallTable
 from companion.games.forms import Number, Pick
 from companion.games.rules import Game
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.house import House
+from companion.games.transformers.ranges import Band, is_close_call, rule_on
 from companion.games.transformers.recruits import samples
+from companion.games.transformers.roster import ROSTER
 from companion.games.transformers.rules import TransformersRules
+from companion.games.view import Tone
+from companion.geometry.gaps import Gap
+from companion.geometry.pose import Inches
+
+TABLE_FACTOR = Number(
+    "table_factor", "Small-table factor", 1, 0.2, 1, 0.05, "Scales every distance in the rules"
+)
+LONGEST_START: Inches = 120.0  # the longest range at which a battle starts
+BAND_TONES = {Band.MELEE: Tone.BAD, Band.VOID: Tone.WARNING, Band.RANGED: Tone.GOOD}
+
+
+def _rule_on_gap(gap: Gap) -> GapRuling:
+    band, modifier = rule_on(gap.inches)
+    return GapRuling(band.value, modifier, BAND_TONES[band], is_close_call(gap))
+
 
 TRANSFORMERS = Game(
     key="transformers",
@@ -17,7 +35,7 @@ TRANSFORMERS = Game(
     rules=TransformersRules,
     recruits=samples,
     options=(
-        Number("table_factor", "Small-table factor", 1, 0.2, 1, 0.05, "Scales every distance in the rules"),
+        TABLE_FACTOR,
         Pick(
             "rounding",
             "Range in feet is rounded",
@@ -25,5 +43,7 @@ TRANSFORMERS = Game(
             (("nearest", "To nearest"), ("down", "Down"), ("up", "Up")),
         ),
     ),
-    uses_roster=True,
+    roster=ROSTER,
+    small_table=SmallTable(TABLE_FACTOR, LONGEST_START),
+    rule_on_gap=_rule_on_gap,
 )

@@ -6,13 +6,15 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.scene import Scene
+from companion.games.catalogue import rosters
+from companion.games.roster import OWN_SHAPE, ToyMode
 from companion.games.view import Line, Piece, Tone, Zone
 from companion.geometry.lengths import CM_PER_INCH, Units
 from companion.geometry.pose import Inches, Point, Pose, path_length
 from companion.geometry.table import KIT_ANCHORS
 from companion.match.colours import SIDE_COLOURS
 from companion.ruler import End, Ruler
-from companion.setup.enrolment import VEHICLE, with_spares
+from companion.setup.enrolment import with_spares
 from companion.tracking.sight import Sight
 from companion.ui import theme
 from companion.ui.screens.split import Readout, SplitScreen
@@ -113,22 +115,30 @@ class RulerScreen(SplitScreen):
         notes = [Note(icon=icon, text=text) for icon, text in advice_in(self.sight)[:1]]
         self._readouts.show([*self._findings(), *notes])
         figures = [end for end in self._picked if isinstance(end, str)]
-        if (self.tool.value, figures) != self._shown_controls:
-            self._shown_controls = self.tool.value, figures
+        shown = self.tool.value, [(figure, self.ruler.mode_of(figure)) for figure in figures]
+        if shown != self._shown_controls:
+            self._shown_controls = shown
             rings = [self.spacing_of_rings] * (self.tool.value == RINGS)
-            shifters = [f for f in figures if VEHICLE in self.ruler.figures[f].toy.modes]
-            self._controls.show([*rings, *map(self._mode_switch, shifters)])
+            modes = {mode.key: mode for _, spec in rosters() for mode in spec.modes}
+            switches = [
+                self._mode_switch(figure, modes[key])
+                for figure in figures
+                for key in self.ruler.figures[figure].toy.modes
+                if key in modes
+            ]
+            self._controls.show([*rings, *switches])
 
-    def _mode_switch(self, figure: str) -> Widget:
-        def changed(_: Widget, as_vehicle: bool) -> None:
-            mode = VEHICLE if as_vehicle else ""
+    def _mode_switch(self, figure: str, other: ToyMode) -> Widget:
+        def changed(_: Widget, on: bool) -> None:
+            mode = other.key if on else OWN_SHAPE
             if self.workshop.practice:
                 self.workshop.practice.transform(self.ruler.figures[figure].shape.marker, mode)
             self.ruler.transform(figure, mode)
             self._draw()
 
         switch = Toggle(
-            label=f"{self._name(figure)} is a vehicle", value=self.ruler.mode_of(figure) == VEHICLE
+            label=f"{self._name(figure)} is a {other.label.lower()}",
+            value=self.ruler.mode_of(figure) == other.key,
         )
         switch.bind(value=changed)
         return switch

@@ -1,73 +1,93 @@
-"""A fighter's stats: a house preset in one tap, or the numbers from its box."""
+"""A toy's stats in one game: a house preset in one tap, or each number."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.games.transformers.fighter import MAX_SIZE, MAX_STAT, STAT_NAMES
-from companion.games.transformers.house import House, Preset
+from companion.games.catalogue import rosters
+from companion.games.roster import RosterEntry, RosterSpec
 from companion.setup.enrolment import Draft
 from companion.ui import theme
 from companion.ui.screens.split import Readout
+from companion.ui.setup.workshop import Workshop
 from companion.ui.widgets.basics import Column, Key, Row, Text, flow
-from companion.ui.widgets.fields import Stepper
+from companion.ui.widgets.fields import Segments, Stepper
+
+
+def game_picker(workshop: Workshop, changed: Callable[[], object]) -> list[Widget]:
+    """Asks whose stats to work on, if several games keep a roster."""
+
+    def pick(_: Widget, key: str) -> None:
+        workshop.use_game(games[key])
+        changed()
+
+    games = {game.key: game for game, _ in rosters()}
+    if len(games) < 2 or workshop.game is None:
+        return []
+    picker = Segments("", [(key, game.title) for key, game in games.items()], workshop.game.key)
+    picker.bind(value=pick)
+    return [picker]
 
 
 class StatsForm(Column):
     """Edits the draft in place. `totals` is for its owner to keep in sight while this scrolls."""
 
-    def __init__(self, draft: Draft, house: House, changed: Callable[[], object]) -> None:
-        self._draft, self._changed, self._showing = draft, changed, False
-        self._presets = [(p, Key(label=p.name, action=partial(self._take, p))) for p in house.presets]
-        self._classes = [
-            (size, Key(label=name, action=partial(self._edit, "size", None, size)))
-            for name, size in house.sizes.items()
+    def __init__(
+        self, draft: Draft, spec: RosterSpec[Any], house: Any, changed: Callable[[], object]
+    ) -> None:
+        self._draft, self._spec, self._changed, self._showing = draft, spec, changed, False
+        self._presets = [(p, Key(label=p.name, action=partial(self._take, p))) for p in spec.presets(house)]
+        named = spec.named_values(house)
+        self._named = [
+            (stat, value, Key(label=name, action=partial(self._edit, stat, None, value)))
+            for stat, values in named.items()
+            for name, value in values.items()
         ]
-        self._steppers = {name: Stepper(label=name.title(), least=1, most=MAX_STAT) for name in STAT_NAMES}
-        self._steppers["size"] = Stepper(label="Size", least=1, most=MAX_SIZE)
-        self._totals = [
-            Readout(label=name, points=theme.HEADING - 2) for name in ("Life", "Critical", "Fight value")
-        ]
-        self.totals = Row(*self._totals)
+        # A stat whose values have names comes last, next to the keys for them.
+        columns = sorted(spec.columns, key=lambda column: column.key in named)
+        self._steppers = {c.key: Stepper(label=c.label, least=c.least, most=c.most) for c in columns}
+        self._totals = {
+            label: Readout(label=label, points=theme.HEADING - 2) for label in spec.totals(draft.entry.stats)
+        }
+        self.totals = Row(*self._totals.values())
         steppers = flow(list(self._steppers.values()), 280)
         steppers.spacing = dp(32), dp(6)
         super().__init__(
-            Text(text="No box? Pick a kind.", ink=theme.MUTED),
+            Text(text=spec.presets_hint, ink=theme.MUTED),
             flow([key for _, key in self._presets], 108),
-            Text(text="Or copy the tech specs from its box.", ink=theme.MUTED),
+            Text(text=spec.columns_hint, ink=theme.MUTED),
             steppers,
-            flow([key for _, key in self._classes], 112),
+            *(flow([key for of, _, key in self._named if of == stat], 112) for stat in named),
         )
         self.show_draft()
-        for name, stepper in self._steppers.items():
-            stepper.bind(value=partial(self._edit, name))
+        for stat, stepper in self._steppers.items():
+            stepper.bind(value=partial(self._edit, stat))
 
     def show_draft(self) -> None:
-        fighter, self._showing = self._draft.fighter, True
-        for name, stepper in self._steppers.items():
-            stepper.value = fighter.size if name == "size" else getattr(fighter.stats, name)
+        stats, self._showing = self._draft.entry.stats, True
+        for stat, stepper in self._steppers.items():
+            stepper.value = stats[stat]
         self._showing = False
         for preset, key in self._presets:
-            key.chosen = (preset.size, preset.tech_specs) == (fighter.size, fighter.stats)
-        for size, key in self._classes:
-            key.chosen = size == fighter.size
-        values = str(fighter.life), f"1–{fighter.critical_on}", f"{fighter.fight_value:g}"
-        for readout, value in zip(self._totals, values, strict=True):
-            readout.value = value
+            key.chosen = preset.stats == stats
+        for stat, value, key in self._named:
+            key.chosen = value == stats[stat]
+        for label, total in self._spec.totals(stats).items():
+            self._totals[label].value = total
 
-    def _take(self, preset: Preset) -> None:
+    def _take(self, preset: RosterEntry) -> None:
         self._draft.take(preset)
         self.show_draft()
         self._changed()
 
-    def _edit(self, name: str, _: Widget | None, value: int) -> None:
+    def _edit(self, stat: str, _: Widget | None, value: int) -> None:
         if self._showing:
             return
-        fighter = self._draft.fighter
-        stats = fighter.stats if name == "size" else replace(fighter.stats, **{name: value})
-        self._draft.become(replace(fighter, stats=stats, size=value if name == "size" else fighter.size))
+        entry = self._draft.entry
+        self._draft.become(replace(entry, stats={**entry.stats, stat: value}))
         self.show_draft()
         self._changed()

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from companion.games.transformers.game import TRANSFORMERS
 from companion.games.wording import counted
 from companion.geometry.likely_units import MARKER_SIZE
 from companion.geometry.pose import Inches
@@ -11,6 +10,7 @@ from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.setup.pictures import Light
+from companion.ui.setup.stats import game_picker
 from companion.ui.setup.step import Panel, Step, StepScreen, notes
 from companion.ui.setup.toy import ToyScreen
 from companion.ui.widgets.basics import PushButton, flow
@@ -52,7 +52,8 @@ class ToysStep(Step):
             for m, name in present
         ]
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
-        body = [screen.explanation(words), *notes(screen.sight), flow([*new, *known], 280)]
+        body = [*game_picker(self.workshop, screen.refresh), screen.explanation(words)]
+        body += [*notes(screen.sight), flow([*new, *known], 280)]
         body += self.size_button("Marker size", self.workshop.marker_size, MARKER_SIZE)
         heading = f"{counted(len(present), 'toy')} ready. Any more?" if present else "Put a toy down"
         if practice:
@@ -91,5 +92,5 @@ class ToysStep(Step):
         return [(marker, toy.name) for marker, toy in toys.items() if marker in self.snapshot.readings]
 
     def _play(self) -> None:
-        shell = self.shell
-        shell.home(then=lambda: SidesScreen(shell, TRANSFORMERS))
+        shell, game = self.shell, self.workshop.game
+        shell.home(then=(lambda: SidesScreen(shell, game)) if game else None)

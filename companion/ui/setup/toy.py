@@ -1,4 +1,4 @@
-"""One toy's form: its name and stats, and its footprint as a robot and as a vehicle."""
+"""One toy's form: its name and stats, and its footprint in each of its modes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,10 +8,7 @@ from typing import Self
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.games.transformers.fighter import Fighter
-from companion.games.transformers.game import TRANSFORMERS
-from companion.games.transformers.house import House, Preset
-from companion.games.transformers.recruits import fighter_of
+from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.geometry.footprint import Footprint
 from companion.geometry.likely_units import FOOTPRINT_SIDE, TOY_HEIGHT, UsualRange
 from companion.geometry.pose import Inches
@@ -19,7 +16,7 @@ from companion.geometry.table import Shape
 from companion.match import picking_sides
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card
 from companion.setup import enrolment, fitting
-from companion.setup.enrolment import LYING_FLAT, ROBOT, VEHICLE, Draft
+from companion.setup.enrolment import LYING_FLAT, Draft
 from companion.ui import theme
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.outline import OutlineView
@@ -34,20 +31,27 @@ from companion.ui.widgets.typed_length import ask_length
 MOST_SUGGESTIONS = 4
 
 
-def first_preset(house: House) -> Preset:
-    return (*house.presets, *house.samples)[0]
+def _entry_for(workshop: Workshop, toy_id: str) -> RosterEntry:
+    """A toy that the roster lacks starts from the stats that it has been borrowing."""
+    game, table, roster = workshop.game, workshop.table, workshop.roster
+    if listed := next((each for each in roster if each.id == toy_id), None):
+        return listed
+    if game is None:
+        return RosterEntry(toy_id, next(toy.name for toy in table.toys if toy.id == toy_id))
+    entrant = next(e for e in picking_sides.bench(game, workshop.house, roster, table) if e.id == toy_id)
+    return RosterEntry(toy_id, entrant.name, entrant.stats)
 
 
 class ToyScreen(SplitScreen):
     def __init__(self, shell: Shell, workshop: Workshop, draft: Draft, title: str) -> None:
         super().__init__(shell, title=title, picture_share=0.42 if draft.shapes else 0.28)
         self.panel_width = 1 if draft.shapes else 1.6
-        self.workshop, self.draft, self.mode = workshop, draft, ROBOT
+        self.workshop, self.draft, self.mode = workshop, draft, OWN_SHAPE
         self.declined: Callable[[], object] | None = None  # hears if it is left unsaved
         self.units = self.services.settings.units
-        self.name = TextField(text=draft.fighter.name)
+        self.name = TextField(text=draft.entry.name)
         self.name.bind(text=self._named)
-        self.stats = StatsForm(draft, workshop.house, self._show_draft)
+        self.stats = StatsForm(draft, draft.spec, workshop.house, self._show_draft) if draft.spec else None
         self._suggestions, self._hint = (
             Column(),
             Text(ink=theme.MUTED, points=theme.SMALL + 1, halign="center"),
@@ -64,17 +68,13 @@ class ToyScreen(SplitScreen):
         shape = (
             base_card_shape(marker, Footprint(), size, scale) if height < LYING_FLAT else Shape(marker, size)
         )
-        return cls(shell, workshop, Draft.new(first_preset(workshop.house), shape), "A new toy!")
+        return cls(shell, workshop, Draft.new(workshop.game, workshop.house, shape), "A new toy!")
 
     @classmethod
     def editing(cls, shell: Shell, workshop: Workshop, toy_id: str) -> Self:
-        table, roster = workshop.table, workshop.roster
-        fighter = next((each for each in roster if each.id == toy_id), None)
-        if fighter is None:  # it starts from the stats that it has been borrowing
-            bench = picking_sides.bench(TRANSFORMERS, workshop.house, roster, table)
-            fighter = fighter_of(next(entrant for entrant in bench if entrant.id == toy_id))
-        toy = next((each for each in table.toys if each.id == toy_id), None)
-        return cls(shell, workshop, Draft.of(fighter, toy), fighter.name)
+        entry = _entry_for(workshop, toy_id)
+        toy = next((each for each in workshop.table.toys if each.id == toy_id), None)
+        return cls(shell, workshop, Draft.of(workshop.game, entry, toy), entry.name)
 
     @property
     def shape(self) -> Shape:
@@ -96,14 +96,15 @@ class ToyScreen(SplitScreen):
         self._hint.text = self._advice()
 
     def leave(self) -> None:
-        self._show_mode(ROBOT)
+        self._show_mode(OWN_SHAPE)
         if self.declined:
             self.declined()
 
     def _lay_out(self) -> None:
-        self.ids.body.show([Column(self.name, self._suggestions, spacing=0), self.stats])
-        self.ids.foot.show([self.stats.totals])
-        if self.draft.fighter.id:
+        naming = Column(self.name, self._suggestions, spacing=0)
+        self.ids.body.show([naming, self.stats] if self.stats else [naming])
+        self.ids.foot.show([self.stats.totals] if self.stats else [])
+        if self.draft.entry.id:
             self.ids.bar.add_widget(
                 IconButton(icon="delete-outline", label="Delete", action=self._ask_to_delete)
             )
@@ -114,11 +115,15 @@ class ToyScreen(SplitScreen):
             self._hint.text = "No marker yet. To give it one, put it down in Set up and pick its name."
             self.ids.picture.show([CameraPicture("robot-outline"), self._hint])
             return
-        modes = Segments("", ((ROBOT, "Robot"), (VEHICLE, "Vehicle")), ROBOT)
-        modes.bind(value=lambda _, mode: self._show_mode(mode))
+        modes = self._mode_picker() if self.draft.modes else Widget(size_hint_y=None, height=0)
         more = IconButton(icon="tune-variant", label="Marker and base", action=self._open_details)
         more.pos_hint = modes.pos_hint = {"top": 1}
         self.ids.picture.show([Row(modes, more), self.outline, self._hint])
+
+    def _mode_picker(self) -> Widget:
+        picker = Segments("", [(mode.key, mode.label) for mode in self.draft.modes], OWN_SHAPE)
+        picker.bind(value=lambda _, mode: self._show_mode(mode))
+        return picker
 
     def _advice(self) -> str:
         if self._measured is None:
@@ -129,19 +134,20 @@ class ToyScreen(SplitScreen):
             where = f"Its topper is about {self.units.say(max(round(2 * self._measured) / 2, 0))} up."
         if self._leaning:
             return f"{where} For a true fit, stand it right under the camera, then drag a corner."
-        first = "Transform it, then drag" if self.mode == VEHICLE else "Drag"
+        how = next((mode.how for mode in self.draft.modes if mode.key == self.mode), "")
+        first = f"{how}, then drag" if how else "Drag"
         return f"{where} {first} a corner to fit the toy, or the middle to slide."
 
     def _show_draft(self) -> None:
         draft = self.draft
         self.name.hint_text = f"Name: {draft.spare_name}"
-        waiting = enrolment.unmarked(self.workshop.table, self.workshop.roster, draft.fighter.name)
+        waiting = enrolment.unmarked(self.workshop.table, self.workshop.roster, draft.entry.name)
         buttons = [
             PushButton(
                 each.name, partial(self._adopt, each), icon="account-arrow-left", note="On your roster"
             )
             for each in waiting[:MOST_SUGGESTIONS]
-            if draft.shapes and not draft.fighter.id
+            if draft.shapes and not draft.entry.id
         ]
         self._suggestions.show(buttons)
         self._suggestions.padding = 0, dp(theme.GAP) * bool(buttons), 0, 0
@@ -155,13 +161,14 @@ class ToyScreen(SplitScreen):
         self._show_draft()
 
     def _named(self, _: Widget, name: str) -> None:
-        self.draft.become(replace(self.draft.fighter, name=name))
+        self.draft.become(replace(self.draft.entry, name=name))
         self._show_draft()
 
-    def _adopt(self, fighter: Fighter) -> None:
-        self.draft.become(fighter)
-        self.draft.spare_name = self.name.text = fighter.name
-        self.stats.show_draft()
+    def _adopt(self, entry: RosterEntry) -> None:
+        self.draft.become(entry)
+        self.draft.spare_name = self.name.text = entry.name
+        if self.stats:
+            self.stats.show_draft()
         self._show_draft()
 
     def _fit(self, shape: Shape) -> None:
@@ -222,7 +229,7 @@ class ToyScreen(SplitScreen):
 
     def _save(self) -> None:
         try:
-            self.workshop.keep(*self.draft.saved(self.workshop.table, self.workshop.roster))
+            self.workshop.keep(*self.draft.saved(self.workshop.table, self.workshop.rosters))
         except ValueError as refusal:
             self.shell.tell("Not saved", str(refusal))
             return
@@ -231,14 +238,14 @@ class ToyScreen(SplitScreen):
 
     def _ask_to_delete(self) -> None:
         def delete(*, stats_too: bool) -> None:
-            table, roster = enrolment.without(
-                self.workshop.table, self.workshop.roster, self.draft.fighter.id
+            table, rosters = enrolment.without(
+                self.workshop.table, self.workshop.rosters, self.draft.entry.id
             )
-            self.workshop.keep(table, roster if stats_too else None)
+            self.workshop.keep(table, rosters if stats_too else None)
             self.shell.back()
 
         buttons = [PushButton("Delete it", partial(delete, stats_too=True), icon="delete", tint=theme.BAD)]
-        if any(toy.id == self.draft.fighter.id for toy in self.workshop.table.toys):
+        if self.stats and any(toy.id == self.draft.entry.id for toy in self.workshop.table.toys):
             free = partial(delete, stats_too=False)
             buttons.append(
                 PushButton("Only free its marker", free, icon="qrcode-remove", detail="Its stats stay")

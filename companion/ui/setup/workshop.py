@@ -1,13 +1,14 @@
-"""The table and roster that are being worked on: the player's own, or a practice pair that is never saved."""
+"""The table and rosters that are being worked on: the player's own, or practice ones that are never saved."""
 
-from typing import cast
+from typing import Any
 
-from companion.games.transformers.game import TRANSFORMERS
-from companion.games.transformers.house import House
+from companion.games.catalogue import rosters
+from companion.games.roster import Roster
+from companion.games.rules import Game
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
 from companion.printing.kit import LEAST_MARKER_SIZE
-from companion.setup.enrolment import Roster, with_spares
+from companion.setup.enrolment import Rosters, with_spares
 from companion.setup.practice import Practice
 from companion.storage.settings import KIT
 from companion.tracking.sight import Sight, Watcher
@@ -30,25 +31,33 @@ class Workshop:
 
     def __init__(self, services: Services) -> None:
         self.services = services
-        self.house = cast(House, services.house(TRANSFORMERS))
+        self.use_game(next((game for game, _ in rosters()), None))
 
     @property
     def table(self) -> Table:
         return self.services.table
 
     @property
+    def rosters(self) -> Rosters:
+        return self.services.rosters
+
+    @property
     def roster(self) -> Roster:
-        return self.services.roster
+        return self.rosters.get(self.game.key, ()) if self.game else ()
 
     @property
     def marker_size(self) -> Inches:
         return kit_marker_size(self.services)
 
-    def keep(self, table: Table, roster: Roster | None = None) -> None:
+    def use_game(self, game: Game[Any, Any] | None) -> None:
+        """Whose stats the toys are given. With None, a toy is only a name and a shape."""
+        self.game = game
+        self.house: Any = self.services.house(game) if game else None
+
+    def keep(self, table: Table, rosters: Rosters | None = None) -> None:
         if table != self.table:
             self.services.change_table(table)
-        if roster is not None and roster != self.roster:
-            self.services.change_roster(roster)
+        self.services.change_rosters(rosters or {})
 
     def sight(self) -> Sight:
         """Opens the camera when first asked."""
@@ -68,24 +77,24 @@ class PracticeWorkshop(Workshop):
         super().__init__(services)
         self.practice = Practice()
         self._table = Table()
+        self._rosters: Rosters = {}
         self._watcher: Watcher | None = None
         self._watching: Table | None = None
-        self._roster: Roster = ()
 
     @property
     def table(self) -> Table:
         return self._table
 
     @property
-    def roster(self) -> Roster:
-        return self._roster
+    def rosters(self) -> Rosters:
+        return self._rosters
 
     @property
     def marker_size(self) -> Inches:
         return KIT_MARKER_SIZE
 
-    def keep(self, table: Table, roster: Roster | None = None) -> None:
-        self._table, self._roster = table, self._roster if roster is None else roster
+    def keep(self, table: Table, rosters: Rosters | None = None) -> None:
+        self._table, self._rosters = table, {**self._rosters, **(rosters or {})}
 
     def sight(self) -> Sight:
         """Of a camera of its own, which films the practice table."""

@@ -1,9 +1,10 @@
 """A battle to script. Figures are discs 2 in across, so a gap is the distance between centres less 2."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import combinations
 
 from companion.games.answers import Arranged, Chose, ErrorBar, Measurement, Moved, Rolled
+from companion.games.roster import RosterEntry
 from companion.games.transformers.fighter import Fighter, Stats
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.recruits import enlist
@@ -12,6 +13,10 @@ from companion.geometry.pose import Pose
 from tests.games.playing import referee_for
 
 USUAL = Stats(strength=7, intelligence=4, speed=10, endurance=7, rank=9, courage=5, fireblast=8, skill=7)
+
+
+def entry(toy_id, name, size=4, stats=USUAL, notes=()):
+    return RosterEntry(toy_id, name, {"size": size, **asdict(stats)}, notes)
 
 
 def figure(name, side, size=8, footprint=Footprint(diameter=2), vehicle=None, **stats):  # noqa: B008

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.questions import Arrange, Roll
+from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.pose import Point, Pose
 from companion.setup import fitting
 from companion.storage import bookmark
@@ -107,8 +108,8 @@ def test_all_that_is_said_of_a_toy_is_kept(start_app, monkeypatch, video):
     assert fitting.sides(jazz.shape.footprint) == pytest.approx((3.2, 4.6), abs=0.11)
     assert fitting.sides(jazz.modes["vehicle"].footprint) == pytest.approx((7.0, 2.6), abs=0.11)
     assert {(shape.height, shape.offset) for shape in other.shapes} == {(0, ON_CARD.shape.offset)}
-    fighter = load_roster(app.services.folder.roster)[0]
-    assert (fighter.id, fighter.size, fighter.stats.endurance) == (jazz.id, 16, 9)
+    fighter = load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster)[0]
+    assert (fighter.id, fighter.stats["size"], fighter.stats["endurance"]) == (jazz.id, 16, 9)
 
     app.tap_at(
         app.screen.picture.box_of(next(li for li in app.screen.picture.lights if li.marker == 1)).centre
@@ -164,7 +165,9 @@ def test_one_refusal_stops_the_offers_and_a_roster_fighter_can_take_a_marker(sta
     app.tap_widget(next(w for w in app.widgets() if getattr(w, "note", "") == "On your roster"))
     app.tap("Save")
     assert [(toy.id, toy.shape.marker) for toy in app.services.table.toys] == [("boss", 2)]
-    assert [(fighter.id, fighter.size) for fighter in app.services.roster] == [("boss", 16)]
+    assert [(fighter.id, fighter.stats["size"]) for fighter in app.services.rosters["transformers"]] == [
+        ("boss", 16)
+    ]
 
 
 def test_a_camera_shows_its_name_and_a_preview(start_app, monkeypatch, video):

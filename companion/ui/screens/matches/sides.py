@@ -23,7 +23,8 @@ class SidesScreen(Page):
         self.game = game
         super().__init__(shell)
         services = self.services
-        self.entrants = list(picking_sides.bench(game, services.house(game), services.roster, services.table))
+        roster = services.rosters.get(game.key, ())
+        self.entrants = list(picking_sides.bench(game, services.house(game), roster, services.table))
         self.by_app: set[int] = set()
         self.virtual = not services.camera
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Any
 
 from kivy.uix.widget import Widget
 
-from companion.games.formula_x.game import FORMULA_X
-from companion.games.formula_x.house import House
+from companion.games.catalogue import map_sets
+from companion.games.printables import MapSet, Mat
+from companion.games.rules import Game
 from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 from companion.printing.kit import USUAL_SPARES, kit_pdf
-from companion.printing.mats import USUAL_GRID, Mat, mat_pages
+from companion.printing.mats import USUAL_GRID, mat_pages
 from companion.printing.pages import Page, bind
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.planner import Plan, say_size
@@ -46,7 +47,10 @@ class PrintShop:
         extras: tuple[tuple[str, str, Callable[[], list[Page]]], ...] = (
             ("Square mat", "grid", lambda: mat_pages(Mat.plain(SquareGrid(*USUAL_GRID)), self.paper)),
             ("Hex mat", "hexagon-multiple", lambda: mat_pages(Mat.plain(HexGrid(*USUAL_GRID)), self.paper)),
-            ("Race maps", "flag-checkered", self._race_maps),
+            *(
+                (f"{maps.singular.capitalize()} maps", game.icon, partial(self._maps, game, maps))
+                for game, maps in map_sets()
+            ),
             ("Tokens", "tank", lambda: token_pages([*tank_tokens(), *round_tokens()], self.paper)),
         )
         buttons = [
@@ -74,9 +78,8 @@ class PrintShop:
             if table != self.services.table:
                 self.services.change_table(table)
 
-    def _race_maps(self) -> list[Page]:
-        house = cast(House, self.services.house(FORMULA_X))
-        return [page for race in house.maps for page in mat_pages(Mat.race(race, house.terrains), self.paper)]
+    def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[Page]:
+        return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]
 
     def _extra(self, name: str, pages: Callable[[], list[Page]]) -> None:
         self._offer(name.lower().replace(" ", "-"), lambda: bind(pages(), self.paper, name))

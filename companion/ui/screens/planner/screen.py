@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from kivy.metrics import dp
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
+from companion.games.catalogue import GAMES
 from companion.games.forms import Number, Pick, Value, filled_in
-from companion.games.transformers.game import TRANSFORMERS
+from companion.games.rules import Game
 from companion.geometry.likely_units import CAMERA_HEIGHT, PLAY_AREA_SIDE, TOY_HEIGHT
-from companion.printing.planner import FULL_GAME, HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
+from companion.printing.planner import HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
 from companion.storage.settings import KIT
 from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short, size_name
 from companion.ui import theme
@@ -93,7 +95,7 @@ class PlannerScreen(SplitScreen):
                 flow([*lengths, PushButton("Camera", self._ask_camera, note=camera)], 280),
             ]
         )
-        self.ids.foot.show(self._small_table())
+        self.ids.foot.show([offer for game in GAMES.values() for offer in self._small_table(game)])
 
     def _size_warning(self) -> list[Widget]:
         arriving = self.services.tracking.arriving_size_px
@@ -110,19 +112,21 @@ class PlannerScreen(SplitScreen):
             warning.append(PushButton(f"Plan for {best}", replan, style="chosen", centred=True))
         return warning
 
-    def _small_table(self) -> list[Widget]:
-        factor = self.plan.small_table_factor
-        in_use = filled_in(TRANSFORMERS.options, self.services.settings.options.get(TRANSFORMERS.key, {}))
-        if factor == in_use["table_factor"]:
-            done = f"{TRANSFORMERS.title} is scaled to {factor:.0%} to fit."
+    def _small_table(self, game: Game[Any, Any]) -> list[Widget]:
+        if (scaling := game.small_table) is None:
+            return []
+        factor = scaling.factor_for(max(self.plan.width, self.plan.depth))
+        in_use = filled_in(game.options, self.services.settings.options.get(game.key, {}))
+        if factor == in_use[scaling.option.key]:
+            done = f"{game.title} is scaled to {factor:.0%} to fit."
             return [Note(text=done, icon="check-circle", ink=theme.GOOD)] if factor < 1 else []
         label = f"Shrink the game to {factor:.0%}" if factor < 1 else "Play at full size"
-        detail = f"{TRANSFORMERS.title} needs {self.units.say(FULL_GAME)}"
-        action = partial(self._scale_game, factor)
+        detail = f"{game.title} needs {self.units.say(scaling.full_size)}"
+        action = partial(self._scale_game, game.key, {scaling.option.key: factor})
         return [PushButton(label, action, detail=detail, icon="arrow-collapse-all", style="chosen")]
 
-    def _scale_game(self, factor: float) -> None:
-        self.services.change_options(TRANSFORMERS.key, {"table_factor": factor})
+    def _scale_game(self, key: str, option: Mapping[str, Value]) -> None:
+        self.services.change_options(key, option)
         self.refresh()
 
     def _ask(self, field: Number) -> None:

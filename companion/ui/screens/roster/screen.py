@@ -1,22 +1,24 @@
 """The player's toys: edit them, and take them to and from a spreadsheet."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from kivy.uix.widget import Widget
 
-from companion.games.transformers.recruits import enlist
+from companion.games.roster import RosterSpec
+from companion.games.rules import Game
 from companion.games.wording import counted
-from companion.setup.enrolment import Draft
+from companion.setup.enrolment import Draft, with_roster
 from companion.storage import roster_csv
 from companion.storage.errors import FileProblem
-from companion.storage.roster_file import MAX_FIGHTERS
+from companion.storage.roster_file import MAX_ENTRIES
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.roster.picker import FilePicker
 from companion.ui.setup.screen import set_up
-from companion.ui.setup.toy import ToyScreen, first_preset
+from companion.ui.setup.stats import game_picker
+from companion.ui.setup.toy import ToyScreen
 from companion.ui.setup.workshop import Workshop
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Icon, PushButton, Text, flow
@@ -31,10 +33,20 @@ class RosterScreen(Page):
         self._most = PAGE
         self.ids.search.bind(text=lambda *_: self.refresh())
 
+    @property
+    def _game(self) -> Game[Any, Any]:
+        assert self.workshop.game
+        return self.workshop.game
+
+    @property
+    def _spec(self) -> RosterSpec[Any]:
+        assert self._game.roster
+        return self._game.roster
+
     def refresh(self) -> None:
         toys = {toy.id: toy for toy in self.services.table.toys}
         rows = {toy.id: (toy.name, "House stats") for toy in toys.values()}
-        rows |= {each.id: (each.name, enlist(each).summary) for each in self.services.roster}
+        rows |= {each.id: (each.name, self._spec.enlist(each).summary) for each in self.workshop.roster}
         wanted = self.ids.search.text.strip().casefold()
         found = [(toy_id, *row) for toy_id, row in rows.items() if wanted in row[0].casefold()]
         buttons = [
@@ -53,25 +65,25 @@ class RosterScreen(Page):
             buttons.append(
                 PushButton("Show more", self._show_more, icon="chevron-down", detail=more, style="quiet")
             )
-        self.ids.toys.show([flow(buttons, 360)] if found else [self._nobody(bool(rows))])
+        listing = flow(buttons, 360) if found else self._nobody(bool(rows))
+        self.ids.toys.show([*game_picker(self.workshop, self.refresh), listing])
         self.ids.bar.title = counted(len(rows), "toy") if rows else "Toys"
         self.ids.search.opacity, self.ids.search.disabled = min(len(rows), 1), not rows
-        self.ids.export.disabled = not self.services.roster
+        self.ids.export.disabled = not self.workshop.roster
 
     def leave(self) -> None:
         self.workshop.close()
 
     def add(self) -> None:
-        draft = Draft.new(first_preset(self.workshop.house))
+        draft = Draft.new(self.workshop.game, self.workshop.house)
         self.shell.push(ToyScreen(self.shell, self.workshop, draft, "A new toy"))
 
     def pick_sheet(self) -> None:
         self.shell.push(FilePicker(self.shell, self._import))
 
     def export(self) -> None:
-        self.shell.offer_file(
-            "roster.csv", roster_csv.export_csv(self.services.roster, self.workshop.house.sizes)
-        )
+        named = self._spec.named_values(self.workshop.house)
+        self.shell.offer_file("roster.csv", roster_csv.export_csv(self.workshop.roster, self._spec, named))
 
     def _nobody(self, searched: bool) -> Widget:
         if searched:
@@ -101,22 +113,19 @@ class RosterScreen(Page):
         self.shell.push(ToyScreen.editing(self.shell, self.workshop, toy_id))
 
     def _import(self, path: Path) -> None:
-        before = self.services.roster
+        before = self.workshop.roster
         try:
-            imported = roster_csv.import_csv(path, self.workshop.house.sizes)
+            imported = roster_csv.import_csv(path, self._spec, self._spec.named_values(self.workshop.house))
         except FileProblem as problem:
             self.shell.tell("Nothing was imported", str(problem))
             return
         merged = roster_csv.merge(before, imported)
-        if len(merged) > MAX_FIGHTERS:
+        if len(merged) > MAX_ENTRIES:
             self.shell.tell(
-                "Nothing was imported", f"That would make {len(merged)} toys. The most is {MAX_FIGHTERS}."
+                "Nothing was imported", f"That would make {len(merged)} toys. The most is {MAX_ENTRIES}."
             )
             return
-        names = {fighter.id: fighter.name for fighter in merged}
-        table = self.workshop.table
-        toys = tuple(replace(toy, name=names.get(toy.id, toy.name)) for toy in table.toys)
-        self.workshop.keep(replace(table, toys=toys), merged)
+        self.workshop.keep(*with_roster(self.workshop.table, self.workshop.rosters, self._game.key, merged))
         self.shell.back()
         added = len(merged) - len(before)
         self.shell.toast(f"Added {added}, and updated {len(imported) - added}.", "check")

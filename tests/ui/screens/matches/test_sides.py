@@ -1,5 +1,4 @@
-from companion.games.transformers.fighter import Fighter
-from tests.games.transformers.table import USUAL
+from tests.games.transformers.table import entry
 
 AWKWARD = "[size=big]Générál <b>Ünstoppable</b> [II]"
 
@@ -35,7 +34,7 @@ def test_house_options_are_remembered_and_frozen_into_the_match(start_app):
 
 
 def test_a_name_with_brackets_and_accents_stays_text(app):
-    app.services.change_roster((Fighter("a", AWKWARD, 4, USUAL), Fighter("b", "B", 4, USUAL)))
+    app.services.change_rosters({"transformers": (entry("a", AWKWARD), entry("b", "B"))})
     for label in ("Transformers D20", "Start", "Start the battle", "1", "2"):
         app.tap(label)
     assert app.shows(f"{AWKWARD}’s turn")

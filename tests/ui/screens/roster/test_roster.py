@@ -1,5 +1,6 @@
 import pytest
 
+from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.roster_file import load_roster
 from companion.storage.table_file import load_table
@@ -28,12 +29,14 @@ def test_a_spreadsheet_comes_in_is_edited_and_goes_out(app, downloads):
     for label in ("Grimlock", "Less Strength", "Save", "Export CSV"):
         app.tap(label)
     assert "Grimlock,Leader,9,7,3" in app.services.files.offered["roster.csv"].decode()
-    assert load_roster(app.services.folder.roster)[1].stats.strength == 9
+    assert (
+        load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster)[1].stats["strength"] == 9
+    )
 
 
 def test_a_bad_spreadsheet_names_its_line_and_changes_nothing(app, downloads):
     import_sheet(app, downloads, "Jazz;Deluxe;5;9;7;7;8;9;5;10\r\nGrimlock;Leader;lots;7;3;10;9;10;8;10\r\n")
-    assert app.shows("line 3") and not app.services.folder.roster.exists()
+    assert app.shows("line 3") and not app.services.folder.roster(TRANSFORMERS).exists()
 
 
 def test_a_long_roster_is_paged_and_can_be_searched(app, downloads):
@@ -48,13 +51,15 @@ def test_a_toy_from_a_table_file_can_be_given_stats_freed_and_deleted(app):
     app.services.change_table(Table(toys=(toy,)))
     for label in ("Toys", "Jazz", "Heavy", "Save"):
         app.tap(label)
-    assert app.services.table.toys == (toy,) and app.services.roster[0].size == 8
+    assert app.services.table.toys == (toy,) and app.services.rosters["transformers"][0].stats["size"] == 8
     for label in ("Jazz", "Delete", "Keep it", "Delete", "Only free its marker"):
         app.tap(label)
     assert not load_table(app.services.folder.table).toys and app.shows("No marker")
     for label in ("Jazz", "Delete", "Delete it"):
         app.tap(label)
-    assert not load_roster(app.services.folder.roster) and app.shows("No toys yet")
+    assert not load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster) and app.shows(
+        "No toys yet"
+    )
 
 
 def test_a_footprint_and_a_height_can_be_typed(app):
