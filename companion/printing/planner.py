@@ -10,6 +10,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.games.catalogue import GAMES
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Degrees, Inches, Point
 
@@ -90,6 +91,16 @@ class Plan:
     def sharp_enough(self) -> bool:
         """False when even the largest markers would be small in the picture."""
         return self.marker_size * self.pixels_an_inch >= MARKER_PX
+
+    @property
+    def length(self) -> Inches:
+        return max(self.width, self.depth)
+
+    @property
+    def small_table_factor(self) -> float:
+        """Scales the rules' distances so that any game fits; 1 when all already do."""
+        scalings = [game.small_table for game in GAMES.values() if game.small_table]
+        return min((scaling.factor_for(self.length) for scaling in scalings), default=1.0)
 
     def advice(self, units: Units = Units.INCHES) -> tuple[str, ...]:
         say = units.say

@@ -56,9 +56,8 @@ class DataFolder:
         return self.root / "house" / f"{game_key}.toml"
 
     def roster(self, game: Game[Any, Any]) -> Path:
-        return self.root / (
-            game.roster.file if game.roster and game.roster.file else f"rosters/{game.key}.toml"
-        )
+        named = game.roster and game.roster.file
+        return self.root / (named or f"rosters/{game.key}.toml")
 
     def prepare(self) -> None:
         """Makes the folder, and raises FileProblem unless it can be written to."""

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.footprint import Footprint
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
@@ -89,10 +88,9 @@ def test_the_usual_table_and_webcam_need_no_more_than_the_usual_kit():
 
 def test_when_ten_feet_will_not_fit_it_offers_the_factor():
     low, high = plan(Wish(120, 60, 60)), plan(Wish(120, 60, 100))
-    factor_for = TRANSFORMERS.small_table.factor_for
-    assert (high.fits, factor_for(high.width)) == (True, 1)
+    assert (high.fits, high.small_table_factor) == (True, 1)
     assert not low.fits
-    assert 120 * factor_for(low.width) <= low.width < 120 * (factor_for(low.width) + 0.05)
+    assert 120 * low.small_table_factor <= low.width < 120 * (low.small_table_factor + 0.05)
     assert not plan(Wish(low.width + 3, low.depth + 2, 60)).fits
     assert "raise it" in " ".join(low.advice())
 

@@ -115,7 +115,7 @@ class PlannerScreen(SplitScreen):
     def _small_table(self, game: Game[Any, Any]) -> list[Widget]:
         if (scaling := game.small_table) is None:
             return []
-        factor = scaling.factor_for(max(self.plan.width, self.plan.depth))
+        factor = scaling.factor_for(self.plan.length)
         in_use = filled_in(game.options, self.services.settings.options.get(game.key, {}))
         if factor == in_use[scaling.option.key]:
             done = f"{game.title} is scaled to {factor:.0%} to fit."

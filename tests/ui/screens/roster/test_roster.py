@@ -17,6 +17,10 @@ def downloads(tmp_path, monkeypatch):
     return folder
 
 
+def saved_roster(app):
+    return load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster)
+
+
 def import_sheet(app, downloads, rows):
     (downloads / "Toys" / "Mine.CSV").write_text(HEADINGS + rows, encoding="utf-8-sig")
     for label in ("Toys", "Import CSV", "Toys", "Mine.CSV"):
@@ -29,9 +33,7 @@ def test_a_spreadsheet_comes_in_is_edited_and_goes_out(app, downloads):
     for label in ("Grimlock", "Less Strength", "Save", "Export CSV"):
         app.tap(label)
     assert "Grimlock,Leader,9,7,3" in app.services.files.offered["roster.csv"].decode()
-    assert (
-        load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster)[1].stats["strength"] == 9
-    )
+    assert saved_roster(app)[1].stats["strength"] == 9
 
 
 def test_a_bad_spreadsheet_names_its_line_and_changes_nothing(app, downloads):
@@ -57,9 +59,7 @@ def test_a_toy_from_a_table_file_can_be_given_stats_freed_and_deleted(app):
     assert not load_table(app.services.folder.table).toys and app.shows("No marker")
     for label in ("Jazz", "Delete", "Delete it"):
         app.tap(label)
-    assert not load_roster(app.services.folder.roster(TRANSFORMERS), TRANSFORMERS.roster) and app.shows(
-        "No toys yet"
-    )
+    assert not saved_roster(app) and app.shows("No toys yet")
 
 
 def test_a_footprint_and_a_height_can_be_typed(app):
