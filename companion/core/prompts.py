@@ -11,7 +11,7 @@ from companion.core.commands import (
     Reply,
     Request,
 )
-from companion.games.answers import Chose
+from companion.games.answers import Chose, Moved
 from companion.games.questions import Arrange, Choice, Form, Option, Roll
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, path_length
@@ -140,6 +140,8 @@ def _moving(play: Play, move: Move) -> Prompt:
         ]
     elif move.refusal:
         why = f"{move.refusal} Bring it nearer, or put it back on its outline."
+        if move.settled and board.could_end(Moved(piece, move.answer.legs[-1:])):
+            why = f"{move.refusal} That is by way of its stops: it can go straight there."
         allow = ConfirmMove(overruled=True)
         actions = [Action("Allow it anyway", allow, "Overrule the referee", "gavel", barred=not move.settled)]
     if move.settled and len(move.answer.legs) > 1:

@@ -1,9 +1,10 @@
 """Where the game has its pieces at one moment, and so where their toys belong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from companion.games.answers import Moved
 from companion.games.lineup import Entrant
 from companion.games.questions import Arrange, Choice, Question, Spot
 from companion.games.referee import Position, Referee
@@ -21,6 +22,7 @@ class Board:
     position: Position[Any]
     question: Question
     view: View
+    _endings: dict[Moved, bool] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, match: Match) -> "Board":
@@ -52,6 +54,12 @@ class Board:
 
     def by_app(self, side: int | None) -> bool:
         return side is not None and self.referee.lineup.sides[side].by_app
+
+    def could_end(self, move: Moved) -> bool:
+        """Remembered, as it is asked of each stop in every frame while a toy is carried."""
+        if move not in self._endings:
+            self._endings[move] = self.referee.refusal(self.position, move) is None
+        return self._endings[move]
 
     def mode(self, piece: Piece) -> str:
         spot = self.spots.get(piece.id)

@@ -105,9 +105,18 @@ def _move(board: Board, piece: Piece, track: ToyTrack, bars: Sequence[ErrorBar])
     binding = board.is_displaced(piece, track.pose)
     if not (binding or _is_deliberate(board, piece, track)):
         return None
-    answer = Moved(piece.id, track.route, bars_of([piece.id], bars))
+    answer = Moved(piece.id, _legs(board, piece, track.route), bars_of([piece.id], bars))
     preview = board.referee.rules.preview(board.position.state, answer)
     return Move(answer, preview, board.referee.refusal(board.position, answer), track.settled, binding)
+
+
+def _legs(board: Board, piece: Piece, route: Sequence[Pose]) -> tuple[Pose, ...]:
+    """A stop that was refused is no part of the way: the player moved on from it when told to."""
+    stops: tuple[Pose, ...] = ()
+    for stop in route[:-1]:
+        if board.could_end(Moved(piece.id, (*stops, stop))):
+            stops += (stop,)
+    return (*stops, route[-1])
 
 
 def _is_deliberate(board: Board, piece: Piece, track: ToyTrack) -> bool:

@@ -52,15 +52,17 @@ class Room:
         place, end = self.table.battle.figure(piece).pose, self.near_a_limit(piece)
         direct = not self.table.session.play.tracks[piece].rests and self.true[piece].distance_to(place) < 0.1
         route = [Pose(end.x + 5, end.y + 4, end.heading)] * self.rng.randrange(2) + [end]
+        charged = []
         for pose in route:
             self.table.carry(piece, Pose(pose.x + 1, pose.y - 2))
             if self.rng.random() < 0.1:
                 self.table.unplug()
             self.set_down(piece, pose)
-        move = self.table.situation.move
+            move = self.table.situation.move
+            charged += [pose] * (pose is end or not (move and move.refusal))
         if direct and not self.table.trouble and move and move.binding and move.answer.piece == piece:
             assert path_length([place, *move.answer.legs]) == pytest.approx(
-                path_length([place, *route]), abs=0.2
+                path_length([place, *charged]), abs=0.2
             )
             self.checked["moves"] += 1
 

@@ -197,11 +197,11 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     look("too-far")
     play = app.play
     world.place("starscream", Pose(-7, 0))
-    app.wait_until(lambda: play.situation.move.settled and len(play.situation.move.answer.legs) == 3)
+    app.wait_until(lambda: play.situation.move.settled and len(play.tracks["starscream"].route) == 3)
     # To where the camera makes the gap 30 in, which is a limit.
     to_go = play.situation.toys["starscream"].gap_to(play.situation.toys["wreckage"]) - 30
     world.place("starscream", Pose(-7 + to_go, 0))
-    app.wait_until(lambda: play.situation.move.settled and len(play.situation.move.answer.legs) == 4)
+    app.wait_until(lambda: play.situation.move.settled and len(play.tracks["starscream"].route) == 4)
     look("moving", "Go straight there")
     look("close-call", "Confirm the move", "Fire at")
     look("to-hit", "1 ft 6 in to 2 ft 6 in: at −1")
