@@ -29,7 +29,18 @@ def pick(house: House, skirmish: Skirmish, attack: Attack, result: int) -> Outco
     return _use(house, skirmish, attack, result).after(event)
 
 
-def land(house: House, skirmish: Skirmish, attack: Attack, result: int, damage: int) -> Outcome[Skirmish]:
+def roll_damage(
+    house: House, skirmish: Skirmish, attack: Attack, result: int, rolled: Sequence[int]
+) -> Outcome[Skirmish]:
+    dice, row = house.weapon(attack.weapon).dice, house.row(result)
+    parts = [f"{skirmish.active.name} rolls {' + '.join(map(str, rolled))} for damage"]
+    parts += [f"{dice.bonus:+} for the {attack.weapon}"] * bool(dice.bonus)
+    parts += [f"{row.amount:+} for the {result}"] * (row.effect is Does.DAMAGE)
+    event = by(skirmish.active, "roll", f"{', '.join(parts)}.")
+    return _land(house, skirmish, attack, result, dice.total(rolled)).after(event)
+
+
+def _land(house: House, skirmish: Skirmish, attack: Attack, result: int, damage: int) -> Outcome[Skirmish]:
     """The weapon's damage, which is none on a miss, and then the chart."""
     row, attacker, events = house.row(result), skirmish.active, []
     damage += row.amount if row.effect is Does.DAMAGE else 0
@@ -51,7 +62,7 @@ def fallen(creature: Creature) -> Event:
 def _use(house: House, skirmish: Skirmish, attack: Attack, result: int) -> Outcome[Skirmish]:
     if hits(result):
         return Outcome(skirmish.at(Attacking(attack, (result,))))
-    return land(house, skirmish, attack, result, 0)
+    return _land(house, skirmish, attack, result, 0)
 
 
 def _aimed(attacker: Creature, target: Creature, kind: EventKind, text: str) -> Event:

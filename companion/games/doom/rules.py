@@ -86,8 +86,7 @@ class DoomRules(MatRules[Skirmish]):
             case Attacking(attack), Chose(key):
                 return attacks.pick(house, state, attack, int(key.removeprefix("die:")))
             case Attacking(attack, (result,)), Rolled(values):
-                damage = house.weapon(attack.weapon).dice.total(values)
-                return attacks.land(house, state, attack, result, damage)
+                return attacks.roll_damage(house, state, attack, result, values)
         raise ValueError(f"The skirmish did not ask for {answer}")
 
     def _conceded(self, state: Skirmish, side: int) -> Outcome[Skirmish]:

@@ -93,7 +93,7 @@ def roll_skill(battle: Battle, step: Rolling, roll: int) -> Outcome[Battle]:
         return Outcome(battle.at(Rolling("restore")), (event,))
     restored = min(roll, tank.damage)
     mended = replace(tank, hit_points=tank.hit_points + restored)
-    text = f"{tank.name} repairs {counted(restored, 'hit point')}"
+    text = f"{tank.name} rolls {roll} and repairs {counted(restored, 'hit point')}"
     text += " and can move again." if tank.disabled and not mended.disabled else "."
     return carry_on(battle.with_tank(mended), replace(by(tank, "repair", text), amount=restored))
 
@@ -118,12 +118,14 @@ def roll_to_hit(battle: Battle, shot: Shot, roll: int) -> Outcome[Battle]:
 
 def roll_damage(battle: Battle, step: Firing, roll: int) -> Outcome[Battle]:
     shot, damage = step.shot, roll if step.stage == "full" else halved(roll)
+    shooter, share = battle.tank(shot.shooter), "" if step.stage == "full" else ", halved"
+    rolled = by(shooter, "roll", f"{shooter.name} rolls {roll} for damage{share}.")
     if shot.target is None:
-        return _dent_wall(battle, shot, damage)
+        return _dent_wall(battle, shot, damage).after(rolled)
     target = battle.tank(shot.target)
     hurt = replace(target, hit_points=max(target.hit_points - damage, 0))
-    text = f"{battle.tank(shot.shooter).name} hits {target.name} for {damage}."
-    events = [replace(_aimed(battle, shot, "hit", text), amount=damage)]
+    text = f"{shooter.name} hits {target.name} for {damage}."
+    events = [rolled, replace(_aimed(battle, shot, "hit", text), amount=damage)]
     if not hurt.hit_points:
         events.append(destroyed(hurt))
     elif hurt.disabled and not target.disabled:

@@ -91,3 +91,17 @@ def test_a_demon_uses_any_of_its_attacks():
 
 def test_focused_belongs_to_the_weapon():
     assert standoff(prone=True, held="Railgun").play(SHOOT).question.count == 1
+
+
+@pytest.mark.parametrize(
+    ("weapon", "rolls", "told", "left"),
+    [
+        ("Assault Rifle", (18, 5), "rolls 5 for damage, +1 for the Assault Rifle, +2 for the 18.", 12),
+        ("Chainsaw", (13, (3, 8)), "rolls 3 + 8 for damage.", 9),
+    ],
+)
+def test_the_damage_dice_are_told_with_what_is_added_to_them(weapon, rolls, told, left):
+    table = skirmish(one("Sergeant", 2, 5, held=weapon), one("Flame Imp", 3, 5))
+    table.play(SHOOT, f"with:{weapon}", *rolls)
+    assert f"Sergeant {told} Sergeant hits Flame Imp for {20 - left}." in table.log
+    assert health(table) == [20, left]

@@ -54,7 +54,7 @@ def test_the_lane_is_drawn_with_the_shadow_of_a_wall():
 def test_the_sources_example_shoot_seven_against_defense_five(roll, damage):
     table = duel().play("shoot:B", roll, 9)
     assert table.state.tank("B").hit_points == 20 - damage
-    shot, hit = table.events[:2]
+    shot, _, hit = table.events[:3]
     assert (shot.chance, shot.succeeded, shot.side) == (0.7, True, 0)
     assert (hit.kind, hit.target, hit.amount, hit.measured) == ("hit", "B", damage, 7)
 
@@ -126,3 +126,16 @@ def test_teammates_are_not_targets_and_in_a_free_for_all_everyone_is():
         return [option.target for option in table.question.options if option.target]
 
     assert (targets(0), targets(2)) == (["B"], ["B", "C"])
+
+
+@pytest.mark.parametrize(
+    ("answers", "told"),
+    [
+        (("shoot:B", 1, 9), "A rolls 9 for damage. A hits B for 9."),
+        (("shoot:B", 7, 9), "A rolls 9 for damage, halved. A hits B for 4."),
+        (("terrain", "clear:6,6", 7, 4), "A rolls 4 for damage. A hits the wall for 4"),
+        (("repair", 1, 9), "A rolls 9 and repairs 2 hit points."),
+    ],
+)
+def test_the_die_for_damage_or_repair_is_told(answers, told):
+    assert told in duel(walls=[(6, 6)], hit_points=18).play(*answers).log
