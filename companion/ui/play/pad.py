@@ -9,7 +9,7 @@ from kivy.uix.gridlayout import GridLayout
 from companion.games.answers import Rolled
 from companion.games.questions import Roll
 from companion.ui import theme
-from companion.ui.widgets.basics import Column, Key, PushButton, Text
+from companion.ui.widgets.basics import Column, IconButton, Key, PushButton, Row, Text
 
 
 class Pad(Column):
@@ -26,10 +26,12 @@ class Pad(Column):
             keys.add_widget(
                 Key(label=str(face), marked=face in roll.good, action=partial(self._tapped, face))
             )
-        self._hint = Text(points=theme.SMALL, ink=theme.MUTED, halign="center")
+        self._hint = Text(points=theme.SMALL, ink=theme.MUTED, halign="center", pos_hint={"center_y": 0.5})
+        self._take_back = IconButton(icon="backspace-outline", label="Take back a die", action=self._untap)
+        so_far = Row(self._hint, *[self._take_back] * (roll.count > 1))
         self._label = f"Roll {dice}"
         self._button = PushButton(self._label, roll_for_me, icon=icon, style="primary")
-        super().__init__(self._button, self._hint, keys, spacing=dp(6))
+        super().__init__(self._button, so_far, keys, spacing=dp(6))
         self._tell()
 
     def cue(self, usb_die: str) -> None:
@@ -45,7 +47,12 @@ class Pad(Column):
             self._rolled(Rolled(values, "pad"))
         self._tell()
 
+    def _untap(self) -> None:
+        del self._values[-1:]
+        self._tell()
+
     def _tell(self) -> None:
+        self._take_back.disabled = not self._values
         left = self._roll.count - len(self._values)
         if self._values:
             self._hint.text = f"{', '.join(map(str, self._values))}, and {left} more"
