@@ -82,3 +82,12 @@ class History(Enum):
 
 # A gesture means the same whatever is being asked.
 Gesture: TypeAlias = Drag | Drop | Focus | History
+
+
+@dataclass(frozen=True)
+class ChangeRoll:
+    """The players agreed to a preview of it, so it is dropped if the match has moved on since."""
+
+    roll_id: int
+    values: tuple[int, ...]
+    previewed_at: int  # the match's revision

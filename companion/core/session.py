@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from companion.core.commands import (
+    ChangeRoll,
     ConfirmMove,
     Drag,
     Drop,
@@ -33,6 +34,13 @@ from companion.geometry.pose import Point
 from companion.match.backends.mat import Mat
 from companion.match.backends.open_table import OpenTable
 from companion.match.backends.virtual import VirtualBackend
+from companion.match.corrections import (
+    Correction,
+    RecentRoll,
+    apply_correction,
+    plan_correction,
+    recent_rolls,
+)
 from companion.match.match import Match
 from companion.match.photos import keep_photo
 from companion.match.play import Play
@@ -42,10 +50,11 @@ from companion.tracking.sight import Sight
 
 PACE_S = 1.1  # slow enough for the players to follow what the app does
 MOST_PROMPTS = 256  # named between two answers; a carried toy makes a new one in every frame
+MOVED_ON = "The game has moved on since then."
 
 
 class Late(Refused):
-    """A reply to a prompt that has gone."""
+    """A reply to a prompt that has gone, or a change to a match that has moved on."""
 
 
 class Session:
@@ -66,6 +75,7 @@ class Session:
         self._named: dict[Prompt, int] = {}
         self._story = story_of(match)
         self._marked: bool | None = None
+        self._held = False
         self.play = self._play(filmed=can_film)
         self._publish()
 
@@ -80,6 +90,8 @@ class Session:
         if sight is not play.sight:
             play.see(sight, now_s)
             self._publish()
+        if self._held:
+            self._held, self._answered_s = False, now_s
         # After an undo nothing answers by itself, or the undo would never hold.
         due = now_s - self._answered_s >= PACE_S and not self.match.journal.can_redo
         if due and (answer := unasked_answer(play, self._files.settings, self._rng)):
@@ -89,7 +101,7 @@ class Session:
     def reply(self, revision: int, reply: Reply) -> None:
         """Raises Refused, and changes nothing, if it is late or the rules bar it."""
         if revision != self.presentation.prompt.revision:
-            raise Late("The game has moved on since then.")
+            raise Late(MOVED_ON)
         play = self.play
         match reply:
             case PutBack(piece):
@@ -121,6 +133,25 @@ class Session:
             case History():
                 self.play.rewrite(self.match.undo if gesture is History.UNDO else self.match.redo)
                 self._moved_on()
+        self._publish()
+
+    def hold(self) -> None:
+        """Nothing answers by itself at the next tick. It lapses, so no screen can leave a match stuck."""
+        self._held = True
+
+    def recent_rolls(self) -> tuple[RecentRoll, ...]:
+        """Newest first. Like the next two, it raises FileProblem if the match cannot be read back."""
+        return recent_rolls(self.match)
+
+    def preview_change(self, roll_id: int, values: tuple[int, ...]) -> Correction:
+        """Changes nothing. Raises Refused if there is no such roll, or its dice cannot show these values."""
+        return plan_correction(self.match, roll_id, values)
+
+    def change_roll(self, change: ChangeRoll) -> None:
+        """Raises Refused, and changes nothing, if it is late or could not have been previewed."""
+        if change.previewed_at != self.match.revision:
+            raise Late(MOVED_ON)
+        self._moved_on(self.play.rewrite(lambda: apply_correction(self.match, change.roll_id, change.values)))
         self._publish()
 
     def _play(self, *, filmed: bool) -> Play:

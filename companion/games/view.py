@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from companion.games.answers import ErrorBar
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Inches, Point, Pose
@@ -92,3 +93,4 @@ class View:
     marks: tuple[Mark, ...] = ()  # drawn in order, so terrain comes first
     cards: tuple[Card, ...] = ()
     put_back_within: Inches = 0.45  # a toy this near its piece's place counts as standing there
+    error_bars: tuple[ErrorBar, ...] = ()  # of the gaps that are close calls

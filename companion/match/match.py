@@ -1,6 +1,7 @@
 """A game in progress, with every answer saved before it shows."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain, islice
@@ -9,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from companion.games.answers import Answer, Measurement, Rolled
+from companion.games.answers import Answer, Measurement
 from companion.games.catalogue import GAMES
 from companion.games.events import Event
 from companion.games.lineup import Lineup
@@ -18,11 +19,8 @@ from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
 from companion.storage.errors import FileProblem
-from companion.storage.journal import Entry, Header, Journal
+from companion.storage.journal import Answered, Entry, Header, Journal
 from companion.storage.match_file import DAMAGED, SUFFIX
-
-# How far back "change the last roll" looks.
-RECENT_ANSWERS = 12
 
 
 def new_match_path(folder: Path, game: Game[Any, Any]) -> Path:
@@ -87,16 +85,17 @@ class Match:
         self._show(self.journal.record(answer, outcome.events, outcome.state))
         return outcome.events
 
+    def correct(self, parent: int, answers: Sequence[Answered]) -> list[Entry]:
+        """Puts these in place of all that followed an earlier entry. `corrections` works them out."""
+        entries = self.journal.record_correction(parent, answers)
+        self._show(entries[-1])
+        return entries
+
     def undo(self) -> None:
         self._show(self.journal.undo())
 
     def redo(self) -> None:
         self._show(self.journal.redo())
-
-    def answers_since_last_roll(self) -> int | None:
-        """How many undos reopen the last roll; None if there has been none lately."""
-        recent = islice(self.journal.backwards(), RECENT_ANSWERS)
-        return next((n for n, entry in enumerate(recent, start=1) if isinstance(entry.answer, Rolled)), None)
 
     def recent_events(self, count: int) -> list[Event]:
         """Newest first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from companion.games.answers import Answer, ErrorBar, Moved
 from companion.games.events import Event
@@ -16,6 +17,8 @@ from companion.match.observer import Observer
 from companion.match.situation import Situation, bars_of, measurement_of, situation_of
 from companion.match.tracks import ToyTrack
 from companion.tracking.sight import Sight
+
+T = TypeVar("T")
 
 
 class Play:
@@ -48,10 +51,11 @@ class Play:
         self._follow_match(self.board)
         return events
 
-    def rewrite(self, change_history: Callable[[], object]) -> None:
+    def rewrite(self, change_history: Callable[[], T]) -> T:
         """By an undo, a redo or a corrected roll."""
-        change_history()
+        result = change_history()
         self._follow_match(self.board, rewritten=True)
+        return result
 
     def search(self, step: Callable[[], None]) -> None:
         """Takes a step in finding the board. Where the toys were then means nothing any more."""

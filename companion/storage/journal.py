@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from pydantic import Discriminator, TypeAdapter, ValidationError
 
@@ -19,6 +19,7 @@ from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.match_file import DAMAGED, MatchFile, Row
 
 T = TypeVar("T")
+Answered: TypeAlias = tuple[Answer, Sequence[Event], Position[Any]]  # and what came of it
 
 
 @dataclass(frozen=True)
@@ -115,17 +116,16 @@ class Journal:
             number = entry.parent
 
     def record(self, answer: Answer, events: Sequence[Event], position: Position[Any]) -> Entry:
-        number, parent = self._last.id + 1, self._last.head
-        texts = (
-            _ANSWER.dump_json(answer),
-            _EVENTS.dump_json(tuple(events)),
-            self._positions.dump_json(position),
-        )
-        self._append(Row(number, "answer", number, parent, None, *(text.decode() for text in texts)))
-        return Entry(number, parent, answer, tuple(events), position)
+        return self._record("answer", self._last.head, answer, events, position)
+
+    def record_correction(self, parent: int, answers: Sequence[Answered]) -> list[Entry]:
+        """Another history from an earlier entry on. It is saved whole, and one undo takes it all back."""
+        with self.batch():
+            first = self._record("changed", parent, *answers[0])
+            return [first, *(self._record("kept", self._last.head, *each) for each in answers[1:])]
 
     def undo(self) -> Entry:
-        if (parent := self._row(self._last.head).parent) is None:
+        if (parent := self._head_before(self._last.head)) is None:
             return self.current()
         entry, number = self.entry(parent), self._last.id + 1
         self._append(Row(number, "undo", parent, redo=number))
@@ -142,11 +142,11 @@ class Journal:
     @contextmanager
     def batch(self) -> Iterator[None]:
         """One commit for many rows, for when nobody is waiting on each."""
-        self._batching = True
+        outer, self._batching = self._batching, True
         try:
             yield
         finally:
-            self._batching = False
+            self._batching = outer
             self.save()
 
     def save(self) -> None:
@@ -166,6 +166,30 @@ class Journal:
     def close(self) -> None:
         self.save()
         self.file.close()
+
+    def _record(
+        self,
+        kind: Literal["answer", "changed", "kept"],
+        parent: int,
+        answer: Answer,
+        events: Sequence[Event],
+        position: Position[Any],
+    ) -> Entry:
+        number = self._last.id + 1
+        texts = (
+            _ANSWER.dump_json(answer),
+            _EVENTS.dump_json(tuple(events)),
+            self._positions.dump_json(position),
+        )
+        self._append(Row(number, kind, number, parent, None, *(text.decode() for text in texts)))
+        return Entry(number, parent, answer, tuple(events), position)
+
+    def _head_before(self, number: int) -> int | None:
+        """Where the match stood before the answer, or the whole correction, that ends at this row."""
+        row = self._row(number)
+        while row.kind == "kept":
+            row = self._row(row.id - 1)
+        return self._row(row.id - 1).head if row.kind == "changed" else row.parent
 
     def _append(self, row: Row) -> None:
         self._last = self._unsaved[row.id] = row

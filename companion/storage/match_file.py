@@ -16,6 +16,7 @@ APPLICATION_ID = int.from_bytes(b"TTCm")
 MAX_FILE_BYTES = 2_000_000_000
 BUSY_WAIT_S = 0.25
 DAMAGED = "it is damaged, or is not a saved match. Use another copy if you have one."
+NEWER = "a newer Tabletop Companion saved it. Update the app to open it."
 OVERTAKEN = "another copy of the app has played on in it, or it has been replaced. Open the match again."
 
 _TABLES = {
@@ -38,7 +39,8 @@ class Row(NamedTuple):
     """Every row says where the match stands after it, so the last row is all that playing on needs."""
 
     id: int
-    kind: Literal["start", "answer", "undo", "redo"]
+    # A correction is a "changed" roll, and then the answers that were "kept" after it.
+    kind: Literal["start", "answer", "undo", "redo", "changed", "kept"]
     head: int  # the row that holds the current position
     parent: int | None = None  # of an answer: the row whose position it answered
     redo: int | None = None  # the undo that a redo would reverse
@@ -62,9 +64,7 @@ class MatchFile:
                 raise FileProblem(self.path, f"it is over the limit of {MAX_FILE_BYTES // 10**9} GB.")
             self._expect(database.execute("PRAGMA application_id").fetchone() == (APPLICATION_ID,))
             if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise NewerFormat(
-                    self.path, "a newer Tabletop Companion saved it. Update the app to open it."
-                )
+                raise NewerFormat(self.path, NEWER)
             tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             self._expect({name for (name,) in tables} >= _TABLES.keys())
             if verify:

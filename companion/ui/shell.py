@@ -1,7 +1,7 @@
 """The root widget: a stack of screens, with room for a sheet, a passing message and the keyboard."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from kivy.clock import Clock
@@ -108,10 +108,12 @@ class Shell(BoxLayout):
         finally:
             self._show_top()
 
-    def open_sheet(self, title: str, *content: Widget) -> None:
+    def open_sheet(self, title: str, *content: Widget, footer: Sequence[Widget] = ()) -> None:
+        """The footer stays in sight while the content scrolls."""
         self.close_sheet()
         self.sheet = Sheet(title=title, dismiss=self.close_sheet, pos_hint={"x": 0, "y": 0})
         self.sheet.ids.body.show(content)
+        self.sheet.show_footer(footer)
         self.ids.layers.add_widget(self.sheet)
 
     def close_sheet(self) -> None:

@@ -5,15 +5,19 @@ from random import Random
 
 import numpy as np
 
+from companion.games.answers import Arranged, Rolled
 from companion.games.catalogue import GAMES
+from companion.games.lineup import Lineup, Side
 from companion.games.questions import Finished
-from companion.geometry.pose import Point, Transform
+from companion.games.transformers.game import TRANSFORMERS
+from companion.geometry.pose import Point, Pose, Transform
 from companion.match.match import Match
 from companion.match.photos import keep_photo
 from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.storage.house_data import load_house
 from companion.tracking.sight import Sight, TopDown
+from tests.games.transformers.table import figure
 
 BARE_TABLE = Sight(top_down=TopDown(np.full((200, 200, 4), 90, np.uint8), Point(-100, -100), 200, 200))
 
@@ -25,6 +29,15 @@ def begun(path, game="transformers", names=()):
     for number, name in enumerate(names):
         recruits[number] = replace(recruits[number], name=name)
     return Match.begin(path, game, line_up(game, recruits), house)
+
+
+def shot_lined_up(path):
+    """A is to act, 13 in from the app's B."""
+    lineup = Lineup((Side("Red"), Side("Blue", by_app=True)), (figure("A", 0), figure("B", 1)))
+    match = Match.begin(path, TRANSFORMERS, lineup, load_house(TRANSFORMERS.package, TRANSFORMERS.house_type))
+    for answer in (Arranged({"A": Pose(0, 0), "B": Pose(15, 0)}), Rolled((1,)), Rolled((2,))):
+        match.answer(answer)
+    return match
 
 
 def answer_once(match, rng, policy=best_play):

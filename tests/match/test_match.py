@@ -33,8 +33,7 @@ def test_a_refused_answer_changes_nothing(match):
     assert match.revision == revision
 
 
-def test_the_last_roll_can_be_found_to_change_it(match):
+def test_recent_events_come_newest_first(match):
     for answer in (Chose("shoot:B"), Rolled((1,)), Chose("take")):
         match.answer(answer)
-    assert match.answers_since_last_roll() == 2
     assert [event.kind for event in match.recent_events(2)] == ["critical", "roll"]

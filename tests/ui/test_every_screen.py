@@ -22,6 +22,7 @@ from tests.match.saved import answer_once, begun, photographing, saved
 from tests.ui import films
 from tests.ui.inspection import flaws, inspect
 from tests.ui.play.test_mats import Mat, tanks_on
+from tests.ui.play.test_roll_correction import button_for, other_values, well_into
 from tests.ui.screens.dice.test_dice import see
 
 LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
@@ -218,7 +219,10 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     look("camera-lost", "End turn")
     look("more", "More")
     look("support-bundle", "Save a support bundle")
-    look("which-distance", "OK", "More", "Overrule a distance")
+    look("which-roll", "OK", "More", "Change a roll")
+    look("new-value", f"{LONG_NAME} fires")
+    look("what-it-undoes", "20")
+    look("which-distance", "Close", "More", "Overrule a distance")
     look("whose-life", "Close", "More", "Overrule a life")
     look("life", "[b]")
     look("concede", "Close", "More", "Concede")
@@ -234,6 +238,16 @@ def test_a_players_own_mat(tour, start_app):
     for name, x in (("mat-second-tap", 220), ("mat-fits", 700)):
         app.tap_at((x, 260))
         look(name)
+
+
+@pytest.mark.parametrize("game", ["doom", "formula-x"], ids=["several dice", "a long list"])
+def test_changing_a_roll(tour, game):
+    app, look = tour()
+    roll = well_into(app, game)
+    look(f"{game}-which-roll", "More", "Change a roll")
+    app.tap_widget(button_for(app, roll))
+    look(f"{game}-new-value")
+    look(f"{game}-what-it-undoes", *map(str, other_values(roll)))
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

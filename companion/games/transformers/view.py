@@ -1,6 +1,6 @@
 """What a battle looks like: figures, ranges, the void, and how far a move reaches."""
 
-from companion.games.answers import Moved
+from companion.games.answers import ErrorBar, Moved
 from companion.games.rules import Preview
 from companion.games.transformers import moving
 from companion.games.transformers.attacks import signed
@@ -30,6 +30,7 @@ def view(field: Field, battle: Battle) -> View:
         lines=_range_lines(field, battle) if playing else (),
         cards=tuple(_stat_card(field, figure) for figure in battle.figures),
         put_back_within=NUDGE * field.ranges.factor,
+        error_bars=tuple(ErrorBar(*pair.ids, pair.uncertainty) for pair in battle.pairs if pair.uncertainty),
     )
 
 

@@ -1,13 +1,11 @@
 """What the play screen keeps behind its More button."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
-from companion.core.commands import History, Reply, Request
+from companion.core.commands import Reply, Request
 from companion.core.session import Session
 from companion.games.view import Card
-from companion.storage.errors import FileProblem
 from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
 from companion.ui.screens.dice.screen import DiceScreen
@@ -28,10 +26,6 @@ def open_menu(
     def open_card(card: Card) -> None:
         shell.open_sheet(card.title, card_table(card))
 
-    def reopen_roll(undos: int) -> None:
-        for _ in range(undos):
-            session.gesture(History.UNDO)
-
     def turn_view() -> None:
         shell.services.change_settings(seat=(shell.services.settings.seat + 90) % 360)
         redraw()
@@ -40,9 +34,7 @@ def open_menu(
     items: list[tuple[str, str, Callable[[], object]]] = [
         (card.title, "table", partial(open_card, card)) for card in view.cards if card.piece is None
     ]
-    with suppress(FileProblem):  # the banner says so as soon as an answer cannot be saved
-        if since_roll := play.match.answers_since_last_roll():
-            items.append(("Change the last roll", "dice-d20", closing(partial(reopen_roll, since_roll))))
+    items.append(("Change a roll", "dice-d20", overrules.rolls.pick))
     if any(line.between for line in view.lines):
         items.append(("Overrule a distance", "tape-measure", overrules.any_gap))
     items.append(("Overrule a life total", "heart", overrules.any_life))

@@ -11,6 +11,7 @@ from companion.games.view import Line, View
 from companion.geometry.likely_units import UsualRange
 from companion.ui import theme
 from companion.ui.play.cards import card_table
+from companion.ui.play.roll_correction import RollCorrection
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text
 from companion.ui.widgets.fields import Stepper
@@ -26,6 +27,7 @@ class Overrules:
 
     def __init__(self, shell: Shell, session: Session, reply: Replier) -> None:
         self._shell, self._session, self._reply = shell, session, reply
+        self.rolls = RollCorrection(shell, session)
 
     @property
     def _view(self) -> View:

@@ -52,6 +52,8 @@ class PlayScreen(Screen):
 
     def tick(self, now_s: float) -> None:
         self._draw()
+        if self.overrules.rolls.is_open:  # or the app's side would outrun every preview
+            self.session.hold()
         # Timed from here and not from the answer, as a slow computer takes a while to show it.
         self.prompts.showing(self.session.presentation.prompt.revision, now_s)
         if not self.session.presentation.finished:

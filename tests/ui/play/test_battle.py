@@ -118,7 +118,7 @@ def test_a_distance_a_roll_and_a_life_total_can_be_overruled(app):
     app.tap("Done")
     assert app.shows("Hit on 8 or less")
 
-    for label in ("Fire at Wreckage", "20", "More", "Change the last roll", "19"):
+    for label in ("Fire at Wreckage", "20", "More", "Change a roll", "Starscream fires", "19", "Change it"):
         app.tap(label)
     assert app.shows("8 of 9 actions")
 
