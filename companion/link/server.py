@@ -16,11 +16,11 @@ from pydantic import ValidationError
 
 from companion.link.messages import MOST_MESSAGE_BYTES, Goodbye, Hello, Touched, Typed
 from companion.link.tablet import Showing, Tablet
+from companion.link.waiting_room import WaitingRoom
 from companion.ui.tablets import MOST_TABLETS
 
 SECRET_BYTES = 16
 HELLO_S = 5.0
-MOST_STRANGERS = 16  # connections that have yet to give the secret; one more sends the oldest away
 MOST_NAMES = 64
 MOST_WAITING_INPUT = 10_000
 PARTING_S = 0.5
@@ -50,7 +50,7 @@ class Server:
         self.tablets: tuple[Tablet, ...] = ()  # in the order in which they first came
         self.heard: deque[tuple[Tablet, Touched | Typed]] = deque(maxlen=MOST_WAITING_INPUT)
         self._names: list[str] = []
-        self._strangers: list[asyncio.Timeout] = []
+        self._waiting = WaitingRoom()
         self._page, self._headers = _page()
         # Windows' usual loop stops listening for good if one tablet drops out while it is being accepted.
         self._loop, self._closing = asyncio.SelectorEventLoop(), asyncio.Event()
@@ -73,7 +73,7 @@ class Server:
         self._thread.join()
 
     def _run(self, listener: socket.socket) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+        with listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._serve(listener))
 
     async def _serve(self, listener: socket.socket) -> None:
@@ -81,8 +81,10 @@ class Server:
         app.add_routes([web.get("/", self._send_page), web.get("/link", self._connect)])
         runner = web.AppRunner(app, access_log=None, logger=_UNHEARD, shutdown_timeout=PARTING_S)
         await runner.setup()
-        await web.SockSite(runner, listener).start()
+        assert runner.server
+        accepting = asyncio.create_task(self._waiting.attend(listener, runner.server))
         await self._closing.wait()
+        accepting.cancel()
         self._dismiss_all(Goodbye.STOPPED)
         await runner.cleanup()
 
@@ -102,7 +104,8 @@ class Server:
         why = Goodbye.SILENT
         try:
             with suppress(TimeoutError, ConnectionError):
-                hello = await self._paired(connection)
+                if hello := await self._paired(connection):
+                    self._waiting.let_in(request.transport)
                 why = await self._seat(connection, hello) if hello else Goodbye.NOT_PAIRED
         except Exception:
             logging.getLogger(__name__).exception("Unexpected error in the link")
@@ -113,14 +116,8 @@ class Server:
 
     async def _paired(self, connection: web.WebSocketResponse) -> Hello | None:
         """The secret comes in the first message, so it is in no request line for anything to log."""
-        async with asyncio.timeout(HELLO_S) as patience:
-            self._strangers.append(patience)
-            if len(self._strangers) > MOST_STRANGERS and not (oldest := self._strangers.pop(0)).expired():
-                oldest.reschedule(0)
-            try:
-                message = await connection.receive()
-            finally:
-                self._strangers = [each for each in self._strangers if each is not patience]
+        async with asyncio.timeout(HELLO_S):
+            message = await connection.receive()
         if message.type is WSMsgType.TEXT:
             with suppress(ValidationError):
                 hello = Hello.model_validate_json(message.data)

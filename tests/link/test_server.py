@@ -12,8 +12,8 @@ import aiohttp
 import pytest
 
 from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, Goodbye, ScreenSize
-from companion.link.server import MOST_STRANGERS
 from companion.link.tablet import MESSAGE_BURST, MOST_UNDRAWN
+from companion.link.waiting_room import MOST_STRANGERS
 
 SCREEN_SIZE = {"width": 800, "height": 480, "density": 1}
 
