@@ -5,6 +5,7 @@
 //
 // Commands: run MS | send HEX | button 0|1 | sensor 0|1 | sense GX GY GZ DPSX DPSY DPSZ | reset
 //           save FILE | load FILE, of the EEPROM
+//           buzz G, a fast vibration that an MPU-6500 passes on unless its accelerometer's filter is set
 // Each is answered by a line: the LED, then what the firmware has sent since, in hex.
 
 #define _GNU_SOURCE
@@ -24,6 +25,7 @@
 #include "sim_elf.h"
 
 enum { CYCLES_PER_MS = 16000, QUEUE = 1 << 16 };
+enum { ACCEL_FILTER = 0x1D, FILTERED_41_HZ = 3 };
 enum { MPU = 0x68, GYRO_CONFIG = 0x1B, ACCEL_CONFIG = 0x1C, ACCEL = 0x3B, GYRO = 0x43, POWER = 0x6B, SLEEP = 0x40 };
 
 static avr_t *avr;
@@ -34,7 +36,7 @@ static unsigned queued, fed, sent;
 static struct {
   int wired, selected, addressing;
   unsigned char registers[256], at;
-  double g[3], degrees_per_s[3];
+  double g[3], degrees_per_s[3], buzz_g;
 } mpu = {.wired = 1, .registers = {[POWER] = SLEEP}, .g = {0, 0, 1}};
 
 static avr_irq_t *irq(uint32_t module, int index) { return avr_io_getirq(avr, module, index); }
@@ -68,7 +70,8 @@ static void on_i2c(avr_irq_t *line, uint32_t value, void *unused) {
   if (message.msg & TWI_COND_START) {
     mpu.selected = mpu.wired && message.addr >> 1 == MPU;
     mpu.addressing = 1;
-    latch(ACCEL, mpu.g, ACCEL_CONFIG, 16384);
+    double buzz_g = mpu.registers[ACCEL_FILTER] >= FILTERED_41_HZ ? 0 : mpu.buzz_g * (2 * drand48() - 1);
+    latch(ACCEL, (double[]){mpu.g[0] + buzz_g, mpu.g[1], mpu.g[2] + buzz_g}, ACCEL_CONFIG, 16384);
     latch(GYRO, mpu.degrees_per_s, GYRO_CONFIG, 131);
   }
   if (!mpu.selected) return;
@@ -138,6 +141,7 @@ static void obey(const char *line) {
   if (sscanf(line, "run %d", &number) == 1) run(number);
   else if (sscanf(line, "button %d", &number) == 1) set_button(number);
   else if (sscanf(line, "sensor %d", &mpu.wired) == 1) mpu.registers[POWER] = SLEEP;
+  else if (sscanf(line, "buzz %lf", &mpu.buzz_g) == 1) return;
   else if (!strncmp(line, "send ", 5))
     for (line += 5; sscanf(line, "%2hhx%n", &byte, &used) == 1; line += used) to_die[queued++ % QUEUE] = byte;
   else if (sscanf(line, "save %1023[^\n]", path) == 1) copy_eeprom(path, 1);

@@ -118,6 +118,11 @@ def test_a_shake_begun_before_the_request_does_not_answer_it(board):
     assert heads(board.shake()) == ["ROLL 00000000 20"]
 
 
+def test_an_mpu_6500_on_a_buzzing_table_is_at_rest(board):
+    board.do("buzz 0.5", "run 1000")
+    assert board.tell("TEACH 1") == ["OK TEACH 1"]
+
+
 def test_it_works_without_a_sensor_and_takes_one_up_later(board):
     board.do("sensor 0", "reset", "run 100")
     assert board.tell("MODE faces") + board.tell("TEACH 1") == ["ERR nosensor"] * 2

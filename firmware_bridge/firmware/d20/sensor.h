@@ -50,6 +50,7 @@ class Sensor {
   static const uint8_t CONFIG = 0x1A, LOW_PASS_44_HZ = 3;
   static const uint8_t GYRO_CONFIG = 0x1B, RANGE_2000_DEGREES_PER_S = 3 << 3;
   static const uint8_t ACCEL_CONFIG = 0x1C, RANGE_8_G = 2 << 3;
+  static const uint8_t ACCEL_CONFIG_2 = 0x1D, LOW_PASS_41_HZ = 3;
   static const uint8_t ACCEL_XOUT_H = 0x3B, WORDS = 7;  // acceleration, temperature, then turn
   static const uint8_t PWR_MGMT_1 = 0x6B, AWAKE_ON_GYRO_CLOCK = 1;
   static constexpr float COUNTS_PER_G = 4096, COUNTS_PER_DEGREE_PER_S = 16.4;
@@ -58,10 +59,12 @@ class Sensor {
   bool awake = false;
   uint32_t polledAtMs = 0;
 
-  // WHO_AM_I is not checked: boards sold under this name often carry an MPU-6500, which works the same.
+  // WHO_AM_I is not checked: boards sold under this name often carry an MPU-6500. That filters acceleration by
+  // ACCEL_CONFIG_2, which on an MPU-6050 is the threshold of a free-fall interrupt that stays off.
   bool wake() {
     return write(PWR_MGMT_1, AWAKE_ON_GYRO_CLOCK) && write(CONFIG, LOW_PASS_44_HZ) &&
-           write(GYRO_CONFIG, RANGE_2000_DEGREES_PER_S) && write(ACCEL_CONFIG, RANGE_8_G);
+           write(GYRO_CONFIG, RANGE_2000_DEGREES_PER_S) && write(ACCEL_CONFIG, RANGE_8_G) &&
+           write(ACCEL_CONFIG_2, LOW_PASS_41_HZ);
   }
 
   bool write(uint8_t reg, uint8_t value) {
