@@ -5,7 +5,6 @@ const TILE_PX = 16;
 const QUIET_MS = 1500; // three missed beats: say so, and take no touches
 const DEAD_MS = 6000; // give this connection up, and try another
 const RETRY_MS = 700;
-const SAVE_BUTTON_MS = 12000;
 
 const JOINING = ["Joining the table…", "Keep this tablet on the same Wi-Fi as the computer."];
 const LOST = ["Connection lost", "Your match is safe on the computer. Trying again…"];
@@ -23,7 +22,7 @@ const context = canvas.getContext("2d", { alpha: false });
 const tabletName = rememberedName();
 const fingers = new Set();
 const moves = new Map();
-let socket, beat, heardAt, retry, hideSaveButton, toldSize;
+let socket, beat, heardAt, retry, toldSize;
 let drawn = false; // on this connection
 let sentAway = false; // until there is a new code
 let work = Promise.resolve();
@@ -197,6 +196,7 @@ function sendMoves() {
 
 canvas.onpointerdown = (event) => {
   if (event.button) return;
+  saveButton.hidden = true;
   canvas.setPointerCapture(event.pointerId);
   fingers.add(event.pointerId);
   act({ kind: "down", finger: event.pointerId, ...pointOf(event) });
@@ -276,7 +276,7 @@ input.onkeydown = (event) => {
   if (event.key === "Enter" && !event.isComposing) type("enter");
 };
 
-// Files. The button stays a while, for a browser that will not download without a tap.
+// Files. The button stays until the next touch, for a browser that will not download without a tap.
 
 function save(name) {
   URL.revokeObjectURL(saveButton.href);
@@ -284,9 +284,9 @@ function save(name) {
   pieces = [];
   Object.assign(saveButton, { href, download: name, textContent: `Save ${name}`, hidden: false });
   saveButton.click();
-  clearTimeout(hideSaveButton);
-  hideSaveButton = setTimeout(() => (saveButton.hidden = true), SAVE_BUTTON_MS);
 }
+
+saveButton.onclick = (event) => (saveButton.hidden = event.isTrusted);
 
 new ResizeObserver(resized).observe(surface);
 addEventListener("hashchange", connect);

@@ -186,6 +186,20 @@ def test_the_first_tablet_sets_the_size_and_a_second_letterboxes(rig, join, tmp_
     assert first.page.is_hidden("a") and not rig.files_here.offered
 
 
+def test_the_save_button_keeps_off_the_top_bar_and_goes_with_the_next_touch(rig, join, tmp_path):
+    tablet = join()
+    for label in ("Transformers D20", "Start", "Start the battle"):
+        tap(rig, tablet, label)
+    match = rig.app.screen.match
+    rig.app.shell.offer_file("battle-report.html", b"<p>")
+    rig.until(lambda: tablet.page.is_visible("a"))
+    tablet.page.screenshot(path=tmp_path / "save.png")
+    button = tablet.page.locator("a").bounding_box()
+    assert button["y"] > 2 * rig.centre(rig.app.find("Undo"))[1]
+    tap(rig, tablet, "Undo")
+    assert rig.until(lambda: match.journal.can_redo) and tablet.page.is_hidden("a")
+
+
 def test_a_tab_that_is_out_of_sight_gives_up_its_seat_until_it_is_back(rig, join):
     def hide(hidden):
         earlier.page.evaluate(

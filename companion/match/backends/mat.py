@@ -65,7 +65,7 @@ class Mat(TableBackend):
             return Search("Lay out the mat", why, skip=WITHOUT_CAMERA, blank=True)
         why = (
             f"The game needs {last.column + 1} by {last.row + 1} cells of your mat. "
-            "Tap the middle of the first one. Pinch to zoom in."
+            "Tap the middle of the first one. Zoom in first if it is small."
         )
         return Search("Tap the bottom left cell", why, skip=WITHOUT_CAMERA, blank=True)
 
