@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import click
 
+from companion.cli.terminal import say
 from firmware_bridge import Die, PairedDie, Port, RollAgain, Rolled, State, Status, list_ports, port_named
 from firmware_bridge.pairing import MAX_SIDES
 
@@ -29,7 +30,7 @@ def command(device: str | None, count: int | None, sides: int, as_json: bool) ->
         roller = _Roller(die)
         for _ in range(count or 1):
             value = roller.roll(sides)
-            click.echo(json.dumps({"sides": sides, "value": value}) if as_json else f"d{sides}: {value}")
+            say(json.dumps({"sides": sides, "value": value}) if as_json else f"d{sides}: {value}")
 
 
 def describe(port: Port) -> str:
@@ -40,9 +41,9 @@ def describe(port: Port) -> str:
 def _list(as_json: bool) -> None:
     ports = list_ports()
     for port in ports:
-        click.echo(json.dumps(asdict(port)) if as_json else describe(port))
+        say(json.dumps(asdict(port)) if as_json else describe(port))
     if not ports:
-        click.echo("No serial ports. Plug the die in, with a cable that carries data.", err=as_json)
+        say("No serial ports. Plug the die in, with a cable that carries data.", err=as_json)
 
 
 class _Roller:
@@ -62,9 +63,9 @@ class _Roller:
                     self._give_up_at = None
                     return event.value
                 if isinstance(event, Rolled):
-                    click.echo(f"Not counted: a {event.value} that nobody asked for.", err=True)
+                    say(f"Not counted: a {event.value} that nobody asked for.", err=True)
                 elif isinstance(event, RollAgain):
-                    click.echo(event.reason, err=True)
+                    say(event.reason, err=True)
             self._follow(self._die.status)
 
     def _follow(self, status: Status) -> None:
@@ -80,4 +81,4 @@ class _Roller:
             self._give_up_at = None
         if status != self._shown:
             self._shown = status
-            click.echo(words, err=True)
+            say(words, err=True)

@@ -16,6 +16,7 @@ import cv2
 
 from companion.cli.dice import describe
 from companion.cli.doctor_report import check_report, save_report
+from companion.cli.terminal import plain
 from companion.games.catalogue import GAMES, rosters
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
@@ -104,7 +105,8 @@ def _examine() -> tuple[int, str]:
         for finding in check():
             problems += finding.level is Level.PROBLEM
             mark = click.style(f"{finding.level.name.lower():9}", fg=finding.level.value)
-            say(f"  {mark}" + f"{finding.what}\n{finding.cure}".strip().replace("\n", "\n" + " " * 11))
+            words = plain(f"{finding.what}\n{finding.cure}").strip()
+            say(f"  {mark}" + words.replace("\n", "\n" + " " * 11))
     say(f"\n{problems} to put right." if problems else "\nReady to play.")
     return problems, "".join(lines)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.terminal import say
 from companion.storage.disk import exists, read_bytes, unused_name, write_atomically
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
@@ -34,12 +35,12 @@ def save_report(path: Path, camera: str | None, table: Path | None, findings: st
         settings = load_settings(folder.settings)
     source = camera or settings.camera or next((each.name for each in list_cameras()), "")
     if source:
-        click.echo(f"\nTaking a picture from {without_secrets(source, secrets_in(source))}")
+        say(f"\nTaking a picture from {without_secrets(source, secrets_in(source))}")
     seen = _observe(source, parse_size(settings.camera_size))
     data = make_bundle(seen, folder, table or folder.table, [settings.camera], findings)
     _refuse_to_replace(path)
     write_atomically(path, data)
-    click.echo(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.sight)}")
+    say(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.sight)}")
 
 
 def _refuse_to_replace(path: Path) -> None:

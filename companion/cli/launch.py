@@ -12,6 +12,7 @@ import filelock
 import segno
 
 from companion.cli.error_log import ErrorLog
+from companion.cli.terminal import say
 from companion.link.addresses import LOOPBACK, Address
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
@@ -134,11 +135,11 @@ def _stop_signals() -> Iterator[Callable[[], bool]]:
 
 def _announce(url: str) -> None:
     with suppress(OSError, UnicodeEncodeError):  # whoever was reading may have gone
-        click.echo(url)
+        say(url)
         segno.make_qr(url).terminal(compact=True, border=2)
-        click.echo("Scan the code with the tablet’s camera, or open the address above. Ctrl+C stops the app.")
+        say("Scan the code with the tablet’s camera, or open the address above. Ctrl+C stops the app.")
 
 
 def _advise(advice: str) -> None:
     with suppress(OSError, UnicodeEncodeError):
-        click.echo(advice)
+        say(advice)

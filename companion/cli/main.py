@@ -1,12 +1,16 @@
 """The `companion` command."""
 
+import errno
 import io
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
+
+from companion.cli.terminal import plain
 
 # Before numpy loads. Our matrices are small, and sharing them among threads costs more than it saves.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,6 +18,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Each name is a module beside this one with a `command`. They load on demand, so that
 # listing serial ports does not wait for OpenCV.
 COMMANDS = ("measure", "print", "simulate", "replay", "dice", "serve", "doctor")
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class LazyCommands(click.Group):
@@ -25,6 +30,19 @@ class LazyCommands(click.Group):
             return None
         command: click.Command = import_module(f"companion.cli.{cmd_name}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as refusal:
+            refusal.message = plain(refusal.message)  # it may quote a file
+            raise
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            # Files that we name have their own messages, so this is the output. Python would flush it again.
+            sys.stdout = io.StringIO()
+            raise click.ClickException(f"The output is cut short: {error.strerror}.") from error
 
 
 @click.group(cls=LazyCommands, invoke_without_command=True)

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -18,6 +17,7 @@ from companion.cli.measure_input import open_input
 from companion.cli.measure_picture import check_picture_path, save_picture
 from companion.cli.measure_report import as_json, as_text, skipped_in_words
 from companion.cli.measurement import Measurement, RangeFinder
+from companion.cli.terminal import say
 from companion.geometry.lengths import Units
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
@@ -68,7 +68,7 @@ def command(
     """
     if source is None and table_file is None:
         source, table_file = str(SAMPLE / "photo.jpg"), SAMPLE / "table.toml"
-        click.echo(f"Measuring the sample in {SAMPLE}", err=True)
+        say(f"Measuring the sample in {SAMPLE}", err=True)
     units = Units.CENTIMETRES if cm else Units.INCHES
     try:
         opened, table = open_input(source, table_file, size_px)
@@ -95,11 +95,11 @@ def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iter
     for frame in _frames(source):
         if number < 0 and source.live and asked_px and falls_short(frame.size_px, asked_px):
             sizes = f"{say_pixels(frame.size_px)}, not the {say_pixels(asked_px)} that was asked for"
-            click.echo(f"{source.name} gives {sizes}. {SMALL_PICTURE_CURE}", file=sys.stderr)
+            say(f"{source.name} gives {sizes}. {SMALL_PICTURE_CURE}", err=True)
         # A frame keeps its number in the file, whatever was skipped before it.
         number += 1 + sum(each.frames for each in frame.skipped if each.start_s <= frame.time_s)
         for each in frame.skipped:
-            click.echo(f"{source.name}: {skipped_in_words(each)}", file=sys.stderr)
+            say(f"{source.name}: {skipped_in_words(each)}", err=True)
         snapshot = tracker.step(frame)
         if tracker.view.mirrored:
             frame = replace(frame, pixels=flipped(frame.pixels))
@@ -116,7 +116,7 @@ def _frames(source: FrameSource) -> Iterator[Frame]:
             if not (worked and source.live):
                 raise
             if str(error) != trouble:
-                click.echo(f"{error} Trying again.", err=True)
+                say(f"{error} Trying again.", err=True)
             trouble = str(error)
             time.sleep(RETRY_S)
             continue
@@ -133,7 +133,7 @@ def _print_json(measurements: Iterator[Measurement], live: bool) -> Measurement 
             waiting.append(json.dumps(as_json(last)))
             # A file in which nothing can ever be measured gives its error and nothing else.
             if live or last.surveyed:
-                click.echo("\n".join(waiting))
+                say("\n".join(waiting))
                 waiting = []
     return last
 

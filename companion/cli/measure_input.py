@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.terminal import say
 from companion.geometry.table import Table
 from companion.storage.bundle_file import TABLE, is_zip, load_bundle
 from companion.storage.disk import decode_text
@@ -64,5 +65,5 @@ def _open_bundle(path: Path, table_file: Path | None) -> tuple[FrameSource, Tabl
 def _checked(path: Path, data: Data) -> Table:
     table = table_from(path, data)
     for doubt in unit_doubts_in(path, data):
-        click.echo(doubt, err=True)
+        say(doubt, err=True)
     return table

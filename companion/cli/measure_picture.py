@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib.resources import files
+from functools import cache
 from pathlib import Path
 
 import click
@@ -18,10 +18,13 @@ from companion.cli.measurement import Measurement, Range
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
+from companion.printing import fonts
+from companion.printing.scripts import as_drawn
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 DRAWN_PX = 3840  # lines are drawn large and then shrunk, which smooths them
 SAVED_PX = 1920
+LABEL_PX = 38
 NEIGHBOURS, CROWD = 2, 12  # each figure's nearest are drawn, and in a crowd only the very nearest
 INK, PAPER = "#14171c", "#f4f6f8"
 TONE_COLOURS = {Tone.BAD: "#ff8a7a", Tone.WARNING: "#ffd166", Tone.GOOD: "#7fe0c3"}
@@ -53,7 +56,9 @@ def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
     for corners in measurement.snapshot.outlines.values():
         sheet.keep_clear(corners)
     for figure in measurement.figures:
-        sheet.label(figure.placed.pose.point, figure.name, PAPER, INK)
+        sheet.label(
+            figure.placed.pose.point, _spelt(figure.name) or f"Marker {figure.shape.marker}", PAPER, INK
+        )
     for each, (start, end) in zip(ranges, tapes, strict=True):
         middle = Point((start.x + end.x) / 2, (start.y + end.y) / 2)
         words = f"{units.say_finely(each.gap.inches)} · {ruling_in_words(each)}"
@@ -82,12 +87,29 @@ def _nearest(ranges: list[Range], neighbours: int) -> list[Range]:
     return chosen
 
 
+def _spelt(name: str) -> str:
+    """Without the symbols that no font of ours has. Empty if it has such letters too."""
+    letters = as_drawn(name)
+    if any(letter.isalpha() and not fonts.spells(fonts.SPARE, letter) for letter in letters):
+        return ""
+    return "".join(letter for letter in letters if fonts.spells(fonts.SPARE, letter)).strip()
+
+
+def _font_for(words: str) -> ImageFont.FreeTypeFont:
+    return _font(fonts.BOLD if fonts.spells(fonts.BOLD, words) else fonts.SPARE)
+
+
+@cache
+def _font(name: str) -> ImageFont.FreeTypeFont:
+    # The other layout engine is missing on some systems, and would reverse right-to-left text again.
+    return ImageFont.truetype(fonts.font_file(name), LABEL_PX, layout_engine=ImageFont.Layout.BASIC)
+
+
 class _Sheet:
     def __init__(self, photo: Image.Image, camera: Camera) -> None:
         self._camera, self._zoom = camera, DRAWN_PX / max(photo.size)
         self._image = photo.resize((round(photo.width * self._zoom), round(photo.height * self._zoom)))
         self._pen = ImageDraw.Draw(self._image)
-        self._font = ImageFont.truetype(str(files("reportlab") / "fonts" / "VeraBd.ttf"), 34)
         self._taken: list[shapely.Geometry] = []
         self._labels: list[tuple[shapely.Polygon, str, str, str]] = []
 
@@ -108,7 +130,7 @@ class _Sheet:
     def label(self, at: Point, words: str, ink: str, paper: str) -> None:
         """At the nearest free place, with a thread back to what it names."""
         ((x, y),) = self._pixels([at])
-        half_width, half_height = self._font.getlength(words) / 2 + 20, 29
+        half_width, half_height = _font_for(words).getlength(words) / 2 + 20, 29
         distances, angles = np.meshgrid(np.arange(0, 500, 20), np.arange(12) * math.tau / 12 + math.pi / 2)
         xs = np.clip(x + (distances * np.cos(angles)).T.ravel(), half_width, self._image.width - half_width)
         ys = np.clip(
@@ -126,7 +148,7 @@ class _Sheet:
     def finished(self) -> Image.Image:
         for box, words, ink, paper in self._labels:
             self._pen.rounded_rectangle(box.bounds, 14, paper)
-            self._pen.text((box.centroid.x, box.centroid.y), words, ink, self._font, anchor="mm")
+            self._pen.text((box.centroid.x, box.centroid.y), words, ink, _font_for(words), anchor="mm")
         return self._image.reduce(DRAWN_PX // SAVED_PX)
 
     def _stroke(self, line: list[tuple[float, float]], colour: str, width: int) -> None:

@@ -3,9 +3,9 @@
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
-from rich.text import Text
 
 from companion.cli.measurement import DECIMALS, Figure, Measurement, Range
+from companion.cli.terminal import cell
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.tracking.advice import listed
@@ -75,11 +75,11 @@ def as_text(measurement: Measurement, units: Units) -> RenderableType:
     if measurement.surveyed:
         count = f"{len(figures)} figure{'s' * (len(figures) != 1)} and {len(snapshot.anchors)} anchors"
         parts.append(
-            Text(f"{count}. {'Gaps run edge to edge.' if measurement.ranges else 'A range takes two.'}")
+            cell(f"{count}. {'Gaps run edge to edge.' if measurement.ranges else 'A range takes two.'}")
         )
     if measurement.surveyed and measurement.absent:
-        parts.append(Text(f"Not seen: {listed(measurement.absent)}.", style="dim"))
-    return Group(*parts, *(Text(advice.message, style="yellow") for advice in snapshot.advice))
+        parts.append(cell(f"Not seen: {listed(measurement.absent)}.", style="dim"))
+    return Group(*parts, *(cell(advice.message, style="yellow") for advice in snapshot.advice))
 
 
 def _range_table(ranges: list[Range], units: Units) -> Table:
@@ -89,9 +89,9 @@ def _range_table(ranges: list[Range], units: Units) -> Table:
     table.add_column("Ruling")
     for each in sorted(ranges, key=lambda each: each.gap.inches):
         table.add_row(
-            *(Text(figure.name + " (covered)" * (not figure.reading.seen)) for figure in (each.a, each.b)),
+            *(cell(figure.name + " (covered)" * (not figure.reading.seen)) for figure in (each.a, each.b)),
             units.say_finely(each.gap.inches),
             units.say_finely(max(each.gap.uncertainty, 0.01)),
-            Text(ruling_in_words(each), style=TONE_STYLES.get(each.ruling.tone, "")),
+            cell(ruling_in_words(each), style=TONE_STYLES.get(each.ruling.tone, "")),
         )
     return table

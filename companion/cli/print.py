@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.terminal import say
 from companion.games.catalogue import map_sets
 from companion.games.printables import Mat
 from companion.geometry.grids import HexGrid, SquareGrid
@@ -40,7 +41,7 @@ def _parse_grid(text: str) -> tuple[int, int]:
 def _length(usual: UsualRange) -> Callable[[str], Inches]:
     def length(text: str) -> Inches:
         if (number := bare_number(text)) and (doubt := usual.doubt(number)):
-            click.echo(doubt, err=True)
+            say(doubt, err=True)
         return parse_length(text)
 
     return length
@@ -121,15 +122,13 @@ def command(
         raise click.ClickException(str(problem)) from problem
     except PrintProblem as problem:
         raise click.ClickException(f"{table}: {problem}" if table else str(problem)) from problem
-    click.echo(
-        f"Wrote {click.format_filename(out)} for {paper.title()} paper. Print it at actual size (100%)."
-    )
+    say(f"Wrote {click.format_filename(out)} for {paper.title()} paper. Print it at actual size (100%).")
 
 
 def _kit(path: Path | None, paper: Paper, anchor_size: Inches | None, marker_size: Inches | None) -> bytes:
     table = load_table(path) if path else Table()
     for doubt in unit_doubts(path) if path else ():
-        click.echo(doubt, err=True)
+        say(doubt, err=True)
     if anchor_size is not None:
         table = replace(table, anchor_size=anchor_size)
     return kit_pdf(table, paper, marker_size=KIT_MARKER_SIZE if marker_size is None else marker_size)

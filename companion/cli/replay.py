@@ -1,12 +1,12 @@
 """`companion replay`: what happened in a saved match, and its battle report."""
 
 import json
-import unicodedata
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+from companion.cli.terminal import one_line, say
 from companion.match.match import Match
 from companion.match.replay import Replay, Told
 from companion.report.page import battle_report
@@ -35,9 +35,9 @@ def command(file: Path, as_json: bool, report: Path | None) -> None:
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
     for told in replay.story:
-        click.echo(json.dumps(_fields(told, match)) if as_json else _line(told))
+        say(json.dumps(_fields(told, match)) if as_json else _line(told))
     if report:
-        click.echo(f"Wrote {report}", err=True)
+        say(f"Wrote {report}", err=True)
 
 
 def _fields(told: Told, match: Match) -> dict[str, object]:
@@ -59,6 +59,4 @@ def _fields(told: Told, match: Match) -> dict[str, object]:
 
 
 def _line(told: Told) -> str:
-    """A name can neither break the line nor steer the terminal."""
-    text = "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in told.event.text)
-    return f"{f'Turn {told.turn.number}' if told.turn.number else 'Set-up':<9} {text}"
+    return f"{f'Turn {told.turn.number}' if told.turn.number else 'Set-up':<9} {one_line(told.event.text)}"

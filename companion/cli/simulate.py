@@ -15,9 +15,9 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
-from rich.text import Text
 from scipy.stats import binomtest
 
+from companion.cli.terminal import cell, say
 from companion.games.catalogue import GAMES
 from companion.games.lineup import MAX_ENTRANTS, Entrant, Lineup
 from companion.games.referee import Referee
@@ -69,7 +69,7 @@ def command(
         if as_json:
             for number, result in enumerate(results, 1):
                 winner = None if result.winner is None else lineup.sides[result.winner].name
-                click.echo(json.dumps({"match": number, "winner": winner, "turns": result.turns}))
+                say(json.dumps({"match": number, "winner": winner, "turns": result.turns}))
         else:
             bar = Console(stderr=True)
             _summarise(game, lineup, list(track(results, "Playing", matches, console=bar)))
@@ -155,7 +155,7 @@ def _summarise(game: Game[Any, Any], lineup: Lineup, results: Sequence[Result]) 
         low, high = binomtest(wins[side], matches).proportion_ci(method="wilson")
         team = "" if game.solo else ", ".join(e.name for e in lineup.entrants if e.side == side)
         cells = (name, str(wins[side]), percent(wins[side] / matches), f"{low:.0%} to {high:.0%}", team)
-        table.add_row(*map(Text, cells))  # as Text, a name is never read as markup
+        table.add_row(*map(cell, cells))
     turns = sum(result.turns for result in results) / matches
-    click.echo(f"{game.title}: {matches} match{'es' * (matches > 1)}, {turns:.1f} turns on average")
+    say(f"{game.title}: {matches} match{'es' * (matches > 1)}, {turns:.1f} turns on average")
     Console().print(table)

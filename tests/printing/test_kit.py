@@ -2,7 +2,6 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
-import pypdfium2
 import pytest
 
 from companion.geometry.footprint import Footprint
@@ -114,6 +113,12 @@ def test_spares_avoid_the_markers_in_use():
 @pytest.mark.parametrize("name", ["Zoë & Łukasz", "Старскрим", "Đại Úy ★", "<b>(Bee)</b> \\ %s", ") Tj ET Q"])
 def test_names_stay_text(name):
     assert name in " ".join("".join(words(kit_pdf(named(name)))).split())
+
+
+def test_a_hebrew_name_starts_on_the_right_and_keeps_its_start_when_it_is_cut_short():
+    assert runs("אבג", BOLD) == [("DejaVuSans", "גבא")]
+    # A reader turns what is drawn back into reading order.
+    assert "אבג" in "".join(words(kit_pdf(named("אבג" + "ד" * 200))))
 
 
 @pytest.mark.parametrize(
