@@ -34,9 +34,10 @@ class LazyCommands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except click.ClickException as refusal:
-            refusal.message = plain(refusal.message)  # it may quote a file
+        except click.UsageError:
             raise
+        except click.ClickException as refusal:  # it may quote a file
+            raise click.ClickException(plain(refusal.format_message())) from refusal
         except OSError as error:
             if error.errno not in NO_ROOM:
                 raise

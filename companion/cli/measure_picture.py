@@ -13,7 +13,7 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont
 
 from calibration import Camera
-from companion.cli.measure_report import ruling_in_words
+from companion.cli.measure_report import gap_in_words, ruling_in_words
 from companion.cli.measurement import Measurement, Range
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
@@ -61,7 +61,7 @@ def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
         )
     for each, (start, end) in zip(ranges, tapes, strict=True):
         middle = Point((start.x + end.x) / 2, (start.y + end.y) / 2)
-        words = f"{units.say_finely(each.gap.inches)} · {ruling_in_words(each)}"
+        words = f"{gap_in_words(each, units)} · {ruling_in_words(each)}"
         sheet.label(middle, words, INK, TONE_COLOURS.get(each.ruling.tone, PAPER))
     with _writing(path):
         sheet.finished().save(path)

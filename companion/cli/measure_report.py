@@ -4,9 +4,10 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from companion.cli.measurement import DECIMALS, Figure, Measurement, Range
+from companion.cli.measurement import DECIMALS, RULE_ON_GAP, Figure, Measurement, Range
 from companion.cli.terminal import cell
 from companion.games.view import Tone
+from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
 from companion.tracking.advice import listed
 from companion.tracking.frames import Skipped
@@ -63,6 +64,10 @@ def skipped_in_words(skipped: Skipped) -> str:
     )
 
 
+def gap_in_words(each: Range, units: Units) -> str:
+    return units.say_finely(units.rounded(each.gap.inches, lambda inches: RULE_ON_GAP(Gap(inches)), 2))
+
+
 def ruling_in_words(each: Range) -> str:
     band, modifier = each.ruling.band, each.ruling.modifier
     words = f"{band} {modifier:+}".replace("-", "−") if modifier else band
@@ -90,7 +95,7 @@ def _range_table(ranges: list[Range], units: Units) -> Table:
     for each in sorted(ranges, key=lambda each: each.gap.inches):
         table.add_row(
             *(cell(figure.name + " (covered)" * (not figure.reading.seen)) for figure in (each.a, each.b)),
-            units.say_finely(each.gap.inches),
+            gap_in_words(each, units),
             units.say_finely(max(each.gap.uncertainty, 0.01)),
             cell(ruling_in_words(each), style=TONE_STYLES.get(each.ruling.tone, "")),
         )

@@ -22,6 +22,7 @@ from companion.games.lineup import Lineup
 from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll
 from companion.games.rules import Candidate, Outcome, Rules, State
 from companion.games.wording import counted
+from companion.geometry.lengths import in_both_units
 
 ROUNDS_WITHOUT_PROGRESS = 10
 MAX_LIFE = 9999
@@ -127,9 +128,8 @@ class Referee(Generic[State]):
 
 
 def _length_misfit(inches: float) -> str | None:
-    return (
-        None if 0 <= inches <= MAX_TYPED_INCHES else f"A distance runs from 0 to {MAX_TYPED_INCHES // 12} ft."
-    )
+    fits = 0 <= inches <= MAX_TYPED_INCHES
+    return None if fits else f"A distance runs from 0 to {in_both_units(MAX_TYPED_INCHES)}."
 
 
 def _misfit(question: Question, answer: Answer) -> str | None:

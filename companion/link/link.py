@@ -172,6 +172,7 @@ def _fields(projection: Projection) -> list[dict[str, object]]:
             "most": field.most_characters,
             "words": not field.numeric and field.input_type != "url",
             "focus": field.focus,
+            "stays": not field.text_validate_unfocus,
         }
         for field in projection.text_fields()
         if (box := projection.visible_box(field))

@@ -267,7 +267,8 @@ function followFields(latest) {
 function type(kind) {
   if (!editing) return;
   act({ kind, field: editing.id, text: input.value.replace(/\p{Cs}/gu, "") });
-  if (kind !== "text") stopEditing();
+  // A field that may refuse its text keeps the keyboard, which Safari would not raise again without a tap.
+  if (kind === "leave" || (kind === "enter" && !editing.stays)) stopEditing();
 }
 
 input.oninput = () => type("text");

@@ -61,10 +61,10 @@ class RemoteInput:
         if typed.kind == "text":
             field.focus = True
             field.text = "".join(filter(str.isprintable, typed.text))[: field.most_characters]
-            return
-        if typed.kind == "enter":
-            field.dispatch("on_text_validate")
-        field.focus = False
+        elif typed.kind == "enter":
+            field.enter()
+        else:
+            field.focus = False
 
     def keep_only(self, tablets: Collection[Tablet]) -> None:
         for key in [key for key in self._down if key[0] not in tablets]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from companion.geometry.lengths import in_both_units
 from companion.geometry.pose import Inches
 from companion.printing.pages import Page
 from companion.printing.paper import Box, Paper, PrintProblem
@@ -61,7 +62,8 @@ def _flattest(cutout: Cutout, area: Box) -> Cutout:
     if fitting := [way for way in ways if way.fits(area.width, area.height)]:
         return fitting[-1]
     raise PrintProblem(
-        f"{cutout.name} is too large for the page, at {cutout.box.width:.1f} by {cutout.box.height:.1f} in. "
+        f"{cutout.name} is too large for the page, at "
+        f"{in_both_units(cutout.box.width)} by {in_both_units(cutout.box.height)}. "
         "Give it a smaller marker. A size with no unit is in inches."
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from companion.geometry.lengths import in_both_units
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Shape, Table
 from companion.printing import cards
@@ -35,7 +36,8 @@ def kit_pdf(
     sizes = [table.anchor_size, marker_size, *(shape.size for toy in table.toys for shape in toy.shapes)]
     if min(sizes) < LEAST_MARKER_SIZE:
         raise PrintProblem(
-            f"A marker of {min(sizes):g} in is too small. The least is {LEAST_MARKER_SIZE} in."
+            f"A marker of {in_both_units(min(sizes))} is too small. "
+            f"The least is {in_both_units(LEAST_MARKER_SIZE)}."
         )
     anchors = [cards.anchor(marker, table.anchor_size, table.dictionary) for marker in table.anchors]
     whole_sheets: list[Page] = []
@@ -56,8 +58,8 @@ def _whole_sheets(table: Table, paper: Paper) -> list[Page]:
     largest = paper.size[0] / with_margin(1, table.dictionary)
     if table.anchor_size > largest:
         raise PrintProblem(
-            f"Anchors of {table.anchor_size:g} in do not fit on {paper.title()} paper. "
-            f"With their white margin, the largest that do are {math.floor(largest * 10) / 10:g} in."
+            f"Anchors of {in_both_units(table.anchor_size)} do not fit on {paper.title()} paper. "
+            f"With their white margin, the largest are {in_both_units(math.floor(largest * 10) / 10)}."
         )
     return [cards.whole_sheet_anchor(m, table.anchor_size, table.dictionary, paper) for m in table.anchors]
 

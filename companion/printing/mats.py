@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.games.printables import Mat, MatTerrain
 from companion.geometry.grids import Cell, Grid
-from companion.geometry.lengths import Units
+from companion.geometry.lengths import Units, in_both_units
 from companion.geometry.mats import ANCHOR_CELLS, ANCHOR_PLOT_CELLS, USUAL_CELL, mat_anchors
 from companion.geometry.pose import Inches
 from companion.geometry.table import DEFAULT_DICTIONARY
@@ -39,7 +39,8 @@ _STEPS = (
 def check_cell(cell: Inches) -> None:
     if not LEAST_CELL <= cell <= LARGEST_CELL:
         raise PrintProblem(
-            f"Cells of {cell:g} in cannot be printed. Use {LEAST_CELL:g} to {LARGEST_CELL:g} in."
+            f"Cells of {in_both_units(cell)} cannot be printed. "
+            f"Use {in_both_units(LEAST_CELL)} to {in_both_units(LARGEST_CELL)}."
         )
 
 

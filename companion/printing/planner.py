@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.games.catalogue import GAMES
-from companion.geometry.lengths import Units
+from companion.geometry.lengths import Units, in_both_units
 from companion.geometry.pose import Degrees, Inches, Point
 
 LOWEST_CAMERA: Inches = 18.0
@@ -48,16 +48,16 @@ class Wish:
     toy_height: Inches = 6.0  # of the highest marker
 
     def __post_init__(self) -> None:
-        for what, value, least, most, unit in (
-            ("The width", self.width, 6, LARGEST_SPACE, "in"),
-            ("The depth", self.depth, 6, LARGEST_SPACE, "in"),
-            ("The camera’s height", self.headroom, LOWEST_CAMERA, HIGHEST_CAMERA, "in"),
-            ("The field of view", self.field_of_view, 30, 140, "degrees"),
-            ("The picture’s shorter side", min(self.size_px), 240, 8000, "pixels"),
-            ("The toys’ height", self.toy_height, 0, self.headroom / 2, "in"),
+        for what, value, least, most, say in (
+            ("The width", self.width, 6, LARGEST_SPACE, in_both_units),
+            ("The depth", self.depth, 6, LARGEST_SPACE, in_both_units),
+            ("The camera’s height", self.headroom, LOWEST_CAMERA, HIGHEST_CAMERA, in_both_units),
+            ("The field of view", self.field_of_view, 30, 140, "{}°".format),
+            ("The picture’s shorter side", min(self.size_px), 240, 8000, "{} pixels".format),
+            ("The toys’ height", self.toy_height, 0, self.headroom / 2, in_both_units),
         ):
             if not least <= value <= most:
-                raise ValueError(f"{what} must be from {least:g} to {most:g} {unit}.")
+                raise ValueError(f"{what} must be from {say(least)} to {say(most)}.")
 
     @property
     def focal_px(self) -> float:

@@ -8,6 +8,7 @@ import shapely
 
 from calibration import Fault, Problem, Survey
 from calibration.survey import FEWEST_ANCHORS
+from companion.geometry.lengths import in_both_units
 from companion.geometry.snapshot import Advice
 from companion.geometry.table import Table
 from companion.tracking.lookout import MOST_IN_VIEW
@@ -42,14 +43,14 @@ WORDS = {
     "Lay it flat on the table, or glue it to thin card.",
     Fault.POOR_FIT: "Most markers look out of true, which widens the error bars. Flatten the anchors, and "
     "check that all of them were printed at the same size.",
-    Fault.HEIGHT_DROPPED: "The marker of {who} stands about {problem.amount:.1f} in high, not as stated, and "
+    Fault.HEIGHT_DROPPED: "The marker of {who} stands about {length} high, not as stated, and "
     "is measured there. If the toy is on the table and in the right mode, correct its height.",
     Fault.STRETCHED_PRINT: "The markers were printed {problem.amount:.1%} as wide as they are tall. That is "
     "allowed for, but print again at actual size, or add a tape measurement.",
     Fault.LENS_CHANGED: "This camera sees differently from last time, so its lens is being learnt afresh.",
     Fault.TAPE_UNSEEN: "The tape between {who} is not used, because the camera does not see both of them.",
-    Fault.TAPE_CONTRADICTED: "The tape between {who} is not used: they look about {problem.amount:.0f} in "
-    "apart. Measure again from centre to centre, in inches.",
+    Fault.TAPE_CONTRADICTED: "The tape between {who} is not used: they look about {length} "
+    "apart. Measure again from centre to centre, and check the unit.",
     "anchor_moved": "Something moved {who}, which has been surveyed again.",
     "anchors_bunched": "The anchors are close together or in a line, which widens the error bars. "
     "Spread them round the edge of the playing area.",
@@ -91,6 +92,7 @@ class Adviser:
             anchors=listed(self._table.anchors),
             table=self._table,
             problem=problem,
+            length=in_both_units(round(problem.amount, 1)) if problem else None,
         )
         return Advice(str(kind), message, markers)
 

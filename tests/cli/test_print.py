@@ -65,7 +65,7 @@ def test_race_maps_are_the_players_own_if_they_have_edited_them(run, tmp_path):
         (["--marker-size", "0"], "too small"),
         (["--mat", "squares", "--grid", "20"], "like 20x14"),
         (["--mat", "squares", "--grid", "900x900"], "6 to 40"),
-        (["--tokens", "round", "--cell", "0"], "0.75 to 2 in"),
+        (["--tokens", "round", "--cell", "0"], "0.75 in (1.9 cm) to 2 in (5.1 cm)"),
         (["--grid", "8x8"], "goes with --mat"),
         (["--mat", "hexes", "--marker-size", "1"], "for the kit"),
     ],

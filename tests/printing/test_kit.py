@@ -2,6 +2,7 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
+import pypdfium2
 import pytest
 
 from companion.geometry.footprint import Footprint
@@ -140,7 +141,7 @@ def test_awkward_names_are_tidied_and_never_spill_onto_a_marker():
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        (Table(anchor_size=7), r"largest that do are 6\.3 in"),
+        (Table(anchor_size=7), r"largest are 6\.3 in"),
         (Table(anchor_size=0.1), "too small"),
         (Table(toys=(Toy("t", "Titan", Shape(1, 9)),)), "Titan is too large"),
         (Table(dictionary="DICT_4X4_50"), "no marker 90"),

@@ -5,6 +5,8 @@ import pytest
 from companion.geometry.lengths import Units
 from companion.storage.settings import KIT, load_settings
 from companion.storage.table_file import load_table, unit_doubts
+from companion.ui.widgets.fields import TextField
+from companion.ui.widgets.typed_length import ask_length
 from tests.ui import films
 from tests.ui.play.test_battle import to_first_turn
 
@@ -92,3 +94,28 @@ def test_an_overruled_gap_is_judged_by_the_measured_one(app):
     app.tap("Done")
     app.tap(f"{centimetres} cm")
     assert screen.match.entry.answer.inches == pytest.approx(centimetres / 2.54)
+
+
+def test_a_field_takes_a_tap_and_a_key_before_its_first_frame(app):
+    ask_length(app.shell, "How far?", "", print)
+    field = app.widgets(TextField)[0]
+    assert field.get_cursor_from_xy(*field.center) == (0, 0)
+    field.insert_text("7")
+    assert field.text == "7"
+
+
+@pytest.mark.parametrize("button", ["Done", "Use it"])
+def test_a_refused_length_stays_to_be_corrected_and_its_limit_is_in_centimetres_too(app, button):
+    app.services.change_settings(units=Units.CENTIMETRES)
+    match = to_first_turn(app).match
+    for label in ("More", "Overrule a distance", "Starscream to Wreckage"):
+        app.tap(label)
+    app.type("5000")
+    app.tap("cm")
+    app.tap(button)
+    assert app.shows("(3048 cm)")
+    for _ in "0 cm":
+        app.tap("Erase")
+    app.tap("cm")
+    app.tap(button)
+    assert match.entry.answer.inches == pytest.approx(500 / 2.54) and app.shell.sheet is None

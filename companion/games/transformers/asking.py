@@ -7,7 +7,7 @@ from companion.games.transformers import odds
 from companion.games.transformers.attacks import attack_on, punch_odds, shot_number, shot_odds
 from companion.games.transformers.battle import OTHER_MODE, Battle, Step
 from companion.games.transformers.close_calls import close_call
-from companion.games.transformers.deployment import return_spot
+from companion.games.transformers.deployment import STARTING_GAP_FEET, return_spot
 from companion.games.transformers.field import Field
 from companion.games.wording import counted, percent
 
@@ -32,10 +32,12 @@ def _finished(field: Field, battle: Battle, winner: int | None) -> Finished:
 
 def _deploy(field: Field, battle: Battle) -> Arrange:
     figures, say, foot = [f for f in battle.figures if f.standing], field.units.say, field.ranges.foot
+    least, most = (say(feet * foot) for feet in STARTING_GAP_FEET)
+    apart = f"{least} to {most} apart" if len(field.lineup.sides) == 2 else "evenly round the table"
     return Arrange(
         side=None,
         prompt="Take your places",
-        why=f"Set the sides {say(7 * foot)} to {say(10 * foot)} apart. Tap a name to change its mode.",
+        why=f"Set the sides {apart}. Tap a name to change its mode.",
         spots=tuple(Spot(figure.id, figure.pose, exact=False) for figure in figures),
         done="Start the battle",
         options=tuple(
@@ -80,7 +82,7 @@ def _call_range(field: Field, battle: Battle) -> Choice:
 
 
 def _ask_reach(field: Field, battle: Battle) -> Choice:
-    gap = field.units.say(field.gap(battle, battle.active, battle.target).inches)
+    gap = field.say_gap(field.gap(battle, battle.active, battle.target).inches)
     return Choice(
         side=field.side(battle.target),
         prompt="Close enough to punch?",

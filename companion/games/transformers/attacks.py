@@ -1,7 +1,5 @@
 """What the active figure can do to each enemy, with the odds or the reason it cannot."""
 
-import math
-
 from companion.games.questions import Option
 from companion.games.transformers import odds
 from companion.games.transformers.battle import Battle
@@ -26,7 +24,7 @@ def shot_odds(field: Field, battle: Battle, target: str) -> str:
     penalty = f", {signed(modifier)}" if modifier else ""
     to_damage = odds.chance_to_damage(number, field.fighters[target].stats.courage)
     return (
-        f"{_hit_on(number)}: Fireblast {number - modifier}{penalty} at {field.units.say(gap)}. "
+        f"{_hit_on(number)}: Fireblast {number - modifier}{penalty} at {field.say_gap(gap)}. "
         f"{percent(to_damage)} to damage."
     )
 
@@ -61,7 +59,7 @@ def _punch(field: Field, battle: Battle, target: str) -> Option:
         return Option(key, label, barred=barred, icon="boxing-glove", target=target)
     detail = punch_odds(field, battle)
     if not field.in_reach(battle, battle.active, target):
-        detail = f"At {field.units.say(gap)}, if you agree it is close enough. {detail}"
+        detail = f"At {field.say_gap(gap)}, if you agree it is close enough. {detail}"
     chance = odds.chance(field.fighters[battle.active].stats.strength)
     return Option(key, label, detail, icon="boxing-glove", chance=chance, target=target)
 
@@ -72,7 +70,7 @@ def _shot(field: Field, battle: Battle, target: str) -> Option:
         return Option(key, label, barred=barred, icon="target", target=target)
     gap = field.gap(battle, battle.active, target)
     if field.ranges.is_close_call(gap):
-        detail = f"A close call at {field.units.say(gap.inches)}: you will be asked."
+        detail = f"A close call at {field.say_gap(gap.inches)}: you will be asked."
     else:
         detail = shot_odds(field, battle, target)
     chance = odds.chance_to_damage(shot_number(field, battle, target), field.fighters[target].stats.courage)
@@ -93,4 +91,5 @@ def _shot_barred(field: Field, battle: Battle, target: str) -> str:
 
 def _up_to(field: Field, length: Inches) -> str:
     """Rounded up, so that following the advice is always enough."""
-    return field.units.say(max(math.ceil(round(length * 10, 6)), 1) / 10)
+    enough = max(length, 1e-3)
+    return field.units.say(field.units.rounded(enough, lambda shown: shown >= enough - 1e-9))

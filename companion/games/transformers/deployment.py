@@ -13,7 +13,8 @@ from companion.games.transformers.stations import TURNS
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 
-# Two sides on this ellipse start a little over the 7 ft apart that the source advises.
+STARTING_GAP_FEET = (7, 10)  # between two sides, as the source advises
+# Of the ellipse round which the sides start.
 HALF_LENGTH: Inches = 45.5
 HALF_DEPTH: Inches = 22.0
 PERIMETER: Inches = 220.0
@@ -25,16 +26,22 @@ def starting_poses(field: Field) -> dict[str, Pose]:
     sides, factor = len(field.lineup.sides), field.ranges.factor
     spacing = 2 * max(e.footprint_in("vehicle").reach for e in field.entrants.values()) + 2.5
     abreast = min(max(int(PERIMETER * factor / sides / spacing), 1), MOST_ABREAST)
+    # The toys do not shrink with a small table.
+    shapes = [entrant.footprint_in(mode) for entrant in field.entrants.values() for mode in OTHER_MODE]
+    longest = max(max(shape.length, shape.diameter) for shape in shapes)
+    half_length = max(HALF_LENGTH * factor, (STARTING_GAP_FEET[0] * field.ranges.foot + longest) / 2)
     poses = {}
     for side in range(sides):
         angle = math.pi + math.tau * side / sides
-        home = Point(HALF_LENGTH * factor * math.cos(angle), HALF_DEPTH * factor * math.sin(angle))
+        home = Point(half_length * math.cos(angle), HALF_DEPTH * factor * math.sin(angle))
         heading = home.bearing_to(Point(0, 0))
         team = [piece for piece in field.entrants if field.side(piece) == side]
         for number, piece in enumerate(team):
             rank, file = divmod(number, abreast)
             across = (file - (min(len(team) - rank * abreast, abreast) - 1) / 2) * spacing
-            poses[piece] = Pose(*home.stepped(heading, rank * spacing).stepped(heading + 90, across), heading)
+            poses[piece] = Pose(
+                *home.stepped(heading, -rank * spacing).stepped(heading + 90, across), heading
+            )
     return _spread_out(field, poses)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from companion.games.answers import ErrorBar
 from companion.games.lineup import Lineup
@@ -79,6 +79,18 @@ class Field:
 
     def cost(self, figure: Figure, length: Inches) -> int:
         return max(math.ceil(round((length - GRACE * self.ranges.factor) / self.stride(figure), 6)), 1)
+
+    def say_gap(self, gap: Inches) -> str:
+        """So that 11.97 in, which is in the void, does not read as a foot."""
+        ranges = self.ranges
+
+        def rulings(inches: Inches) -> object:
+            return ranges.rule_on(inches), inches <= ranges.close_enough, inches < ranges.retreat
+
+        return self.units.say(self.units.rounded(gap, rulings))
+
+    def say_move(self, figure: Figure, length: Inches) -> str:
+        return self.units.say(self.units.rounded(length, partial(self.cost, figure)))
 
     def moved(self, battle: Battle, piece: str, pose: Pose, error_bars: Iterable[ErrorBar] = ()) -> Battle:
         """Sets a figure down, and works out afresh how it stands with each enemy."""

@@ -53,7 +53,8 @@ def walked(field: Field, battle: Battle, move: Moved) -> Battle:
 def moved(field: Field, battle: Battle, move: Moved) -> Outcome[Battle]:
     length, cost, name = length_of(battle, move), cost_of(field, battle, move), field.name(move.piece)
     if cost:
-        text = f"{name} moves {field.units.say(length)} for {counted(cost, 'action')}"
+        how_far = field.say_move(battle.figure(move.piece), length)
+        text = f"{name} moves {how_far} for {counted(cost, 'action')}"
         text += ", as the players allow." if move.overruled else "."
     else:
         text = f"The players let {name} stand in a new place."

@@ -43,11 +43,11 @@ class Ranges:
 
     @property
     def retreat(self) -> Inches:
-        return 6 * self.factor
+        return round(6 * self.factor, 9)
 
     @property
     def foot(self) -> Inches:
-        return 12 * self.factor
+        return round(12 * self.factor, 9)  # or a typed 6.6 in would fall short of 0.55 of a foot
 
     def rule_on(self, gap: Inches) -> Ruling:
         if gap < self.foot:

@@ -150,7 +150,7 @@ class TransformersRules:
 
     def _called(self, battle: Battle, pair: Pair, inches: float) -> Outcome[Battle]:
         (a, b), field = pair.ids, self.field
-        text = f"The players call it {field.units.say(inches)} from {field.name(a)} to {field.name(b)}."
+        text = f"The players call it {field.say_gap(inches)} from {field.name(a)} to {field.name(b)}."
         event = Event("overrule", text, piece=a, target=b, measured=inches)
         return Outcome(field.settled(battle, replace(pair, called=inches, close_enough=None)), (event,))
 

@@ -36,7 +36,7 @@ def view(field: Field, battle: Battle) -> View:
 
 def preview(field: Field, battle: Battle, move: Moved) -> Preview:
     length, cost = moving.length_of(battle, move), moving.cost_of(field, battle, move)
-    summary = f"{field.units.say(length)} · {counted(cost, 'action')}"
+    summary = f"{field.say_move(battle.figure(move.piece), length)} · {counted(cost, 'action')}"
     points = tuple(pose.point for pose in (battle.figure(move.piece).pose, *move.legs))
     path = Line(points, Tone.REACH if cost <= battle.actions else Tone.BAD, summary)
     return Preview(summary, (path, *_range_lines(field, moving.walked(field, battle, move))))
@@ -112,4 +112,4 @@ def _range_line(field: Field, battle: Battle, enemy: Figure) -> Line:
     else:
         tone, verdict = Tone.GOOD, f" · {signed(modifier)}" if modifier else ""
     ends = field.placed(battle.figure(battle.active)).nearest_points(field.placed(enemy))
-    return Line(ends, tone, field.units.say(gap.inches) + verdict, (battle.active, enemy.id), gap.inches)
+    return Line(ends, tone, field.say_gap(gap.inches) + verdict, (battle.active, enemy.id), gap.inches)

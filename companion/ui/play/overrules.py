@@ -61,13 +61,13 @@ class Overrules:
     def gap(self, line: Line) -> None:
         if pair := line.between:
             hint = f"{self._names(line)}, edge to edge. Now {line.label}."
-            ask_length(
-                self._shell,
-                "What does the tape say?",
-                hint,
-                lambda inches: self._reply(GapSet(*pair, inches)),
-                UsualRange.around(line.inches),
-            )
+
+            def typed(inches: float) -> None:
+                if refusal := self._session.match.refusal(GapSet(*pair, inches)):
+                    raise ValueError(refusal)
+                self._reply(GapSet(*pair, inches))
+
+            ask_length(self._shell, "What does the tape say?", hint, typed, UsualRange.around(line.inches))
 
     def any_gap(self) -> None:
         lines = [line for line in self._view.lines if line.between]

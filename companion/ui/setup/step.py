@@ -70,14 +70,11 @@ class Step:
 
     def size_button(self, what: str, size: Inches, usual: UsualRange) -> list[Widget]:
         def check(inches: Inches) -> None:
-            if LEAST_MARKER_SIZE <= inches <= LARGEST_MARKER_SIZE:
-                self.resize(inches)
-                self.screen.refresh()
-            else:
+            if not LEAST_MARKER_SIZE <= inches <= LARGEST_MARKER_SIZE:
                 least, most = self.units.say_finely(LEAST_MARKER_SIZE), self.units.say(LARGEST_MARKER_SIZE)
-                self.shell.tell(
-                    "Not changed", f"A marker’s black square can be from {least} to {most} across."
-                )
+                raise ValueError(f"A marker’s black square can be from {least} to {most} across.")
+            self.resize(inches)
+            self.screen.refresh()
 
         hint = "The side of the black square, as it was meant to be printed."
         ask = partial(ask_length, self.shell, what, hint, check, usual)

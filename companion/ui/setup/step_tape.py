@@ -120,12 +120,7 @@ class TapeStep(Step):
 
     def _taped(self, ends: tuple[int, int], inches: Inches) -> None:
         if not set(ends) <= self.snapshot.anchors.keys():
-            self.shell.tell("The anchors are out of sight", "Uncover them, and type the distance again.")
-            return
+            raise ValueError("The anchors are out of sight. Uncover them, and try again.")
         take = tape_check.taped_again if ends == self._second else tape_check.taped
-        try:
-            self.workshop.keep(take(self.workshop.table, self.snapshot, ends, inches, self.units))
-        except ValueError as mistake:
-            self.shell.tell("That does not look right", str(mistake))
-        else:
-            self._take(None)
+        self.workshop.keep(take(self.workshop.table, self.snapshot, ends, inches, self.units))
+        self._take(None)

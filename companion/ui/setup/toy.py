@@ -208,11 +208,10 @@ class ToyScreen(SplitScreen):
         usual: UsualRange = FOOTPRINT_SIDE,
     ) -> Widget:
         def take(inches: Inches) -> None:
-            if 0 < inches <= fitting.LARGEST_SIDE:
-                self._change(changed(inches))
-            else:
+            if not 0 < inches <= fitting.LARGEST_SIDE:
                 most = self.units.say(fitting.LARGEST_SIDE)
-                self.shell.tell("Not changed", f"{label} must be more than 0, and at most {most}.")
+                raise ValueError(f"{label} must be more than 0, and at most {most}.")
+            self._change(changed(inches))
 
         ask = partial(ask_length, self.shell, label, "By a tape or a ruler.", take, usual)
         return PushButton(label, ask, note="By the camera" if value is None else self.units.say(value))

@@ -68,6 +68,16 @@ class TextField(TextInput):
     most_characters = NumericProperty(MAX_NAME_LENGTH)
     numeric = BooleanProperty(False)  # a length: digits, fractions and units
 
+    def __init__(self, **properties: Any) -> None:
+        super().__init__(**properties)
+        self._refresh_text(self.text)  # Kivy waits a frame, in which a tap raises and a key is lost
+
+    def enter(self) -> None:
+        """As a real keyboard's Enter does."""
+        if self.text_validate_unfocus:
+            self.focus = False
+        self.dispatch("on_text_validate")
+
     def insert_text(self, substring: str, from_undo: bool = False) -> None:
         room = self.most_characters - len(self.text)
         super().insert_text("".join(filter(str.isprintable, substring))[: max(room, 0)], from_undo)

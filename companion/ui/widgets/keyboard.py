@@ -36,7 +36,7 @@ class Keyboard(Card):
     def _lay_out(self) -> None:
         erase = IconButton(icon="backspace-outline", label="Erase", action=self._erase)
         erase.size_hint_x = 1
-        done = Key(label="Done", chosen=True, action=self._done, size_hint_x=1.5)
+        done = Key(label="Done", chosen=True, action=self.field.enter, size_hint_x=1.5)
         if self.field.numeric:
             rows = [[self._key(text) for text in row] for row in LENGTH_PAGE]
             rows[1].append(erase)
@@ -78,7 +78,3 @@ class Keyboard(Card):
     def _turn_to(self, page: str) -> None:
         self._page = page
         self._lay_out()
-
-    def _done(self) -> None:
-        self.field.focus = False
-        self.field.dispatch("on_text_validate")

@@ -1,9 +1,8 @@
 """Asks for a length, typed as people type them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-
-from kivy.clock import Clock
 
 from companion.geometry.likely_units import ASSUMED, Unit, UsualRange
 from companion.geometry.pose import Inches
@@ -17,30 +16,66 @@ from companion.ui.widgets.fields import TextField
 def ask_length(
     shell: Shell, title: str, hint: str, then: Callable[[Inches], object], usual: UsualRange | None = None
 ) -> None:
-    """A bare number that is `usual` only in another unit is asked about first."""
+    """A bare number that is `usual` only in another unit is asked about first.
 
-    def done(*_: object) -> None:
-        try:
-            inches = parse_length(field.text, shell.services.settings.units)
-        except ValueError as mistake:
-            note.text, note.ink = str(mistake), theme.BAD
-            Clock.schedule_once(lambda _: setattr(field, "focus", True))  # the tap on the button took it
-            return
-        number, assumed = bare_number(field.text), ASSUMED[shell.services.settings.units]
-        if usual and number and (likelier := usual.likelier_units(number, assumed)):
-            ask_unit(number, usual, assumed, likelier)
+    `then` refuses a length by raising ValueError, whose words are shown over what was typed.
+    """
+    _LengthQuestion(shell, title, hint, then, usual).ask()
+
+
+@dataclass(frozen=True)
+class _LengthQuestion:
+    shell: Shell
+    title: str
+    hint: str
+    then: Callable[[Inches], object]
+    usual: UsualRange | None
+
+    def ask(self, typed: str = "", refusal: str = "") -> None:
+        # It keeps the focus throughout, so that a refused length can be corrected at once.
+        field = TextField(text=typed, numeric=True, unfocus_on_touch=False, text_validate_unfocus=False)
+        field.hint_text = "6 1/2, 2 ft 3 in, 40 cm"
+        note = Text(text=refusal or self.hint, ink=theme.BAD if refusal else theme.MUTED)
+
+        def done(*_: object) -> None:
+            try:
+                self._read(field.text)
+            except ValueError as mistake:
+                note.text, note.ink = str(mistake), theme.BAD
+
+        field.bind(on_text_validate=done)
+        use = PushButton("Use it", done, style="primary", centred=True, size_hint_x=0.4)
+        self.shell.open_sheet(self.title, note, Row(field, use))
+        field.focus = True
+
+    def _read(self, typed: str) -> None:
+        units, usual = self.shell.services.settings.units, self.usual
+        inches, number = parse_length(typed, units), bare_number(typed)
+        if usual and number and (likelier := usual.likelier_units(number, ASSUMED[units])):
+            self._ask_unit(number, usual, likelier)
         else:
-            shell.close_sheet()
-            then(inches)
+            self._use(inches)
 
-    def ask_unit(number: float, usual: UsualRange, assumed: Unit, likelier: list[Unit]) -> None:
+    def _use(self, inches: Inches) -> None:
+        sheet = self.shell.sheet
+        self.then(inches)
+        if self.shell.sheet is sheet:
+            self.shell.close_sheet()
+
+    def _ask_unit(self, number: float, usual: UsualRange, likelier: list[Unit]) -> None:
+        def chosen(unit: Unit) -> None:
+            try:
+                self._use(number * unit.inches)
+            except ValueError as refusal:
+                self.ask(unit.write(number), str(refusal))
+
         def choice(unit: Unit, style: str, note: str) -> PushButton:
-            use = shell.closing_sheet(partial(then, number * unit.inches))
-            return PushButton(unit.write(number), use, style=style, note=note)
+            return PushButton(unit.write(number), partial(chosen, unit), style=style, note=note)
 
-        units = shell.services.settings.units
+        units = self.shell.services.settings.units
+        assumed = ASSUMED[units]
         extreme = "large" if abs(number) * assumed.inches > usual.most else "small"
-        shell.open_sheet(
+        self.shell.open_sheet(
             f"Is that {number:.12g} {likelier[0].name}?",
             Text(text=f"{assumed.write(number)} would be very {extreme} for {usual.what}.", ink=theme.MUTED),
             *(
@@ -48,18 +83,5 @@ def ask_length(
                 for unit in likelier
             ),
             choice(assumed, "plain", "As typed"),
-            PushButton(
-                "Type it again",
-                partial(ask_length, shell, title, hint, then, usual),
-                style="quiet",
-                centred=True,
-            ),
+            PushButton("Type it again", self.ask, style="quiet", centred=True),
         )
-
-    field = TextField(numeric=True, hint_text="6 1/2, 2 ft 3 in, 40 cm")
-    field.bind(on_text_validate=done)
-    note = Text(text=hint, ink=theme.MUTED)
-    shell.open_sheet(
-        title, note, Row(field, PushButton("Use it", done, style="primary", centred=True, size_hint_x=0.4))
-    )
-    field.focus = True

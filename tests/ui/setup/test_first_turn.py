@@ -130,9 +130,9 @@ def test_a_tape_corrects_a_shrunken_print_and_a_wrong_one_changes_nothing(start_
     app.tap("Type what the tape says")
     app.type("125")  # centimetres, with no unit
     app.tap("Done")
-    assert app.shows("That does not look right") and app.services.table.print_scale is None
-    app.tap("OK")
-    app.tap("Type what the tape says")
+    assert app.shows("looks like centimetres") and app.services.table.print_scale is None
+    for _ in "125":
+        app.tap("Erase")
     app.type("49.19")
     app.tap("Done")
     table = load_table(app.services.folder.table)

@@ -54,6 +54,6 @@ def test_a_misread_second_tape_is_refused_and_one_can_think_better_of_it(app):
     app.tap("Take another tape")
     type_tape(app, 91, 93, slip=10)
     assert app.shows("check the first tape again")
-    app.tap("OK")
+    app.tap("Close")
     app.tap("Never mind")
     assert app.shows("Take another tape") and app.services.table == before

@@ -134,7 +134,7 @@ class PlannerScreen(SplitScreen):
             self.shell,
             field.label,
             field.detail,
-            lambda inches: self._change({field.key: inches}),
+            lambda inches: self._replan({field.key: inches}),
             USUAL[field.key],
         )
 
@@ -143,12 +143,15 @@ class PlannerScreen(SplitScreen):
 
     def _change(self, changes: Mapping[str, Value]) -> None:
         try:
-            self.plan = plan_for({**self.values, **changes})
+            self._replan(changes)
         except ValueError as refusal:
             self.shell.tell("That will not work", str(refusal))
-        else:
-            self.values |= changes
-            self.services.change_options(KIT, changes)
+            self.refresh()
+
+    def _replan(self, changes: Mapping[str, Value]) -> None:
+        self.plan = plan_for({**self.values, **changes})
+        self.values |= changes
+        self.services.change_options(KIT, changes)
         self.refresh()
 
     def _print(self) -> None:
