@@ -135,10 +135,10 @@ def test_a_field_that_the_app_opens_takes_a_length(rig, join):
     tablet.page.evaluate("touchedAt = Infinity")  # however slow this machine is, the tap was just now
     ask_length(rig.app.shell, "How far?", "", lengths.append)
     rig.until(lambda: tablet.page.is_visible("input"))
-    tablet.page.keyboard.type("2 ft 3\n")
-    rig.until(lambda: rig.app.shows("The last number needs its unit"))
+    tablet.page.keyboard.type("2 ft 3 i\n")
+    rig.until(lambda: rig.app.shows("is not a unit of length"))
     rig.run(0.3)
-    tablet.page.keyboard.type(" in\n")
+    tablet.page.keyboard.type("n\n")
     assert rig.until(lambda: lengths) == [27]
 
 

@@ -50,7 +50,7 @@ class Ranges:
         return round(12 * self.factor, 9)  # or a typed 6.6 in would fall short of 0.55 of a foot
 
     def rule_on(self, gap: Inches) -> Ruling:
-        if gap < self.foot:
+        if round(gap, 9) < self.foot:
             return Ruling(Band.MELEE if gap < self.melee else Band.VOID)
         feet = round(gap / self.foot, 9)  # so that 0.7 of 18 in is still exactly a foot and a half
         whole = {
