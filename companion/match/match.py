@@ -19,7 +19,7 @@ from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
 from companion.storage.errors import FileProblem
-from companion.storage.journal import Answered, Entry, Header, Journal
+from companion.storage.journal import Answered, Entry, Header, Journal, unreadable
 from companion.storage.match_file import DAMAGED, SUFFIX
 
 
@@ -54,8 +54,11 @@ class Match:
         try:
             match = cls(journal, units)
             match.view  # noqa: B018  (a state that does not fit its line-up shows itself here)
-        except (FileProblem, ValidationError, LookupError, StopIteration) as error:
+        # Inside a generator, a StopIteration becomes a RuntimeError.
+        except (FileProblem, ValidationError, LookupError, StopIteration, RuntimeError) as error:
             journal.close()
+            if isinstance(error, ValidationError):  # of the house data
+                raise unreadable(path, error) from None
             raise (error if isinstance(error, FileProblem) else FileProblem(path, DAMAGED)) from None
         return match
 

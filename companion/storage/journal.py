@@ -13,10 +13,11 @@ from pydantic import Discriminator, TypeAdapter, ValidationError
 from companion.games.answers import Answer
 from companion.games.catalogue import GAMES
 from companion.games.events import Event
+from companion.games.forms import Pick
 from companion.games.lineup import Lineup
 from companion.games.referee import Position
 from companion.storage.errors import FileProblem, NewerFormat
-from companion.storage.match_file import DAMAGED, MatchFile, Row
+from companion.storage.match_file import DAMAGED, NEWER, MatchFile, Row
 
 T = TypeVar("T")
 Answered: TypeAlias = tuple[Answer, Sequence[Event], Position[Any]]  # and what came of it
@@ -42,6 +43,7 @@ class Entry:
 _HEADER = TypeAdapter(Header)
 _ANSWER: TypeAdapter[Answer | None] = TypeAdapter(Annotated[Answer, Discriminator("kind")] | None)
 _EVENTS = TypeAdapter(tuple[Event, ...])
+_UNKNOWN_WORD = ("literal_error", "union_tag_invalid", "enum", "extra_forbidden")  # as pydantic names them
 
 
 @cache
@@ -79,6 +81,9 @@ class Journal:
             header = _parsed(path, _HEADER, file.header(verify=verify))
             if header.game not in GAMES:
                 raise NewerFormat(path, "it is of a game that this version lacks. Update the app to open it.")
+            picks = (each for each in GAMES[header.game].options if isinstance(each, Pick))
+            if not all(pick.allows(header.lineup.options.get(pick.key, pick.default)) for pick in picks):
+                raise NewerFormat(path, NEWER)
             return cls(file, header, file.last_row())
         except FileProblem:
             file.close()
@@ -199,8 +204,15 @@ class Journal:
         return self._unsaved.get(number) or self.file.row(number)
 
 
+def unreadable(path: Path, error: ValidationError) -> FileProblem:
+    """The checksum held, so a word that this version lacks is not damage: another version wrote it."""
+    if any(each["type"] in _UNKNOWN_WORD for each in error.errors()):
+        return NewerFormat(path, NEWER)
+    return FileProblem(path, DAMAGED)
+
+
 def _parsed(path: Path, adapter: TypeAdapter[T], text: str | None) -> T:
     try:
         return adapter.validate_json(text or "")
     except ValidationError as error:
-        raise FileProblem(path, DAMAGED) from error
+        raise unreadable(path, error) from error

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from companion.storage.disk import exists, explain, open_to_read, write_atomically
 from companion.storage.errors import FileProblem, NewerFormat
@@ -35,12 +35,15 @@ _CURES = {
 }
 
 
+# A correction is a "changed" roll, and then the answers that were "kept" after it.
+RowKind: TypeAlias = Literal["start", "answer", "undo", "redo", "changed", "kept"]
+
+
 class Row(NamedTuple):
     """Every row says where the match stands after it, so the last row is all that playing on needs."""
 
     id: int
-    # A correction is a "changed" roll, and then the answers that were "kept" after it.
-    kind: Literal["start", "answer", "undo", "redo", "changed", "kept"]
+    kind: RowKind
     head: int  # the row that holds the current position
     parent: int | None = None  # of an answer: the row whose position it answered
     redo: int | None = None  # the undo that a redo would reverse
@@ -74,10 +77,10 @@ class MatchFile:
             return str(self._one("SELECT * FROM header")[0])
 
     def row(self, number: int) -> Row:
-        return Row._make(self._one("SELECT * FROM journal WHERE id = ?", number))
+        return self._known_row("SELECT * FROM journal WHERE id = ?", number)
 
     def last_row(self) -> Row:
-        self._last = Row._make(self._one(_LAST_ROW))
+        self._last = self._known_row(_LAST_ROW)
         return self._last
 
     def create(self, header: str, rows: Sequence[Row]) -> None:
@@ -129,6 +132,12 @@ class MatchFile:
             self.close()  # the next try starts afresh, and so notices a folder that has been put right
             cause = getattr(error, "sqlite_errorcode", 0) & 0xFF
             raise FileProblem(self.path, _CURES.get(cause, DAMAGED)) from error
+
+    def _known_row(self, query: str, *values: int) -> Row:
+        row = Row._make(self._one(query, *values))
+        if row.kind not in get_args(RowKind):
+            raise NewerFormat(self.path, NEWER)
+        return row
 
     def _one(self, query: str, *values: int) -> Sequence[Any]:
         with self.database() as database:
