@@ -1,4 +1,4 @@
-"""A match looked back on. It reads the stored positions, and never applies a rule."""
+"""A match looked back on. It draws the stored positions by today's rules, and applies no answer."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
