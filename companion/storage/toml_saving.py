@@ -1,9 +1,10 @@
 """Saving over a TOML file that its owner may have typed in."""
 
-import json
 import re
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,20 @@ from companion.storage.disk import exists, keep_copy, read_text, write_text
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.toml_file import FORMAT, Data, parse_toml
 
+ENTRIES_REMEMBERED = 4096  # twice the largest roster
+
 
 class Inline(dict[str, Any]):
-    """A group that is written on one line: { diameter = 3.6 }."""
+    """A group that is written on one line: {diameter = 3.6}."""
+
+
+@dataclass(frozen=True)
+class _Listed:
+    """One [[entry]], as the key of a cache."""
+
+    key: str
+    as_repr: str  # a dict has no hash, and its == takes 1 for 1.0 and for True
+    entry: Data = field(compare=False)
 
 
 def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data], synonyms: Synonyms | None = None) -> None:
@@ -41,41 +53,20 @@ def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data], synonyms: Sy
 
 
 def fresh_toml(data: Data) -> str:
-    """Not by tomlkit, which takes seconds over a collector's roster."""
-    return "\n".join(_lines({"format": FORMAT, **data})) + "\n"
+    lists = {key: value for key, value in data.items() if _is_entries(value)}
+    rest = {key: value for key, value in data.items() if key not in lists}
+    entries = (_Listed(key, repr(entry), entry) for key, value in lists.items() for entry in value)
+    return "\n".join([tomlkit.dumps(_item({"format": FORMAT, **rest})), *map(_entry_toml, entries)])
 
 
-def _lines(section: Data, within: str = "") -> Iterator[str]:
-    nested = {key: value for key, value in section.items() if type(value) is dict or _is_entries(value)}
-    yield from (f"{_key(key)} = {_value(value)}" for key, value in section.items() if key not in nested)
-    for key, value in nested.items():
-        name = within + _key(key)
-        for entry in value if _is_entries(value) else [value]:
-            if _is_entries(value):
-                yield f"\n[[{name}]]"
-            elif not entry or any(type(child) is not dict for child in entry.values()):
-                yield f"\n[{name}]"
-            yield from _lines(entry, f"{name}.")
+@lru_cache(ENTRIES_REMEMBERED)
+def _entry_toml(listed: _Listed) -> str:
+    """tomlkit takes over a second for a collector's roster, and a save changes few of its entries."""
+    return tomlkit.dumps({listed.key: _item([listed.entry])})
 
 
 def _is_entries(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else _value(key)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, Inline):
-        pairs = ", ".join(f"{_key(key)} = {_value(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    # JSON spells text, whole numbers, truth values and lists as TOML does, but for one control character.
-    return (
-        repr(value)
-        if isinstance(value, float)
-        else json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    )
 
 
 def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data], synonyms: Synonyms) -> str | None:
