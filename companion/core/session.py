@@ -31,7 +31,7 @@ from companion.games.questions import Choice, Finished, Roll
 from companion.games.referee import OUT_OF_PLACE, Refused
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Point
-from companion.match.backends.mat import Mat
+from companion.match.backends.mat import MatBackend
 from companion.match.backends.open_table import OpenTable
 from companion.match.backends.virtual import VirtualBackend
 from companion.match.corrections import (
@@ -161,11 +161,11 @@ class Session:
             return not (match.journal.can_undo or match.journal.can_redo)
 
         if not filmed:
-            backend: Mat | OpenTable | VirtualBackend = VirtualBackend(
+            backend: MatBackend | OpenTable | VirtualBackend = VirtualBackend(
                 match.lineup, match.view, self._background
             )
         elif match.game.mat:
-            backend = Mat(files.table, match.lineup, match.view.grid)
+            backend = MatBackend(files.table, match.lineup, match.view.grid)
         else:
             backend = OpenTable(files.table, untouched)
         return Play(match, backend, lambda: files.settings.auto_move)

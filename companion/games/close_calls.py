@@ -13,7 +13,7 @@ from companion.geometry.pose import Pose
 LETTERS = "ABCD"
 
 
-class Reading(NamedTuple):
+class MoveReading(NamedTuple):
     pose: Pose
     cell: Cell  # where its letter is drawn
     summary: str
@@ -23,7 +23,7 @@ def ending_at(move: Moved, pose: Pose) -> Moved:
     return replace(move, legs=(*move.legs[:-1], pose))
 
 
-def close_call(move: Moved, readings: Sequence[Reading], between: str) -> Preview:
+def close_call(move: Moved, readings: Sequence[MoveReading], between: str) -> Preview:
     """The first few readings, lettered: the view turns with the player's seat, so "left" would mislead."""
     lettered = list(zip(LETTERS, readings, strict=False))
     letters_on = {r.cell: " ".join(k for k, same in lettered if same.cell == r.cell) for _, r in lettered}

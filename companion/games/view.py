@@ -74,7 +74,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Card:
+class ReferenceCard:
     """A small table beside the game: an effect chart, a score card."""
 
     title: str
@@ -91,6 +91,6 @@ class View:
     lines: tuple[Line, ...] = ()
     grid: Grid | None = None
     marks: tuple[Mark, ...] = ()  # drawn in order, so terrain comes first
-    cards: tuple[Card, ...] = ()
+    cards: tuple[ReferenceCard, ...] = ()
     put_back_within: Inches = 0.45  # a toy this near its piece's place counts as standing there
     error_bars: tuple[ErrorBar, ...] = ()  # of the gaps that are close calls

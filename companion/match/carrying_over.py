@@ -8,7 +8,7 @@ from companion.games.events import Event
 from companion.games.questions import Arrange, Choice, Option, Question, Roll
 from companion.games.referee import Position, Referee
 from companion.geometry.pose import Pose
-from companion.storage.journal import Entry
+from companion.storage.journal import JournalEntry
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Given:
 class CarryOver:
     """Plays the changed roll, and is then offered each later answer in order."""
 
-    def __init__(self, referee: Referee[Any], asked: Entry, rolled: Entry, new_roll: Rolled) -> None:
+    def __init__(
+        self, referee: Referee[Any], asked: JournalEntry, rolled: JournalEntry, new_roll: Rolled
+    ) -> None:
         self.position = asked.position
         self.kept: list[Given] = []  # the first is the changed roll
         self.undone: list[Given] = []
@@ -40,7 +42,7 @@ class CarryOver:
         self._free_choice_undone_in: int | None = None  # a turn
         self._keep(rolled.id, asked.position, new_roll)
 
-    def offer(self, asked: Entry, entry: Entry) -> None:
+    def offer(self, asked: JournalEntry, entry: JournalEntry) -> None:
         assert entry.answer is not None
         measurement = self._measurement_behind(asked, entry)
         then, now = (self._remeasured(each, measurement) for each in (asked.position, self.position))
@@ -98,7 +100,7 @@ class CarryOver:
                 return False
         return not self._referee.refusal(now, answer)
 
-    def _measurement_behind(self, asked: Entry, entry: Entry) -> Measurement | None:
+    def _measurement_behind(self, asked: JournalEntry, entry: JournalEntry) -> Measurement | None:
         """Of the toys that had been nudged, as the answer's position stores it."""
         view = self._referee.rules.view(entry.position.state)
         if not any(piece.nudged_to for piece in view.pieces):
@@ -123,7 +125,7 @@ class CarryOver:
         return self._referee.rules.standing(position.state).turn
 
 
-def _notes_of_change(entry: Entry) -> tuple[Event, ...]:
+def _notes_of_change(entry: JournalEntry) -> tuple[Event, ...]:
     """That a roll was itself changed. No rule writes this, so playing it again would not."""
     rolled = isinstance(entry.answer, Rolled)
     return tuple(event for event in entry.events if rolled and event.kind == "overrule")

@@ -12,7 +12,7 @@ from companion.games.referee import Refused
 from companion.match.carrying_over import CarryOver, Given
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
-from companion.storage.journal import Entry
+from companion.storage.journal import JournalEntry
 from companion.storage.match_photos import add_photo, photo_of
 
 # Enough to reach back past a whole round of the app's figures.
@@ -91,7 +91,9 @@ def said(values: Sequence[int]) -> str:
     return ", ".join(map(str, values))
 
 
-def _worked_out(match: Match, roll_id: int, values: tuple[int, ...]) -> tuple[RecentRoll, Entry, CarryOver]:
+def _worked_out(
+    match: Match, roll_id: int, values: tuple[int, ...]
+) -> tuple[RecentRoll, JournalEntry, CarryOver]:
     history = []  # from the roll's own question to now
     for entry in islice(match.journal.backwards(), ANSWERS_SEARCHED + 1):
         history.append(entry)
@@ -109,7 +111,7 @@ def _worked_out(match: Match, roll_id: int, values: tuple[int, ...]) -> tuple[Re
     return roll, history[0], carried
 
 
-def _as_roll(match: Match, asked: Entry, entry: Entry) -> RecentRoll | None:
+def _as_roll(match: Match, asked: JournalEntry, entry: JournalEntry) -> RecentRoll | None:
     if not isinstance(entry.answer, Rolled):
         return None
     question = match.referee.question(asked.position)

@@ -23,20 +23,20 @@ class Finding(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class FairnessVerdict:
     finding: Finding
     why: str
 
 
-def judge(counts: tuple[int, ...]) -> Verdict:
+def judge(counts: tuple[int, ...]) -> FairnessVerdict:
     sides, total = len(counts), sum(counts)
     needed = ROLLS_A_FACE_NEEDED * sides
     if total < needed:
-        return Verdict(Finding.TOO_FEW, f"A d{sides} takes {needed}: {needed - total} to go.")
+        return FairnessVerdict(Finding.TOO_FEW, f"A d{sides} takes {needed}: {needed - total} to go.")
     share = total / sides
     chance = float(chdtrc(sides - 1, sum((count - share) ** 2 for count in counts) / share))
     if chance >= DOUBTFUL_BELOW:
-        return Verdict(
+        return FairnessVerdict(
             Finding.FAIR,
             f"A fair die is at least this uneven in {min(round(100 * chance), 99)} tests out of 100. "
             f"A slight bias could still hide in {total} rolls.",
@@ -45,8 +45,10 @@ def judge(counts: tuple[int, ...]) -> Verdict:
     evidence = f"Face {oddest + 1}: {counts[oddest]} of {total} rolls, where about {share:.0f} were expected."
     if chance >= BIASED_BELOW:
         odds = f"A fair die is this uneven in about 1 test in {round(1 / chance, -1):.0f}, so keep rolling."
-        return Verdict(Finding.DOUBTFUL, f"{evidence} {odds}")
-    return Verdict(Finding.BIASED, f"{evidence} A fair die is this uneven in fewer than 1 test in 1,000.")
+        return FairnessVerdict(Finding.DOUBTFUL, f"{evidence} {odds}")
+    return FairnessVerdict(
+        Finding.BIASED, f"{evidence} A fair die is this uneven in fewer than 1 test in 1,000."
+    )
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
 from companion.storage.errors import FileProblem
-from companion.storage.journal import Answered, Entry, Header, Journal, unreadable
+from companion.storage.journal import Answered, Header, Journal, JournalEntry, unreadable
 from companion.storage.match_file import DAMAGED, SUFFIX
 
 
@@ -88,7 +88,7 @@ class Match:
         self._show(self.journal.record(answer, outcome.events, outcome.state))
         return outcome.events
 
-    def correct(self, parent: int, answers: Sequence[Answered]) -> list[Entry]:
+    def correct(self, parent: int, answers: Sequence[Answered]) -> list[JournalEntry]:
         """Puts these in place of all that followed an earlier entry. `corrections` works them out."""
         entries = self.journal.record_correction(parent, answers)
         self._show(entries[-1])
@@ -108,7 +108,7 @@ class Match:
     def close(self) -> None:
         self.journal.close()
 
-    def _show(self, entry: Entry) -> None:
+    def _show(self, entry: JournalEntry) -> None:
         self.entry = entry
         self._rule_by(entry.position)
 

@@ -10,7 +10,7 @@ from companion.geometry.pose import Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Toy
 from companion.match.board import Board
-from companion.match.tracks import Observation, ToyTrack, TrackState
+from companion.match.tracks import ToyObservation, ToyTrack, TrackState
 
 BAR_DECIMALS = 3
 
@@ -23,7 +23,7 @@ class Observer:
 
     def observe(
         self, snapshot: TableSnapshot, board_from_table: Transform, board: Board
-    ) -> dict[str, Observation]:
+    ) -> dict[str, ToyObservation]:
         """Each rest is reported once."""
         newest = max((rest.number for each in snapshot.readings.values() for rest in each.rests), default=0)
         frame_id, known = self._newest_rest or (None, newest)
@@ -34,7 +34,7 @@ class Observer:
             if reading := snapshot.readings.get(shape.marker):
                 markers = (reading.pose, *(rest.pose for rest in reading.rests if rest.number > known))
                 pose, *rests = (board_from_table.pose(each.ahead(shape.offset)) for each in markers)
-                observations[piece] = Observation(pose, reading.seen, reading.at_rest, rests)
+                observations[piece] = ToyObservation(pose, reading.seen, reading.at_rest, rests)
         return observations
 
     def error_bars(

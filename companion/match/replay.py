@@ -15,7 +15,7 @@ from companion.geometry.pose import Point
 from companion.match.match import Match
 from companion.match.rulings import Ruling
 from companion.storage.errors import FileProblem
-from companion.storage.journal import Entry
+from companion.storage.journal import JournalEntry
 from companion.storage.match_photos import photo_of, photographed
 
 VIEWS_KEPT = 256
@@ -37,11 +37,11 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Action:
+class ReplayAction:
     """An answer that left something to see. Picking from a menu is not one."""
 
-    asked: Entry
-    entry: Entry
+    asked: JournalEntry
+    entry: JournalEntry
     turn: Turn  # in which it was given, though it may also begin the next
 
 
@@ -59,7 +59,7 @@ class Replay:
 
     def __init__(self, match: Match, units: Units = Units.INCHES) -> None:
         self.match, self.units = match, units
-        self.actions: list[Action] = []  # the first is the start
+        self.actions: list[ReplayAction] = []  # the first is the start
         self.story: list[Told] = []
         self._photographed: set[int] = set()
         with suppress(FileProblem):  # a match that could never be saved can still be looked back on
@@ -105,11 +105,11 @@ class Replay:
         told = self.story[first : bisect_right(self.story, action, key=_action)]
         return (each for each in told if each.event.kind != "turn")
 
-    def _read(self, entries: list[Entry]) -> None:
+    def _read(self, entries: list[JournalEntry]) -> None:
         turn = Turn(0, 0)
         for asked, entry in pairwise([entries[0], *entries]):
             if entry.events or entry.answer is None or isinstance(entry.answer, Moved | Arranged):
-                self.actions.append(Action(asked, entry, turn))
+                self.actions.append(ReplayAction(asked, entry, turn))
             for event in entry.events:
                 if event.kind == "turn":
                     standing = self.match.referee.rules.standing(entry.position.state)
@@ -132,7 +132,7 @@ class Replay:
         )
 
 
-def _turn_number(action: Action) -> int:
+def _turn_number(action: ReplayAction) -> int:
     return action.turn.number
 
 

@@ -12,7 +12,7 @@ from companion.geometry.footprint import Placed
 from companion.geometry.grids import HexGrid
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
-from companion.storage.journal import Entry
+from companion.storage.journal import JournalEntry
 
 SAME_PLACE_CELLS = 0.75
 
@@ -20,8 +20,8 @@ SAME_PLACE_CELLS = 0.75
 @dataclass(frozen=True)
 class Ruling:
     rules: Rules[Any]
-    asked: Entry  # the one that `entry` answered
-    entry: Entry
+    asked: JournalEntry  # the one that `entry` answered
+    entry: JournalEntry
     before: View
     after: View
 

@@ -21,7 +21,7 @@ class TrackState(Enum):
     LOST = auto()  # the camera failed while it was carried, so its pose is only where it was last seen
 
 
-class Observation(NamedTuple):
+class ToyObservation(NamedTuple):
     """What the camera says of a toy's centre, in board units."""
 
     pose: Pose
@@ -73,7 +73,7 @@ class ToyTrack:
         state = TrackState.LOST if self.state is TrackState.CARRIED else self.state
         return replace(self, state=state, seen=False)
 
-    def observed(self, now: Observation, now_s: float) -> "ToyTrack":
+    def observed(self, now: ToyObservation, now_s: float) -> "ToyTrack":
         resting = now.seen and now.at_rest
         # A tracker that has started afresh knows nothing of the rests that it missed.
         shifted = resting and self.filmed_at is not None and not _same(self.filmed_at, now.pose)

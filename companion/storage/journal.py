@@ -17,7 +17,7 @@ from companion.games.forms import Pick
 from companion.games.lineup import Lineup
 from companion.games.referee import Position
 from companion.storage.errors import FileProblem, NewerFormat
-from companion.storage.match_file import DAMAGED, NEWER, MatchFile, Row
+from companion.storage.match_file import DAMAGED, NEWER, JournalRow, MatchFile
 
 T = TypeVar("T")
 Answered: TypeAlias = tuple[Answer, Sequence[Event], Position[Any]]  # and what came of it
@@ -32,7 +32,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     id: int
     parent: int | None
     answer: Answer | None  # None at the start
@@ -55,20 +55,20 @@ def _position_format(game: str) -> TypeAdapter[Position[Any]]:
 class Journal:
     """When a write fails, the rows wait in memory and go with the next one, so play never has to stop."""
 
-    def __init__(self, file: MatchFile, header: Header, last: Row) -> None:
+    def __init__(self, file: MatchFile, header: Header, last: JournalRow) -> None:
         self.file = file
         self.header = header
         self.problem: FileProblem | None = None  # why the latest rows are not saved
         self._last = last
         self._positions = _position_format(header.game)
-        self._unsaved: dict[int, Row] = {}
+        self._unsaved: dict[int, JournalRow] = {}
         self._unsaved_header: str | None = None
         self._batching = False
 
     @classmethod
     def begin(cls, path: Path, header: Header, position: Position[Any]) -> "Journal":
         stored = _position_format(header.game).dump_json(position).decode()
-        start = Row(1, "start", 1, answer="null", events="[]", position=stored)
+        start = JournalRow(1, "start", 1, answer="null", events="[]", position=stored)
         journal = cls(MatchFile(path), header, start)
         journal._unsaved_header = _HEADER.dump_json(header).decode()
         journal._append(start)
@@ -102,17 +102,17 @@ class Journal:
     def can_redo(self) -> bool:
         return self._last.redo is not None
 
-    def current(self) -> Entry:
+    def current(self) -> JournalEntry:
         return self.entry(self._last.head)
 
-    def entry(self, number: int) -> Entry:
+    def entry(self, number: int) -> JournalEntry:
         row, path = self._row(number), self.file.path
         if row.parent is not None and row.parent >= row.id:
             raise FileProblem(path, DAMAGED)
         answer, events = _parsed(path, _ANSWER, row.answer), _parsed(path, _EVENTS, row.events)
-        return Entry(row.id, row.parent, answer, events, _parsed(path, self._positions, row.position))
+        return JournalEntry(row.id, row.parent, answer, events, _parsed(path, self._positions, row.position))
 
-    def backwards(self) -> Iterator[Entry]:
+    def backwards(self) -> Iterator[JournalEntry]:
         """From the current entry to the start, leaving out whatever was undone."""
         number: int | None = self._last.head
         while number is not None:
@@ -120,28 +120,28 @@ class Journal:
             yield entry
             number = entry.parent
 
-    def record(self, answer: Answer, events: Sequence[Event], position: Position[Any]) -> Entry:
+    def record(self, answer: Answer, events: Sequence[Event], position: Position[Any]) -> JournalEntry:
         return self._record("answer", self._last.head, answer, events, position)
 
-    def record_correction(self, parent: int, answers: Sequence[Answered]) -> list[Entry]:
+    def record_correction(self, parent: int, answers: Sequence[Answered]) -> list[JournalEntry]:
         """Another history from an earlier entry on. It is saved whole, and one undo takes it all back."""
         with self.batch():
             first = self._record("changed", parent, *answers[0])
             return [first, *(self._record("kept", self._last.head, *each) for each in answers[1:])]
 
-    def undo(self) -> Entry:
+    def undo(self) -> JournalEntry:
         if (parent := self._head_before(self._last.head)) is None:
             return self.current()
         entry, number = self.entry(parent), self._last.id + 1
-        self._append(Row(number, "undo", parent, redo=number))
+        self._append(JournalRow(number, "undo", parent, redo=number))
         return entry
 
-    def redo(self) -> Entry:
+    def redo(self) -> JournalEntry:
         if self._last.redo is None:
             return self.current()
         before_the_undo = self._row(self._last.redo - 1)
         entry = self.entry(before_the_undo.head)
-        self._append(Row(self._last.id + 1, "redo", entry.id, redo=before_the_undo.redo))
+        self._append(JournalRow(self._last.id + 1, "redo", entry.id, redo=before_the_undo.redo))
         return entry
 
     @contextmanager
@@ -179,15 +179,15 @@ class Journal:
         answer: Answer,
         events: Sequence[Event],
         position: Position[Any],
-    ) -> Entry:
+    ) -> JournalEntry:
         number = self._last.id + 1
         texts = (
             _ANSWER.dump_json(answer),
             _EVENTS.dump_json(tuple(events)),
             self._positions.dump_json(position),
         )
-        self._append(Row(number, kind, number, parent, None, *(text.decode() for text in texts)))
-        return Entry(number, parent, answer, tuple(events), position)
+        self._append(JournalRow(number, kind, number, parent, None, *(text.decode() for text in texts)))
+        return JournalEntry(number, parent, answer, tuple(events), position)
 
     def _head_before(self, number: int) -> int | None:
         """Where the match stood before the answer, or the whole correction, that ends at this row."""
@@ -196,11 +196,11 @@ class Journal:
             row = self._row(row.id - 1)
         return self._row(row.id - 1).head if row.kind == "changed" else row.parent
 
-    def _append(self, row: Row) -> None:
+    def _append(self, row: JournalRow) -> None:
         self._last = self._unsaved[row.id] = row
         self.save()
 
-    def _row(self, number: int) -> Row:
+    def _row(self, number: int) -> JournalRow:
         return self._unsaved.get(number) or self.file.row(number)
 
 

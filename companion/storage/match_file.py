@@ -39,7 +39,7 @@ _CURES = {
 RowKind: TypeAlias = Literal["start", "answer", "undo", "redo", "changed", "kept"]
 
 
-class Row(NamedTuple):
+class JournalRow(NamedTuple):
     """Every row says where the match stands after it, so the last row is all that playing on needs."""
 
     id: int
@@ -58,7 +58,7 @@ class MatchFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: sqlite3.Connection | None = None
-        self._last: Row | None = None  # as this copy of the app last saw the file
+        self._last: JournalRow | None = None  # as this copy of the app last saw the file
 
     def header(self, *, verify: bool) -> str:
         """With `verify`, every page and row is checked first, so that nothing is added to a damaged file."""
@@ -76,14 +76,14 @@ class MatchFile:
                     self._expect(self._unsealed(stored)[0] == number)
             return str(self._one("SELECT * FROM header")[0])
 
-    def row(self, number: int) -> Row:
+    def row(self, number: int) -> JournalRow:
         return self._known_row("SELECT * FROM journal WHERE id = ?", number)
 
-    def last_row(self) -> Row:
+    def last_row(self) -> JournalRow:
         self._last = self._known_row(_LAST_ROW)
         return self._last
 
-    def create(self, header: str, rows: Sequence[Row]) -> None:
+    def create(self, header: str, rows: Sequence[JournalRow]) -> None:
         """The file appears whole or not at all, and never over another."""
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
             draft.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -101,7 +101,7 @@ class MatchFile:
             raise FileProblem(self.path, problem.mistakes[0].removeprefix("not saved: ")) from problem
         self._last = rows[-1]
 
-    def append(self, rows: Sequence[Row]) -> None:
+    def append(self, rows: Sequence[JournalRow]) -> None:
         """All of the rows or none, and only onto the history that they follow from."""
         with self.database() as database, database:
             database.execute("BEGIN IMMEDIATE")
@@ -133,8 +133,8 @@ class MatchFile:
             cause = getattr(error, "sqlite_errorcode", 0) & 0xFF
             raise FileProblem(self.path, _CURES.get(cause, DAMAGED)) from error
 
-    def _known_row(self, query: str, *values: int) -> Row:
-        row = Row._make(self._one(query, *values))
+    def _known_row(self, query: str, *values: int) -> JournalRow:
+        row = JournalRow._make(self._one(query, *values))
         if row.kind not in get_args(RowKind):
             raise NewerFormat(self.path, NEWER)
         return row
@@ -153,7 +153,7 @@ class MatchFile:
             raise FileProblem(self.path, DAMAGED)
 
 
-def _insert(database: sqlite3.Connection, rows: Sequence[Row]) -> None:
+def _insert(database: sqlite3.Connection, rows: Sequence[JournalRow]) -> None:
     database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_sealed, rows))
 
 

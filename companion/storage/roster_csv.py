@@ -13,7 +13,7 @@ from companion.storage.checking import Mistakes, Section
 from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.ids import id_from_name
 from companion.storage.roster_file import MAX_ENTRIES, entry_model, roster_from
-from companion.storage.sheet import Row, as_text, heading_key, read_sheet
+from companion.storage.sheet import SheetRow, as_text, heading_key, read_sheet
 
 _NAME_HEADINGS = ("name", "figure name", "toy name", "character name", "figure", "character", "toy")
 
@@ -121,8 +121,8 @@ def _in_one_word(key: str, columns: Sequence[StatColumn]) -> str:
 
 
 def _entry(
-    header: Row,
-    row: Row,
+    header: SheetRow,
+    row: SheetRow,
     columns: Mapping[str, list[int]],
     spec: RosterSpec[Any],
     named: NamedValues,

@@ -20,7 +20,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     line: int
     last_line: int  # a cell may hold line breaks
     cells: tuple[str, ...]
@@ -29,7 +29,9 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_sheet(path: Path, known_headings: Callable[[Sequence[str]], int]) -> tuple[Row, Iterator[Row]]:
+def read_sheet(
+    path: Path, known_headings: Callable[[Sequence[str]], int]
+) -> tuple[SheetRow, Iterator[SheetRow]]:
     """The header and the filled rows below it. The header is the row with the most known headings.
 
     The rows are read only when asked for, so that a file of another kind is refused for its header.
@@ -61,7 +63,7 @@ def _from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _rows(path: Path, text: str, separator: str, *, strict: bool, after_line: int = 0) -> Iterator[Row]:
+def _rows(path: Path, text: str, separator: str, *, strict: bool, after_line: int = 0) -> Iterator[SheetRow]:
     # Strict reading refuses a quote that never closes, which would swallow the rows after it.
     lines = islice(io.StringIO(text, newline=None), after_line, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
@@ -70,7 +72,7 @@ def _rows(path: Path, text: str, separator: str, *, strict: bool, after_line: in
         for cells in reader:
             if any(cell.strip() for cell in cells[MAX_COLUMNS:]) and strict:
                 raise FileProblem(path, f"line {line} has over {MAX_COLUMNS} columns. Delete some.")
-            row = Row(line, after_line + reader.line_num, tuple(map(_from_text, cells[:MAX_COLUMNS])))
+            row = SheetRow(line, after_line + reader.line_num, tuple(map(_from_text, cells[:MAX_COLUMNS])))
             if any(row.cells):
                 yield row
             line = row.last_line + 1

@@ -25,7 +25,7 @@ from companion.storage.table_schema import (
     AnchorsEntry,
     FigureEntry,
     ModeEntry,
-    Outline,
+    TableFileOutline,
     TapeEntry,
     dictionary_named,
 )
@@ -80,7 +80,7 @@ def _strict_mistakes(path: Path, data: Data) -> tuple[str, ...]:
 
 def _table(path: Path, data: Data, context: object = None) -> Table:
     mistakes = Mistakes(path, top_keys=("dictionary", "print_scale"), context=context)
-    outline = mistakes.check(Outline, data)
+    outline = mistakes.check(TableFileOutline, data)
     parts = {key.lower(): value for key, value in data.items()}
     anchors = mistakes.check(AnchorsEntry, parts.get("anchors", {}), "anchors")
     tapes = dict(mistakes.check_each(TapeEntry, parts.get("tape"), "tape", MAX_TAPES))

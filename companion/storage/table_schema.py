@@ -127,7 +127,7 @@ class TapeEntry(Section):
     distance: Annotated[float, Field(gt=0), BeforeValidator(TAPE.read)]
 
 
-class Outline(Section):
+class TableFileOutline(Section):
     dictionary: Annotated[str, AfterValidator(dictionary_named)] = DEFAULT_DICTIONARY
     print_scale: Annotated[float, Field(ge=0.25, le=4)] | None = None
     anchors: Any = None

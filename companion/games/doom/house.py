@@ -21,7 +21,7 @@ Modifier = Annotated[int, Field(ge=-3, le=3)]
 Squares = Annotated[int, Field(ge=1, le=MOST_SQUARES)]
 
 
-class Entry(BaseModel, frozen=True):
+class HouseEntry(BaseModel, frozen=True):
     model_config = ConfigDict(extra="forbid")
 
 
@@ -55,7 +55,7 @@ class Trait(Word):
 MOST_AMOUNT = {Does.RECOIL: 99, Does.HEAL: 99, Does.AIM: 3, Does.STEP: 10, Does.DAMAGE: 99}
 
 
-class Effect(Entry, frozen=True):
+class Effect(HouseEntry, frozen=True):
     effect: Does
     amount: int = 0
 
@@ -69,7 +69,7 @@ class Effect(Entry, frozen=True):
         return self
 
 
-class Row(Effect, frozen=True):
+class ChartRow(Effect, frozen=True):
     roll: Annotated[int, Field(ge=FACES[0], le=FACES[-1])]
 
 
@@ -95,7 +95,7 @@ class Dice(NamedTuple):
         return max(sum(rolled) + self.bonus, 1)
 
 
-class Weapon(Entry, frozen=True):
+class Weapon(HouseEntry, frozen=True):
     name: Title
     damage: str
     range: Squares  # 1 makes it a melee attack
@@ -129,7 +129,7 @@ class Weapon(Entry, frozen=True):
         return self
 
 
-class Profile(Entry, frozen=True):
+class Profile(HouseEntry, frozen=True):
     """A Marine or a demon on the bench."""
 
     name: Title
@@ -141,7 +141,7 @@ class Profile(Entry, frozen=True):
     sample: bool = False  # in the fair sample skirmish
 
 
-class Modifiers(Entry, frozen=True):
+class Modifiers(HouseEntry, frozen=True):
     cover: Modifier
     long_range: Modifier
     shooting_at_prone: Modifier
@@ -152,11 +152,11 @@ class Modifiers(Entry, frozen=True):
 Profiles = Annotated[tuple[Profile, ...], Field(min_length=1, max_length=MOST_ENTRIES // 2)]
 
 
-class House(Entry, frozen=True):
+class House(HouseEntry, frozen=True):
     actions: Annotated[int, Field(ge=1, le=4)]
     crawl: Squares
     unarmed: Weapon
-    chart: tuple[Row, ...]
+    chart: tuple[ChartRow, ...]
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=MOST_ENTRIES)]
     items: Annotated[tuple[Item, ...], Field(max_length=MOST_ENTRIES)] = ()
     marines: Profiles
@@ -164,7 +164,7 @@ class House(Entry, frozen=True):
     modifiers: Modifiers
     maps: Maps
 
-    def row(self, result: int) -> Row:
+    def row(self, result: int) -> ChartRow:
         return self.chart[result - 1]
 
     def weapon(self, name: str) -> Weapon:
@@ -175,7 +175,7 @@ class House(Entry, frozen=True):
 
     @field_validator("chart")
     @classmethod
-    def _has_every_roll(cls, chart: tuple[Row, ...]) -> tuple[Row, ...]:
+    def _has_every_roll(cls, chart: tuple[ChartRow, ...]) -> tuple[ChartRow, ...]:
         rolls = [row.roll for row in chart]
         if wrong := [f"{rolls.count(face)} for {face}" for face in FACES if rolls.count(face) != 1]:
             raise ValueError(f"each roll from 1 to 20 needs one row, but there are {', '.join(wrong)}")

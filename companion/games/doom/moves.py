@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from companion.games.answers import Moved
-from companion.games.close_calls import Reading, close_call
+from companion.games.close_calls import MoveReading, close_call
 from companion.games.doom.house import House
 from companion.games.doom.pool import Pool
 from companion.games.doom.state import Creature, Skirmish, Stepping
@@ -115,7 +115,7 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
     if len(cells) > 1:
         poses = {cell: replace(skirmish.active, cell=cell, heading=pose.heading).pose for cell in cells}
         prices = {cell: _price(house, skirmish, charged(house, skirmish, poses[cell])) for cell in cells}
-        return close_call(move, [Reading(poses[cell], cell, prices[cell]) for cell in cells], "squares")
+        return close_call(move, [MoveReading(poses[cell], cell, prices[cell]) for cell in cells], "squares")
     squares = charged(house, skirmish, pose)
     if isinstance(squares, str):
         return Preview(squares, marks=tuple(Mark(cell, Tone.BAD, "close") for cell in cells))

@@ -8,7 +8,7 @@ from companion.games.doom.house import House
 from companion.games.doom.moves import actions_for, in_reach, lines_of_attack
 from companion.games.doom.pool import hits
 from companion.games.doom.state import BASE, Acting, Attacking, Creature, Skirmish, Stepping
-from companion.games.view import Card, Line, Mark, Piece, Tone, View
+from companion.games.view import Line, Mark, Piece, ReferenceCard, Tone, View
 from companion.games.wording import counted
 from companion.geometry.footprint import Placed
 
@@ -59,12 +59,12 @@ def _reach(house: House, skirmish: Skirmish) -> Iterator[Mark]:
                 yield Mark(cell, Tone.REACH, icon="circle-small")
 
 
-def _chart(house: House) -> Card:
+def _chart(house: House) -> ReferenceCard:
     rows = ((str(row.roll), "Hit" if hits(row.roll) else "Miss", effects.label(row)) for row in house.chart)
-    return Card("Effect chart (house values)", (("Die", "Result", "Effect"), *rows))
+    return ReferenceCard("Effect chart (house values)", (("Die", "Result", "Effect"), *rows))
 
 
-def _kit(house: House, creature: Creature) -> Card:
+def _kit(house: House, creature: Creature) -> ReferenceCard:
     weapons = ((n + " (held)" * (n == creature.held), described(house.weapon(n))) for n in creature.weapons)
     items = ((name, effects.label(house.item(name))) for name in creature.items)
-    return Card(creature.name, (("Carries", "Does"), *weapons, *items))
+    return ReferenceCard(creature.name, (("Carries", "Does"), *weapons, *items))

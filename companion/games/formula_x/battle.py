@@ -7,7 +7,7 @@ from companion.games.events import Event
 from companion.games.formula_x.driving import hexes
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.stage import Log
-from companion.games.formula_x.state import Phase, Racer, State
+from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.questions import Option
 from companion.games.wording import percent
 from companion.geometry.grids import Cell
@@ -16,7 +16,7 @@ HITS_ON = frozenset({3, 4, 5, 6})
 HIT_CHANCE = Fraction(len(HITS_ON), 6)
 
 
-def in_range(garage: Garage, state: State, racer: Racer, cell: Cell) -> tuple[str, ...]:
+def in_range(garage: Garage, state: Season, racer: Racer, cell: Cell) -> tuple[str, ...]:
     """The rivals within a racer's Range of a hex. Nothing blocks a shot."""
     reach, grid = garage.specs(racer).range, state.course.grid
     return tuple(
@@ -24,18 +24,18 @@ def in_range(garage: Garage, state: State, racer: Racer, cell: Cell) -> tuple[st
     )
 
 
-def at_peace(garage: Garage, state: State) -> bool:
+def at_peace(garage: Garage, state: Season) -> bool:
     return state.round_of_race <= garage.house.peaceful_rounds
 
 
-def newly_in_range(garage: Garage, state: State, cell: Cell) -> tuple[str, ...]:
+def newly_in_range(garage: Garage, state: Season, cell: Cell) -> tuple[str, ...]:
     """Whom the active racer may attack after moving to a hex."""
     if at_peace(garage, state) or cell == state.course.finish:
         return ()
     return tuple(r for r in in_range(garage, state, state.actor, cell) if r not in state.in_range_before)
 
 
-def targets(garage: Garage, state: State) -> tuple[str, ...]:
+def targets(garage: Garage, state: Season) -> tuple[str, ...]:
     racer = state.actor
     assert racer.cell is not None
     if state.phase is Phase.AIM:
@@ -75,7 +75,7 @@ def attack_option(garage: Garage, attacker: Racer, defender: Racer) -> Option:
     )
 
 
-def fire(garage: Garage, state: State, roll: int, log: Log) -> State:
+def fire(garage: Garage, state: Season, roll: int, log: Log) -> Season:
     assert state.target is not None
     attacker, defender = state.actor, state[state.target]
     assert attacker.cell is not None and defender.cell is not None

@@ -7,7 +7,7 @@ from companion.games.events import Event
 from companion.games.formula_x.course import FINISH, START, Course
 from companion.games.formula_x.race import begin_turn
 from companion.games.formula_x.stage import Log, Stage
-from companion.games.formula_x.state import Phase, State
+from companion.games.formula_x.state import Phase, Season
 from companion.games.questions import Choice, Option, Question
 from companion.games.roll_off import RollOff
 
@@ -19,7 +19,7 @@ RESTORE = Option("restore", "Restore the map", icon="restore", minor=True)
 class Briefing(Stage):
     phases = (Phase.BRIEFING, Phase.PAINTING, Phase.START_ORDER)
 
-    def question(self, state: State) -> Question:
+    def question(self, state: Season) -> Question:
         if state.phase is Phase.BRIEFING:
             why = "Lay out this map. Each Saber waits beside it until its first move."
             return Choice(None, f"Race {state.race}: {self.map_of(state.race).name}", (GO, PAINT), why)
@@ -31,7 +31,7 @@ class Briefing(Stage):
         prompt = f"Tap hexes to paint: {brushes.pop(state.brush).label}"
         return Choice(None, prompt, (*brushes.values(), RESTORE, replace(GO, minor=True)), paints=True)
 
-    def refusal(self, state: State, answer: Answer) -> str | None:
+    def refusal(self, state: Season, answer: Answer) -> str | None:
         if not isinstance(answer, Tapped):
             return None
         if answer.cell not in state.course.grid:
@@ -43,7 +43,7 @@ class Briefing(Stage):
             return f"That would leave no way from {START} to {FINISH}."
         return None
 
-    def apply(self, state: State, answer: Answer, log: Log) -> State:
+    def apply(self, state: Season, answer: Answer, log: Log) -> Season:
         if isinstance(answer, Tapped):
             return replace(state, course=_painted(state, answer))
         assert isinstance(answer, Chose)
@@ -56,7 +56,7 @@ class Briefing(Stage):
                 return replace(state, course=self.map_of(state.race).course)
         return replace(state, brush=answer.key)
 
-    def advance(self, state: State, log: Log) -> State | None:
+    def advance(self, state: Season, log: Log) -> Season | None:
         if state.phase is not Phase.START_ORDER:
             return None
         if state.roll_off is None:
@@ -69,7 +69,7 @@ class Briefing(Stage):
         return begin_turn(self.garage, state, state.contenders[0], log)
 
 
-def _painted(state: State, tap: Tapped) -> Course:
+def _painted(state: Season, tap: Tapped) -> Course:
     """There is one S and one F, so painting either trades it with what was there."""
     course = state.course
     if old_place := {START: course.start, FINISH: course.finish}.get(state.brush):

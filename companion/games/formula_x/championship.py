@@ -10,7 +10,7 @@ from companion.games.formula_x.garage import prize
 from companion.games.formula_x.house import Gadget
 from companion.games.formula_x.race import PODIUM
 from companion.games.formula_x.stage import Log, Stage
-from companion.games.formula_x.state import Phase, Racer, State
+from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.questions import Choice, Finished, Option, Question
 from companion.games.roll_off import RollOff
 from companion.games.wording import counted
@@ -25,7 +25,7 @@ Ranks: TypeAlias = Mapping[str, tuple[int, ...]]
 class Championship(Stage):
     phases = (Phase.RESULT, Phase.SHOP, Phase.TITLE, Phase.OVER)
 
-    def question(self, state: State) -> Question:
+    def question(self, state: Season) -> Question:
         if state.phase is Phase.OVER:
             winner = state[state.podium[0]]
             return Finished(winner.side, f"{winner.name} wins", self._top_planets(state))
@@ -35,7 +35,7 @@ class Championship(Stage):
         why = "Credits that you keep carry over."
         return Choice(racer.side, f"{racer.name} has {racer.credits} GC to spend", options, why)
 
-    def apply(self, state: State, answer: Answer, log: Log) -> State:
+    def apply(self, state: Season, answer: Answer, log: Log) -> Season:
         assert isinstance(answer, Chose)
         if answer.key == LEAVE.key:
             return replace(state, shoppers=state.shoppers[1:])
@@ -46,7 +46,7 @@ class Championship(Stage):
         )
         return state.with_racer(self.garage.repaired(racer))
 
-    def advance(self, state: State, log: Log) -> State | None:
+    def advance(self, state: Season, log: Log) -> Season | None:
         if state.phase is Phase.OVER:
             return None
         if state.phase is Phase.SHOP:
@@ -60,26 +60,26 @@ class Championship(Stage):
             return self._award(state, places, log)
         return self.crown(state, tuple(places)[:PODIUM], log)
 
-    def crown(self, state: State, podium: tuple[str, ...], log: Log) -> State:
+    def crown(self, state: Season, podium: tuple[str, ...], log: Log) -> Season:
         state = replace(state, phase=Phase.OVER, podium=podium, active=None, roll_off=None)
         winner = state[podium[0]]
         log.append(Event("end", f"{winner.name} wins. {self._top_planets(state)}", winner.side, winner.id))
         return state
 
-    def _race_ranks(self, state: State) -> Ranks:
+    def _race_ranks(self, state: Season) -> Ranks:
         distances = self.garage.distances(state.course)
         return {
             **{racer_id: (0, nth) for nth, racer_id in enumerate(state.finishers)},
             **{r: (distances[cell], -state[r].endurance) for r, cell in state.on_track.items()},
         }
 
-    def _title_ranks(self, state: State) -> Ranks:
+    def _title_ranks(self, state: Season) -> Ranks:
         """Those with no points stay off the podium, unless nobody else is left."""
         scorers = [racer for racer in state.contenders if self.garage.points(racer)] or state.contenders
         last = len(state.racers) + 1
         return {racer.id: (-self.garage.points(racer), racer.places[-1] or last) for racer in scorers}
 
-    def _award(self, state: State, places: Mapping[str, int], log: Log) -> State:
+    def _award(self, state: Season, places: Mapping[str, int], log: Log) -> Season:
         house, podium = self.garage.house, tuple(places)[:PODIUM]
         for racer in map(state.__getitem__, podium):
             place = places[racer.id]
@@ -106,7 +106,7 @@ class Championship(Stage):
         shoppers = (*podium, *(racer.id for racer in state.contenders if racer.id not in podium))
         return replace(state, phase=Phase.SHOP, shoppers=shoppers, finishers=())
 
-    def _close_shop(self, state: State) -> State | None:
+    def _close_shop(self, state: Season) -> Season | None:
         """To those who can afford nothing; and altogether, when all are served."""
         if state.shoppers:
             racer = state[state.shoppers[0]]
@@ -124,7 +124,7 @@ class Championship(Stage):
             (g, g.price) for g in self.garage.house.gadgets if g.price is not None and g.name not in owned
         ]
 
-    def _top_planets(self, state: State) -> str:
+    def _top_planets(self, state: Season) -> str:
         racers = [state[racer_id] for racer_id in state.podium]
         if not racers[0].places:
             return "Nobody else is left."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from companion.games.answers import Moved
 from companion.games.formula_x.course import Course, Route, routes_from
 from companion.games.formula_x.garage import Garage
-from companion.games.formula_x.state import Racer, State
+from companion.games.formula_x.state import Racer, Season
 from companion.geometry.grids import Cell
 
 
@@ -25,11 +25,11 @@ def destination(course: Course, move: Moved) -> Cell:
     return next(iter(course.grid.candidates(point)), course.grid.cell_at(point))
 
 
-def moved(state: State, racer: Racer, move: Moved) -> Racer:
+def moved(state: Season, racer: Racer, move: Moved) -> Racer:
     return replace(racer, cell=destination(state.course, move), heading=move.legs[-1].heading)
 
 
-def reachable(garage: Garage, state: State) -> Mapping[Cell, Route]:
+def reachable(garage: Garage, state: Season) -> Mapping[Cell, Route]:
     """Every hex that the active Saber may stop on, with the route that it would be charged."""
     racer = state.actor
     assert racer.cell is not None
@@ -38,7 +38,7 @@ def reachable(garage: Garage, state: State) -> Mapping[Cell, Route]:
     return {cell: ways[-1] for cell, ways in routes.items() if cell not in taken}
 
 
-def charged_route(garage: Garage, state: State, move: Moved) -> Route:
+def charged_route(garage: Garage, state: Season, move: Moved) -> Route:
     """By way of each leg: the least harmful route that the roll pays for, or failing that the cheapest."""
     course, racer = state.course, state[move.piece]
     assert racer.cell is not None
@@ -55,7 +55,7 @@ def charged_route(garage: Garage, state: State, move: Moved) -> Route:
     return routes[0]
 
 
-def obstacle(garage: Garage, state: State, piece: str, cell: Cell) -> str | None:
+def obstacle(garage: Garage, state: Season, piece: str, cell: Cell) -> str | None:
     """Why a Saber cannot stand on a hex, however it gets there."""
     if cell not in state.course.grid:
         return "That is off the map."

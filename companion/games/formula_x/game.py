@@ -4,7 +4,7 @@ from companion.games.formula_x.house import House
 from companion.games.formula_x.options import FIELDS
 from companion.games.formula_x.printables import RACE_MAPS
 from companion.games.formula_x.rules import FormulaX
-from companion.games.formula_x.state import State
+from companion.games.formula_x.state import Season
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
@@ -29,7 +29,7 @@ FORMULA_X = Game(
     credit="INALBANT",
     icon="flag-checkered",
     package="companion.games.formula_x",
-    state_type=State,
+    state_type=Season,
     house_type=House,
     rules=FormulaX,
     recruits=recruits,

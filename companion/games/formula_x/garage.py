@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from companion.games.formula_x.course import FINISH, START, Course, Toll, Tolls, hexes_to_finish
-from companion.games.formula_x.house import House, Saber, Terrain
+from companion.games.formula_x.house import House, Saber, TerrainType
 from companion.games.formula_x.state import Racer
 from companion.geometry.grids import Cell
 
@@ -83,7 +83,7 @@ class Garage:
         open_terrain = (terrain for terrain in self.house.terrains if not terrain.blocks)
         return ((START, Toll()), (FINISH, Toll()), *((t.symbol, self._toll(saber, t)) for t in open_terrain))
 
-    def _toll(self, saber: Saber, terrain: Terrain) -> Toll:
+    def _toll(self, saber: Saber, terrain: TerrainType) -> Toll:
         if terrain.name in saber.fast_on:
             return Toll(min(self.house.fast_cost, terrain.cost))
         return Toll(terrain.cost, terrain.harm + self.house.extra_harm * (terrain.name in saber.hurt_by))

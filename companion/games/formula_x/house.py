@@ -31,13 +31,13 @@ Prize = Annotated[int, Field(ge=0, le=100_000)]
 Cost = Annotated[float, Field(ge=0.5, le=10, multiple_of=0.5)]
 
 
-class Entry(BaseModel, frozen=True):
+class NamedEntry(BaseModel, frozen=True):
     model_config = ConfigDict(extra="forbid")
 
     name: Name
 
 
-class Pilot(Entry, frozen=True):
+class Pilot(NamedEntry, frozen=True):
     gender: Gender = "other"
     side: Annotated[int, Field(ge=0, lt=MAX_SIDES)] | None = None  # in the sample line-up
 
@@ -47,7 +47,7 @@ class Pilot(Entry, frozen=True):
         return gender.strip().lower() if isinstance(gender, str) else gender
 
 
-class Terrain(Entry, frozen=True):
+class TerrainType(NamedEntry, frozen=True):
     symbol: Annotated[str, StringConstraints(to_upper=True)]
     icon: Annotated[str, Field(max_length=MAX_NAME_LENGTH)] = ""
     cost: Cost = 1
@@ -62,7 +62,7 @@ class Terrain(Entry, frozen=True):
         return symbol
 
 
-class Gadget(Entry, frozen=True):
+class Gadget(NamedEntry, frozen=True):
     speed: Bonus = 0
     damage: Bonus = 0
     armor: Bonus = 0
@@ -78,7 +78,7 @@ class Gadget(Entry, frozen=True):
         return ", ".join(f"{stat.title()} {amount:+}" for stat, amount in amounts.items() if amount)
 
 
-class Saber(Entry, frozen=True):
+class Saber(NamedEntry, frozen=True):
     """Named for its planet."""
 
     speed: Stat
@@ -91,7 +91,7 @@ class Saber(Entry, frozen=True):
     hurt_by: tuple[Name, ...] = ()
 
 
-class Map(Entry, frozen=True):
+class Map(NamedEntry, frozen=True):
     hexes: Annotated[str, Field(max_length=10 * MAX_MAP_SIDE**2)]
 
     @cached_property
@@ -122,7 +122,7 @@ class House(BaseModel, frozen=True):
     peaceful_rounds: Amount
     pilot_bonuses: Annotated[tuple[Bonus, ...], Field(min_length=11, max_length=11)]
     pilots: Annotated[tuple[Pilot, ...], Field(min_length=2, max_length=50)]
-    terrains: Annotated[tuple[Terrain, ...], Field(min_length=1, max_length=20)]
+    terrains: Annotated[tuple[TerrainType, ...], Field(min_length=1, max_length=20)]
     fast_cost: Cost
     extra_harm: Amount
     gadgets: Annotated[tuple[Gadget, ...], Field(max_length=50)]
@@ -188,7 +188,7 @@ class House(BaseModel, frozen=True):
                 yield f"{race.name} is not the size of {self.maps[0].name}, and one mat must serve for all"
 
 
-def _as_spelled(name: str, entries: Sequence[Entry]) -> str:
+def _as_spelled(name: str, entries: Sequence[NamedEntry]) -> str:
     alike = [entry.name for entry in entries if entry.name.casefold().split() == name.casefold().split()]
     return alike[0] if len(alike) == 1 else name
 

@@ -10,19 +10,19 @@ from companion.games.formula_x.driving import destination, moved, obstacle
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.race import set_down
 from companion.games.formula_x.stage import Log
-from companion.games.formula_x.state import RACING, Phase, Racer, State
+from companion.games.formula_x.state import RACING, Phase, Racer, Season
 
 Overrule: TypeAlias = LifeSet | GapSet | Conceded | Moved
 
 
-def is_overrule(answer: Answer, state: State) -> TypeGuard[Overrule]:
+def is_overrule(answer: Answer, state: Season) -> TypeGuard[Overrule]:
     if isinstance(answer, Moved):
         only_knocked = answer.overruled and answer.length == 0
         return only_knocked or state.phase is not Phase.MOVE or answer.piece != state.active
     return isinstance(answer, LifeSet | GapSet | Conceded)
 
 
-def refusal(garage: Garage, state: State, answer: Overrule) -> str | None:
+def refusal(garage: Garage, state: Season, answer: Overrule) -> str | None:
     if isinstance(answer, GapSet):
         return "Range is counted in hexes. Move a Saber instead."
     racer = _racer_in(state, answer)
@@ -41,7 +41,7 @@ def refusal(garage: Garage, state: State, answer: Overrule) -> str | None:
     return obstacle(garage, state, racer.id, destination(state.course, answer))
 
 
-def apply(garage: Garage, state: State, answer: Overrule, log: Log) -> State:
+def apply(garage: Garage, state: Season, answer: Overrule, log: Log) -> Season:
     assert not isinstance(answer, GapSet)
     racer = _racer_in(state, answer)
     if isinstance(answer, Conceded):
@@ -58,7 +58,7 @@ def apply(garage: Garage, state: State, answer: Overrule, log: Log) -> State:
     return _as_the_turn_began(garage, set_down(state, racer, log))
 
 
-def _as_the_turn_began(garage: Garage, state: State) -> State:
+def _as_the_turn_began(garage: Garage, state: Season) -> Season:
     """Until the active Saber moves, a correction changes who was in Range; and until it rolls, its choice."""
     cell = state.on_track.get(state.actor.id)
     if cell is None or state.phase not in (Phase.DECIDE, Phase.THROTTLE, Phase.MOVE):
@@ -68,7 +68,7 @@ def _as_the_turn_began(garage: Garage, state: State) -> State:
     return replace(state, in_range_before=near, phase=Phase.DECIDE if may_now_fire else state.phase)
 
 
-def _racer_in(state: State, answer: LifeSet | Conceded | Moved) -> Racer:
+def _racer_in(state: Season, answer: LifeSet | Conceded | Moved) -> Racer:
     if isinstance(answer, Conceded):
         return next(racer for racer in state.racers if racer.side == answer.side)
     return state[answer.piece]

@@ -9,7 +9,7 @@ from companion.games.forms import Name, Pick
 from companion.games.formula_x.garage import PILOT_STATS
 from companion.games.formula_x.house import Gender
 from companion.games.formula_x.stage import Log, Stage
-from companion.games.formula_x.state import Phase, Racer, State
+from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.questions import Choice, Form, Option, Question, Roll
 from companion.games.roll_off import RollOff
 
@@ -20,7 +20,7 @@ STOCK_ROLLS = (7,) * len(PILOT_STATS)
 class Paddock(Stage):
     phases = (Phase.PILOTS, Phase.PICK)
 
-    def question(self, state: State) -> Question:
+    def question(self, state: Season) -> Question:
         racer = self._waiting(state)[0]
         if state.phase is Phase.PICK:
             taken = {other.saber for other in state.racers}
@@ -38,7 +38,7 @@ class Paddock(Stage):
         stat, changes = list(PILOT_STATS.items())[len(racer.stat_rolls)]
         return Roll(racer.side, f"{racer.name}’s {stat}", 6, 2, f"Changes {changes.title()}. High is good.")
 
-    def refusal(self, state: State, answer: Answer) -> str | None:
+    def refusal(self, state: Season, answer: Answer) -> str | None:
         if isinstance(answer, Filled):
             name, racer = _name_in(answer), self._waiting(state)[0]
             others = {other.name.casefold() for other in state.racers if other is not racer}
@@ -46,7 +46,7 @@ class Paddock(Stage):
                 return f"There is already a pilot called {name}."
         return None
 
-    def apply(self, state: State, answer: Answer, log: Log) -> State:
+    def apply(self, state: Season, answer: Answer, log: Log) -> Season:
         racer = self._waiting(state)[0]
         match answer:
             case Filled(values):
@@ -59,7 +59,7 @@ class Paddock(Stage):
                 log.append(Event("note", f"{racer.name} picks the {saber} Saber.", racer.side, racer.id))
         return state.with_racer(racer)
 
-    def advance(self, state: State, log: Log) -> State | None:
+    def advance(self, state: Season, log: Log) -> Season | None:
         if state.roll_off:
             return replace(state.in_rolled_order(), roll_off=None, phase=Phase.PICK)
         waiting = self._waiting(state)
@@ -72,7 +72,7 @@ class Paddock(Stage):
             return state.with_racer(replace(waiting[0], gender=self._gender(waiting[0]), stat_rolls=rolls))
         return None
 
-    def _waiting(self, state: State) -> list[Racer]:
+    def _waiting(self, state: Season) -> list[Racer]:
         if state.phase is Phase.PICK:
             return [racer for racer in state.contenders if racer.saber is None]
         return [racer for racer in state.contenders if len(racer.stat_rolls) < len(PILOT_STATS)]

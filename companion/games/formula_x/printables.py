@@ -1,11 +1,11 @@
 """The race maps, for the printer."""
 
 from companion.games.formula_x.course import FINISH, START
-from companion.games.formula_x.house import RACES, House, Map, Terrain
+from companion.games.formula_x.house import RACES, House, Map, TerrainType
 from companion.games.printables import MapSet, Mat, MatTerrain
 
 
-def _printed(terrain: Terrain) -> MatTerrain:
+def _printed(terrain: TerrainType) -> MatTerrain:
     harm = f", {terrain.harm} harm" if terrain.harm else ""
     effect = "No way through" if terrain.blocks else f"Costs {terrain.cost:g}{harm}"
     plain = not (terrain.icon or terrain.blocks or terrain.harm) and terrain.cost == 1

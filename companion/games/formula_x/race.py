@@ -17,7 +17,7 @@ from companion.games.formula_x.driving import (
 )
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.stage import Log, Stage
-from companion.games.formula_x.state import RACING, Phase, Racer, State
+from companion.games.formula_x.state import RACING, Phase, Racer, Season
 from companion.games.questions import Choice, Option, Question, Roll
 
 PODIUM = 3
@@ -29,7 +29,7 @@ HOLD_FIRE = Option("hold", "Hold fire", icon="hand-back-right", minor=True)
 class Race(Stage):
     phases = RACING
 
-    def question(self, state: State) -> Question:
+    def question(self, state: Season) -> Question:
         racer = state.actor
         match state.phase:
             case Phase.DECIDE:
@@ -52,7 +52,7 @@ class Race(Stage):
         why = f"Hit on {min(battle.HITS_ON)} or more, for {battle.damage(self.garage, racer, target)} damage."
         return Roll(racer.side, f"{racer.name} fires at {target.name}", 6, why=why, good=battle.HITS_ON)
 
-    def refusal(self, state: State, answer: Answer) -> str | None:
+    def refusal(self, state: Season, answer: Answer) -> str | None:
         if not isinstance(answer, Moved):
             return None
         if not answer.overruled and straddled(state.course, answer):
@@ -66,7 +66,7 @@ class Race(Stage):
             return f"That takes {hexes(cost)}: {hexes(cost - state.allowance)} too many."
         return None
 
-    def apply(self, state: State, answer: Answer, log: Log) -> State:
+    def apply(self, state: Season, answer: Answer, log: Log) -> Season:
         match answer:
             case Moved():
                 return self._move(state, answer, log)
@@ -82,7 +82,7 @@ class Race(Stage):
                 log.append(Event("note", f"{state.actor.name} stays put.", state.actor.side, state.active))
         return self._end_turn(state, log)
 
-    def advance(self, state: State, log: Log) -> State | None:
+    def advance(self, state: Season, log: Log) -> Season | None:
         if is_over(state):
             return replace(state, phase=Phase.RESULT, active=None, target=None)
         if state.active not in state.on_track:
@@ -95,7 +95,7 @@ class Race(Stage):
             return self._end_turn(state, log)
         return None
 
-    def _attacks(self, state: State) -> list[Option]:
+    def _attacks(self, state: Season) -> list[Option]:
         rivals = battle.targets(self.garage, state)
         return [battle.attack_option(self.garage, state.actor, state[rival]) for rival in rivals]
 
@@ -113,13 +113,13 @@ class Race(Stage):
                 notes.append(f"{self.garage.terrains[symbol].name}: {', '.join(effects)}")
         return "\n".join(notes)
 
-    def _throttle(self, state: State, roll: int, log: Log) -> State:
+    def _throttle(self, state: Season, roll: int, log: Log) -> Season:
         racer = state.actor
         allowance = max(self.garage.specs(racer).hexes + roll - racer.drag, 1)
         log.append(Event("roll", f"{racer.name} rolls {roll}: {hexes(allowance)}.", racer.side, racer.id))
         return replace(state.with_racer(replace(racer, drag=0)), phase=Phase.MOVE, allowance=allowance)
 
-    def _move(self, state: State, move: Moved, log: Log) -> State:
+    def _move(self, state: Season, move: Moved, log: Log) -> Season:
         racer, route = state.actor, charged_route(self.garage, state, move)
         lost = min(route.harm, racer.endurance)
         racer = replace(racer, endurance=racer.endurance - lost)
@@ -131,7 +131,7 @@ class Race(Stage):
             log.append(Event("overrule", "The players allow that move.", racer.side, racer.id))
         return replace(set_down(state, moved(state, racer, move), log), phase=Phase.AIM)
 
-    def _end_turn(self, state: State, log: Log) -> State:
+    def _end_turn(self, state: Season, log: Log) -> Season:
         state = replace(state.with_racer(replace(state.actor, attackers=())), target=None, allowance=0)
         if is_over(state):
             return state
@@ -144,14 +144,14 @@ class Race(Stage):
         )
 
 
-def begin_turn(garage: Garage, state: State, racer: Racer, log: Log) -> State:
+def begin_turn(garage: Garage, state: Season, racer: Racer, log: Log) -> Season:
     assert racer.cell is not None
     log.append(Event("turn", f"{racer.name}’s turn.", racer.side, racer.id))
     near = battle.in_range(garage, state, racer, racer.cell)
     return replace(state, phase=Phase.DECIDE, active=racer.id, turn=state.turn + 1, in_range_before=near)
 
 
-def set_down(state: State, racer: Racer, log: Log) -> State:
+def set_down(state: Season, racer: Racer, log: Log) -> Season:
     """With a racer whose hex or Endurance has changed, which may end its race."""
     if racer.wrecked and not state[racer.id].wrecked:
         log.append(battle.wreck(racer))
@@ -161,7 +161,7 @@ def set_down(state: State, racer: Racer, log: Log) -> State:
     return state.with_racer(racer)
 
 
-def is_over(state: State) -> bool:
+def is_over(state: Season) -> bool:
     racing, finished = len(state.on_track), len(state.finishers)
     survivors_only = state.starters > PODIUM and racing + finished <= PODIUM
     return finished >= PODIUM or survivors_only or racing <= 1

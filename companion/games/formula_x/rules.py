@@ -14,7 +14,7 @@ from companion.games.formula_x.options import Options
 from companion.games.formula_x.paddock import Paddock
 from companion.games.formula_x.race import Race
 from companion.games.formula_x.stage import Log
-from companion.games.formula_x.state import Phase, Racer, State
+from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.formula_x.tactics import Tactics
 from companion.games.formula_x.view import Viewer
 from companion.games.lineup import Lineup
@@ -44,22 +44,22 @@ class FormulaX:
         self._viewer = Viewer(*setting)
         self._tactics = Tactics(self.garage, self.options)
 
-    def start(self) -> State:
+    def start(self) -> Season:
         racers = tuple(Racer(e.id, e.side, e.name) for e in self.lineup.entrants if e.side is not None)
-        return self._advanced(State(racers, self._championship.map_of(1).course), [])
+        return self._advanced(Season(racers, self._championship.map_of(1).course), [])
 
-    def question(self, state: State) -> Question:
+    def question(self, state: Season) -> Question:
         if roller := _roller(state):
             prompt = f"{roller.name}, roll for {ROLLED_FOR[state.phase]}"
             return Roll(roller.side, prompt, ROLL_OFF_DIE, why="Lowest is first. Ties roll again.")
         return self._stages[state.phase].question(state)
 
-    def refusal(self, state: State, answer: Answer) -> str | None:
+    def refusal(self, state: Season, answer: Answer) -> str | None:
         if overrules.is_overrule(answer, state):
             return overrules.refusal(self.garage, state, answer)
         return self._stages[state.phase].refusal(state, answer)
 
-    def apply(self, state: State, answer: Answer) -> Outcome[State]:
+    def apply(self, state: Season, answer: Answer) -> Outcome[Season]:
         log: Log = []
         if overrules.is_overrule(answer, state):
             state = overrules.apply(self.garage, state, answer, log)
@@ -74,16 +74,16 @@ class FormulaX:
         state = self._advanced(state, log)
         return Outcome(state, tuple(log))
 
-    def preview(self, state: State, move: Moved) -> Preview:
+    def preview(self, state: Season, move: Moved) -> Preview:
         return self._viewer.preview(state, move)
 
-    def view(self, state: State) -> View:
+    def view(self, state: Season) -> View:
         return self._viewer.view(state, self.question(state).side)
 
-    def remeasured(self, state: State, measurement: Measurement) -> State:
+    def remeasured(self, state: Season, measurement: Measurement) -> Season:
         return state  # a nudge leaves a piece on its cell
 
-    def standing(self, state: State) -> Standing:
+    def standing(self, state: Season) -> Standing:
         distances = self.garage.distances(state.course)
         progress: dict[str, float] = {f"race {state.race}": 0}
         for racer in state.racers:
@@ -92,15 +92,15 @@ class FormulaX:
                 progress[f"race {state.race} life {racer.id}"] = racer.armor + racer.endurance
         return Standing(state.round, max(state.turn, 1), progress)
 
-    def tactics(self, state: State, question: Question) -> Sequence[Candidate]:
+    def tactics(self, state: Season, question: Question) -> Sequence[Candidate]:
         return self._tactics.candidates(state, question)
 
-    def _advanced(self, state: State, log: Log) -> State:
+    def _advanced(self, state: Season, log: Log) -> Season:
         while not _roller(state) and (advanced := self._stages[state.phase].advance(state, log)):
             state = advanced
         return state
 
 
-def _roller(state: State) -> Racer | None:
+def _roller(state: Season) -> Racer | None:
     waiting_for = state.roll_off.waiting_for if state.roll_off else None
     return state[waiting_for] if waiting_for else None

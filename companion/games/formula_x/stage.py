@@ -9,7 +9,7 @@ from companion.games.events import Event
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.house import Map
 from companion.games.formula_x.options import Options
-from companion.games.formula_x.state import Phase, State
+from companion.games.formula_x.state import Phase, Season
 from companion.games.lineup import Lineup
 from companion.games.questions import Question
 
@@ -26,16 +26,16 @@ class Stage(ABC):
     phases: ClassVar[tuple[Phase, ...]]
 
     @abstractmethod
-    def question(self, state: State) -> Question: ...
+    def question(self, state: Season) -> Question: ...
 
-    def refusal(self, state: State, answer: Answer) -> str | None:
+    def refusal(self, state: Season, answer: Answer) -> str | None:
         return None
 
     @abstractmethod
-    def apply(self, state: State, answer: Answer, log: Log) -> State: ...
+    def apply(self, state: Season, answer: Answer, log: Log) -> Season: ...
 
     @abstractmethod
-    def advance(self, state: State, log: Log) -> State | None:
+    def advance(self, state: Season, log: Log) -> Season | None:
         """The next step that needs no answer. None when there is a question to ask."""
 
     def map_of(self, race: int) -> Map:

@@ -55,7 +55,7 @@ class Racer:
 
 
 @dataclass(frozen=True)
-class State:
+class Season:
     racers: tuple[Racer, ...]  # in the order of the pick, then of each race
     course: Course
     phase: Phase = Phase.PILOTS
@@ -99,10 +99,10 @@ class State:
     def round_of_race(self) -> int:
         return self.round - self.first_round + 1
 
-    def with_racer(self, changed: Racer) -> "State":
+    def with_racer(self, changed: Racer) -> "Season":
         return replace(self, racers=tuple(changed if r.id == changed.id else r for r in self.racers))
 
-    def in_rolled_order(self) -> "State":
+    def in_rolled_order(self) -> "Season":
         assert self.roll_off is not None
         retired = (racer for racer in self.racers if racer.retired)
         return replace(self, racers=(*(self[racer_id] for racer_id in self.roll_off.order), *retired))

@@ -14,7 +14,7 @@ from companion.games.formula_x.driving import reachable
 from companion.games.formula_x.garage import Garage, Specs
 from companion.games.formula_x.options import Options
 from companion.games.formula_x.race import HOLD_FIRE, RACE_ON, STAY
-from companion.games.formula_x.state import Phase, Racer, State
+from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.questions import Choice, Form, Question
 from companion.games.rules import Candidate
 from companion.geometry.grids import Cell
@@ -47,7 +47,7 @@ class Tactics:
     garage: Garage
     options: Options
 
-    def candidates(self, state: State, question: Question) -> list[Candidate]:
+    def candidates(self, state: Season, question: Question) -> list[Candidate]:
         if isinstance(question, Form):
             return [Candidate(Filled(filled_in(question.fields, {})), 0)]
         if not isinstance(question, Choice) or question.side is None:
@@ -60,7 +60,7 @@ class Tactics:
         worth = self._saber_worth if state.phase is Phase.PICK else self._purchase_worth
         return [Candidate(Chose(o.key), worth(state, racer, o.key)) for o in question.options if not o.barred]
 
-    def _moves(self, state: State) -> Iterator[Candidate]:
+    def _moves(self, state: Season) -> Iterator[Candidate]:
         racer, course, routes = state.actor, state.course, reachable(self.garage, state)
         prospects = {cell: self._prospect(course, racer, cell, route.harm) for cell, route in routes.items()}
         shots = self._shot_worths(state)
@@ -72,7 +72,7 @@ class Tactics:
             before, end = map(course.grid.centre, routes[cell].cells[-2:])
             yield Candidate(Moved(racer.id, (Pose(*end, round(before.bearing_to(end))),)), score)
 
-    def _attacks(self, state: State) -> Iterator[Candidate]:
+    def _attacks(self, state: Season) -> Iterator[Candidate]:
         if state.phase is Phase.DECIDE:
             yield Candidate(Chose(RACE_ON.key), self._pace(state.actor))
         else:
@@ -99,7 +99,7 @@ class Tactics:
     def _pace(self, racer: Racer) -> float:
         return self.garage.specs(racer).hexes + MEAN_D6
 
-    def _shot_worths(self, state: State) -> Mapping[str, float]:
+    def _shot_worths(self, state: Season) -> Mapping[str, float]:
         """For each rival, the lead that would help the active racer as much as one attack on it."""
         rivals, hit = self._favour(state), float(battle.HIT_CHANCE)
         own, field = rivals.pop(state.actor.id), sum(rivals.values())
@@ -111,7 +111,7 @@ class Tactics:
             worths[rival] = HEXES_OF_LUCK * math.log(wins / loses * field / own)
         return worths
 
-    def _favour(self, state: State) -> dict[str, float]:
+    def _favour(self, state: Season) -> dict[str, float]:
         """Each racer's chance of winning, as a share of their sum, after the active one's attack."""
         on_track, leads = state.on_track, {}
         order = list(on_track)
@@ -133,14 +133,14 @@ class Tactics:
         survival = (1 - math.pow(PERIL, hits - 1)) / (1 - math.pow(PERIL, hits))
         return survival * math.exp(-dragged / HEXES_OF_LUCK)
 
-    def _saber_worth(self, state: State, racer: Racer, saber: str) -> float:
+    def _saber_worth(self, state: Season, racer: Racer, saber: str) -> float:
         """By its time over the maps to come, roughly, so that the app has more than one favourite."""
         racer = self.garage.repaired(replace(racer, saber=saber))
         maps = (self.garage.house.maps[self.options.map_index(n + 1)] for n in range(self.options.races))
         turns = [-self._prospect(c, racer, c.start, 0) / self._pace(racer) for c in (m.course for m in maps)]
         return -round(2 * sum(turns) / len(turns))
 
-    def _purchase_worth(self, state: State, racer: Racer, key: str) -> float:
+    def _purchase_worth(self, state: Season, racer: Racer, key: str) -> float:
         """Its worth for its price. Leaving is worth the best buy that the next prize could bring in reach."""
         if key != LEAVE.key:
             return self._bargain(racer, key.removeprefix("buy:"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import shapely
 
 from companion.games.answers import Moved
-from companion.games.close_calls import Reading, close_call, ending_at
+from companion.games.close_calls import MoveReading, close_call, ending_at
 from companion.games.formula_x import battle
 from companion.games.formula_x.championship import PLACE_NAMES
 from companion.games.formula_x.course import FINISH, START, Course, Toll
@@ -22,10 +22,10 @@ from companion.games.formula_x.driving import (
 from companion.games.formula_x.garage import Garage
 from companion.games.formula_x.house import House
 from companion.games.formula_x.options import Options
-from companion.games.formula_x.state import RACING, Phase, Racer, State
+from companion.games.formula_x.state import RACING, Phase, Racer, Season
 from companion.games.lineup import Lineup
 from companion.games.rules import Preview
-from companion.games.view import Card, Line, Mark, Piece, Tone, View, Zone
+from companion.games.view import Line, Mark, Piece, ReferenceCard, Tone, View, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point, Pose
@@ -50,7 +50,7 @@ class Viewer:
     options: Options
     lineup: Lineup
 
-    def view(self, state: State, side_asked: int | None) -> View:
+    def view(self, state: Season, side_asked: int | None) -> View:
         tolls = self.garage.tolls(state.actor) if state.active else ()
         marks = terrain_marks(self.garage.house, state.course, tolls)
         zones: list[Zone] = []
@@ -69,7 +69,7 @@ class Viewer:
             self._status(state), pieces, tuple(zones), tuple(lines), state.course.grid, tuple(marks), cards
         )
 
-    def preview(self, state: State, move: Moved) -> Preview:
+    def preview(self, state: Season, move: Moved) -> Preview:
         if cells := straddled(state.course, move):
             return close_call(move, [self._reading(state, move, cell) for cell in cells], "hexes")
         racer, cell = state.actor, destination(state.course, move)
@@ -90,18 +90,18 @@ class Viewer:
             lines += _lines_of_fire(state, cell, battle.newly_in_range(self.garage, state, cell))
         return Preview(" · ".join(facts), tuple(lines))
 
-    def _reading(self, state: State, move: Moved, cell: Cell) -> Reading:
+    def _reading(self, state: Season, move: Moved, cell: Cell) -> MoveReading:
         pose = Pose(*state.course.grid.centre(cell), move.legs[-1].heading)
-        return Reading(pose, cell, self.preview(state, ending_at(move, pose)).summary)
+        return MoveReading(pose, cell, self.preview(state, ending_at(move, pose)).summary)
 
-    def _status(self, state: State) -> str:
+    def _status(self, state: Season) -> str:
         race = f"Race {state.race} of {self.options.races}" if self.options.races > 1 else "One race"
         if state.phase in RACING:
             return f"{race} · Round {state.round_of_race}"
         name = self.garage.house.maps[self.options.map_index(state.race)].name
         return HEADINGS.get(state.phase, f"{race} · {name}")
 
-    def _piece(self, state: State, racer: Racer, active: bool) -> Piece:
+    def _piece(self, state: Season, racer: Racer, active: bool) -> Piece:
         cell, placed = state.on_track.get(racer.id), None
         # Toys cannot share S, so those on it wait beside the map.
         if cell and cell != state.course.start:
@@ -119,7 +119,7 @@ class Viewer:
             out=racer.retired or racer.wrecked,
         )
 
-    def _score_card(self, state: State) -> Card:
+    def _score_card(self, state: Season) -> ReferenceCard:
         def rank(racer: Racer) -> tuple[int, int]:
             return (*state.podium, racer.id).index(racer.id), -self.garage.points(racer)
 
@@ -127,19 +127,19 @@ class Viewer:
             (r.name, " ".join(str(p or "–") for p in r.places), str(self.garage.points(r)), str(r.credits))
             for r in sorted(state.racers, key=rank)
         )
-        return Card("Score card", (("Pilot", "Places", "Points", "GC"), *rows), at_the_end=True)
+        return ReferenceCard("Score card", (("Pilot", "Places", "Points", "GC"), *rows), at_the_end=True)
 
-    def _saber_card(self, state: State) -> Iterator[Card]:
+    def _saber_card(self, state: Season) -> Iterator[ReferenceCard]:
         specs = {racer: self.garage.specs(racer) for racer in state.contenders if racer.saber}
         rows = [
             (racer.name, str(s.speed), str(s.damage), str(s.range), ", ".join(s.gadgets))
             for racer, s in specs.items()
         ]
         if rows:
-            yield Card("Sabers", (("Pilot", "Speed", "DMG", "RNG", "Gadgets"), *rows))
+            yield ReferenceCard("Sabers", (("Pilot", "Speed", "DMG", "RNG", "Gadgets"), *rows))
 
 
-def _tags(state: State, racer: Racer) -> Iterator[str]:
+def _tags(state: Season, racer: Racer) -> Iterator[str]:
     if racer.saber:
         yield racer.saber
     if racer.retired or racer.wrecked:
@@ -160,7 +160,7 @@ def _tone(toll: Toll) -> Tone:
     return Tone.PLAIN if toll.cost == 1 else Tone.GOOD if toll.cost < 1 else Tone.WARNING
 
 
-def _lines_of_fire(state: State, cell: Cell, rivals: Iterable[str]) -> Iterator[Line]:
+def _lines_of_fire(state: Season, cell: Cell, rivals: Iterable[str]) -> Iterator[Line]:
     grid = state.course.grid
     for at in map(state.on_track.__getitem__, rivals):
         if at != cell:

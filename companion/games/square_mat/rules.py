@@ -13,7 +13,7 @@ from companion.games.rules import Candidate, Outcome
 from companion.games.square_mat.layout import READY, LayingOut
 from companion.games.square_mat.maps import MatMap
 from companion.games.square_mat.phases import Deploying, Ordering
-from companion.games.square_mat.starts import Start, starts
+from companion.games.square_mat.starts import StartingPlace, starts
 from companion.games.square_mat.straddles import BETWEEN_SQUARES, OFF_THE_MAT
 from companion.games.square_mat.terrain import Terrain
 from companion.geometry.grids import Cell
@@ -130,7 +130,7 @@ class MatRules(ABC, Generic[State]):
     def _laid_out(self, state: State) -> State:
         return state.at(Deploying())
 
-    def _starts(self, state: State) -> tuple[Start, ...] | None:
+    def _starts(self, state: State) -> tuple[StartingPlace, ...] | None:
         sides = tuple(entrant.side or 0 for entrant in self.lineup.entrants)
         return starts(state.terrain, sides, length=self.piece_length, apart=self.allies_apart)
 

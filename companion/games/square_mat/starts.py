@@ -9,13 +9,15 @@ from companion.geometry.grids import Cell
 from companion.geometry.pose import Point
 
 
-class Start(NamedTuple):
+class StartingPlace(NamedTuple):
     cell: Cell  # the rearmost square of the piece
     facing: int
 
 
 @lru_cache(maxsize=8)
-def starts(terrain: Terrain, sides: tuple[int, ...], *, length: int, apart: int) -> tuple[Start, ...] | None:
+def starts(
+    terrain: Terrain, sides: tuple[int, ...], *, length: int, apart: int
+) -> tuple[StartingPlace, ...] | None:
     """One for each piece, given its side and its length in squares; None if there is no room."""
     free = _largest_room(terrain.open)
     seats = sorted(set(sides))
@@ -29,7 +31,7 @@ def starts(terrain: Terrain, sides: tuple[int, ...], *, length: int, apart: int)
             return None
         cell = min(fits, key=lambda each: _remoteness(terrain.grid.centre(each), wanted, facing))
         free.difference_update(_covered(cell, facing, length))
-        found.append(Start(cell, facing))
+        found.append(StartingPlace(cell, facing))
     return tuple(found)
 
 

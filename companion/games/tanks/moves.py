@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from companion.games.answers import Moved
-from companion.games.close_calls import Reading, close_call, ending_at
+from companion.games.close_calls import MoveReading, close_call, ending_at
 from companion.games.rules import Preview
 from companion.games.square_mat.straddles import BETWEEN_SQUARES, OFF_THE_MAT
 from companion.games.tanks.build import DIE, DISABLED_UNDER
@@ -72,7 +72,7 @@ def preview(battle: Battle, move: Moved) -> Preview:
     if len(stances) > 1:
         costed = [(s, charged(battle, ending_at(move, s.pose))) for s in stances]
         costed.sort(key=lambda pair: isinstance(pair[1], str))
-        priced = [Reading(stance.pose, stance.front, _price(battle, route)) for stance, route in costed]
+        priced = [MoveReading(stance.pose, stance.front, _price(battle, route)) for stance, route in costed]
         return close_call(move, priced, "squares")
     route = charged(battle, move)
     if isinstance(route, str):

@@ -8,7 +8,7 @@ from companion.games.tanks.build import SKILLS
 from companion.games.tanks.driving import HULL, routes
 from companion.games.tanks.gunnery import WALL_STRENGTH, hit_on, in_sight, lane
 from companion.games.tanks.state import Acting, Battle, Building, Firing, Moving, Shot, Tank
-from companion.games.view import Card, Line, Mark, Piece, Tone, View, Zone
+from companion.games.view import Line, Mark, Piece, ReferenceCard, Tone, View, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Point
@@ -23,7 +23,7 @@ def view(battle: Battle) -> View:
         lines=tuple(_line(battle, shot) for shot in _shots(battle)),
         grid=battle.terrain.grid,
         marks=(*_terrain(battle), *_reach(battle)),
-        cards=(Card("Skills", (("Tank", *map(str.title, SKILLS)), *skills)),),
+        cards=(ReferenceCard("Skills", (("Tank", *map(str.title, SKILLS)), *skills)),),
     )
 
 

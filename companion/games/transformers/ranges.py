@@ -15,7 +15,7 @@ class Band(StrEnum):
     RANGED = "ranged"
 
 
-class Ruling(NamedTuple):
+class RangeRuling(NamedTuple):
     band: Band
     modifier: int = 0
 
@@ -49,16 +49,16 @@ class Ranges:
     def foot(self) -> Inches:
         return round(12 * self.factor, 9)  # or a typed 6.6 in would fall short of 0.55 of a foot
 
-    def rule_on(self, gap: Inches) -> Ruling:
+    def rule_on(self, gap: Inches) -> RangeRuling:
         if round(gap, 9) < self.foot:
-            return Ruling(Band.MELEE if gap < self.melee else Band.VOID)
+            return RangeRuling(Band.MELEE if gap < self.melee else Band.VOID)
         feet = round(gap / self.foot, 9)  # so that 0.7 of 18 in is still exactly a foot and a half
         whole = {
             Rounding.NEAREST: math.floor(feet + 0.5),
             Rounding.DOWN: math.floor(feet),
             Rounding.UP: math.ceil(feet),
         }
-        return Ruling(Band.RANGED, 1 - whole[self.rounding])
+        return RangeRuling(Band.RANGED, 1 - whole[self.rounding])
 
     def is_close_call(self, gap: Gap) -> bool:
         return self.rule_on(gap.least) != self.rule_on(gap.most)

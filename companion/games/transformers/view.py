@@ -8,7 +8,7 @@ from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import NUDGE, Field
 from companion.games.transformers.fighter import STAT_NAMES
 from companion.games.transformers.ranges import Band
-from companion.games.view import Card, Line, Piece, Tone, View, Zone
+from companion.games.view import Line, Piece, ReferenceCard, Tone, View, Zone
 from companion.games.wording import counted
 from companion.geometry.footprint import Footprint, Placed
 
@@ -59,10 +59,10 @@ def _piece(field: Field, battle: Battle, figure: Figure, playing: bool) -> Piece
     )
 
 
-def _stat_card(field: Field, figure: Figure) -> Card:
+def _stat_card(field: Field, figure: Figure) -> ReferenceCard:
     fighter = field.fighters[figure.id]
     stats = tuple((name.title(), str(getattr(fighter.stats, name))) for name in STAT_NAMES)
-    return Card(fighter.name, (*stats, ("Critical on", f"{fighter.critical_on} or less")), figure.id)
+    return ReferenceCard(fighter.name, (*stats, ("Critical on", f"{fighter.critical_on} or less")), figure.id)
 
 
 def _zones(field: Field, battle: Battle) -> tuple[Zone, ...]:

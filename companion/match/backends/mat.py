@@ -18,11 +18,11 @@ LEAST_CELL: Inches = 0.4  # taps that would make cells smaller than this are a s
 
 
 @dataclass(frozen=True)
-class _Seeking:
+class _SeekingMat:
     taps: Mapping[Cell, Point] = field(default_factory=dict)  # in the frame of the last snapshot
 
 
-class Mat(TableBackend):
+class MatBackend(TableBackend):
     """A printed mat is known by its anchors. Any other lies among loose anchors, and is tapped in."""
 
     def __init__(self, table: Table, lineup: Lineup, grid: Grid | None) -> None:
@@ -30,20 +30,20 @@ class Mat(TableBackend):
         self._printed = mats.table_for_mat(self._loose)
         self._markers = {toy.id: toy.shape.marker for toy in self._loose.toys}
         self.table, self._grid, self._snapshot = self._loose, grid, TableSnapshot()
-        self._state: _Seeking | Registration = _Seeking()
+        self._state: _SeekingMat | Registration = _SeekingMat()
 
     def take(self, snapshot: TableSnapshot, board: Board) -> None:
         state, grid = self._state, board.view.grid
         # Another grid is another printed mat, but may be another part of the players' own.
-        if grid != self._grid and (self.table is self._printed or isinstance(state, _Seeking)):
-            state = _Seeking()
-        if isinstance(state, _Seeking) and snapshot.frame_id != self._snapshot.frame_id:
-            state = _Seeking()
+        if grid != self._grid and (self.table is self._printed or isinstance(state, _SeekingMat)):
+            state = _SeekingMat()
+        if isinstance(state, _SeekingMat) and snapshot.frame_id != self._snapshot.frame_id:
+            state = _SeekingMat()
         elif isinstance(state, Registration) and snapshot.frame_id:
-            state = state.carried_to(snapshot) or _Seeking()
+            state = state.carried_to(snapshot) or _SeekingMat()
         self._state, self._grid, self._snapshot, self.board_from_table = state, grid, snapshot, None
         if grid and snapshot.frame_id:
-            if state == _Seeking():
+            if state == _SeekingMat():
                 self._look_for_printed_mat(grid)
             found = self._state.board_from_table if isinstance(self._state, Registration) else None
             self.board_from_table = found or self._tapped_in() or Transform()
@@ -71,7 +71,7 @@ class Mat(TableBackend):
 
     def tap(self, point: Point) -> None:
         """On the middle of a corner cell, in the units of the board as it is shown."""
-        if not (isinstance(self._state, _Seeking) and self._grid and self._snapshot.frame_id):
+        if not (isinstance(self._state, _SeekingMat) and self._grid and self._snapshot.frame_id):
             return
         taps, corners, centre = dict(self._state.taps), self._corner_cells, self._grid.centre
         if fit := self._tapped_in():
@@ -80,14 +80,14 @@ class Mat(TableBackend):
             taps[corners[0]] = point
         elif point.distance_to(taps[corners[0]]) >= LEAST_CELL * corners[1].column:
             taps[corners[1]] = point
-        self._state = _Seeking(taps)
+        self._state = _SeekingMat(taps)
 
     def accept(self) -> None:
         if fit := self._tapped_in():
             self._state = Registration.of(self._snapshot, fit)
 
     def start_again(self) -> None:
-        self._state, self.table = _Seeking(), self._loose
+        self._state, self.table = _SeekingMat(), self._loose
 
     def label(self, piece: Piece) -> str:
         """With its token's number, which the players need to find it."""
@@ -108,7 +108,7 @@ class Mat(TableBackend):
             self._state = Registration.of(self._snapshot, found)
 
     def _tapped_in(self) -> Transform | None:
-        taps = self._state.taps if isinstance(self._state, _Seeking) else {}
+        taps = self._state.taps if isinstance(self._state, _SeekingMat) else {}
         if len(taps) < 2 or self._grid is None:
             return None
         return Transform.fitting(list(taps.values()), [self._grid.centre(cell) for cell in taps], scaled=True)

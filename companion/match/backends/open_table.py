@@ -20,7 +20,7 @@ class _Unfilmed:
 
 
 @dataclass(frozen=True)
-class _Seeking:
+class _SeekingBoard:
     by_hand: bool = False  # the players want the board elsewhere, so the toys as they stand do not settle it
     first: Piece | None = None  # the toy that the board follows until it is accepted
     proposal: Registration | None = None
@@ -36,7 +36,9 @@ class OpenTable(TableBackend):
     def __init__(self, table: Table, untouched: Callable[[], bool]) -> None:
         self.table, self._untouched = table, untouched
         self._toys = {toy.id: toy for toy in table.toys}
-        self._state: _Unfilmed | _Seeking | Registration = _Unfilmed() if untouched() else _Seeking()
+        self._state: _Unfilmed | _SeekingBoard | Registration = (
+            _Unfilmed() if untouched() else _SeekingBoard()
+        )
 
     def take(self, snapshot: TableSnapshot, board: Board) -> None:
         self.board_from_table, state = None, self._state
@@ -45,30 +47,34 @@ class OpenTable(TableBackend):
         if isinstance(state, Registration):
             state = state.carried_to(snapshot) or _Unfilmed()
         if isinstance(state, _Unfilmed):
-            state = Registration.of(snapshot, Transform()) if self._untouched() else _Seeking()
-        self._state = state = self._sought(state, snapshot, board) if isinstance(state, _Seeking) else state
-        registration = state.proposal if isinstance(state, _Seeking) else state
+            state = Registration.of(snapshot, Transform()) if self._untouched() else _SeekingBoard()
+        self._state = state = (
+            self._sought(state, snapshot, board) if isinstance(state, _SeekingBoard) else state
+        )
+        registration = state.proposal if isinstance(state, _SeekingBoard) else state
         self.board_from_table = registration.board_from_table if registration else None
 
     @property
     def search(self) -> Search | None:
         match self._state:
-            case _Seeking(first=Piece() as first, proposal=Registration()):
+            case _SeekingBoard(first=Piece() as first, proposal=Registration()):
                 why = FIT_THE_FIRST
                 return Search(f"Place {first.name}", why, first.side, "It stands here", shows_toys=True)
-            case _Seeking():
+            case _SeekingBoard():
                 why = "Put any one of the figures down, in view of the camera."
                 return Search("Set the table out again", why, skip=WITHOUT_CAMERA, shows_toys=True)
         return None
 
     def accept(self) -> None:
-        if isinstance(self._state, _Seeking) and self._state.proposal:
+        if isinstance(self._state, _SeekingBoard) and self._state.proposal:
             self._state = self._state.proposal
 
     def start_again(self) -> None:
-        self._state = _Seeking(by_hand=True)
+        self._state = _SeekingBoard(by_hand=True)
 
-    def _sought(self, state: _Seeking, snapshot: TableSnapshot, board: Board) -> _Seeking | Registration:
+    def _sought(
+        self, state: _SeekingBoard, snapshot: TableSnapshot, board: Board
+    ) -> _SeekingBoard | Registration:
         places = {
             piece.id: piece.pose for piece in board.view.pieces if piece.pose and piece.id in self._toys
         }
@@ -85,4 +91,4 @@ class OpenTable(TableBackend):
             return replace(state, proposal=state.proposal and state.proposal.carried_to(snapshot))
         first = state.first.id if state.first and state.first.id in found else next(iter(found))
         proposal = Registration.of(snapshot, Transform.carrying(found[first], places[first]))
-        return _Seeking(state.by_hand, board.pieces[first], proposal)
+        return _SeekingBoard(state.by_hand, board.pieces[first], proposal)

@@ -3,7 +3,7 @@
 from kivy.properties import ObjectProperty
 from kivy.uix.boxlayout import BoxLayout
 
-from companion.games.view import Card
+from companion.games.view import ReferenceCard
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.widgets.basics import Column, Row, Tappable, Text
@@ -13,7 +13,7 @@ class PieceCard(Tappable, BoxLayout):
     piece = ObjectProperty(rebind=True)
 
 
-def card_table(card: Card) -> Column:
+def card_table(card: ReferenceCard) -> Column:
     """One of the game's own tables, with each column as wide as its longest entry deserves."""
     columns = max((len(row) for row in card.rows), default=0)
     widths = [min(max(len(row[n]) for row in card.rows if n < len(row)), 16) + 3 for n in range(columns)]

@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.core.commands import Reply, Request
 from companion.core.session import Session
-from companion.games.view import Card
+from companion.games.view import ReferenceCard
 from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
 from companion.ui.screens.dice.screen import DiceScreen
@@ -23,7 +23,7 @@ def open_menu(
     reply: Callable[[Reply], None],
     redraw: Callable[[], None],
 ) -> None:
-    def open_card(card: Card) -> None:
+    def open_card(card: ReferenceCard) -> None:
         shell.open_sheet(card.title, card_table(card))
 
     def turn_view() -> None:
