@@ -70,7 +70,7 @@ class Filled:
     kind: Literal["filled"] = "filled"
 
 
-# The players have the last word: these three, and an overruled move, may come at any time.
+# The players have the last word: these four, and an overruled move, may come at any time.
 
 
 @dataclass(frozen=True)
@@ -94,4 +94,13 @@ class Conceded:
     kind: Literal["conceded"] = "conceded"
 
 
-Answer: TypeAlias = Chose | Rolled | Moved | Arranged | Tapped | Filled | LifeSet | GapSet | Conceded
+@dataclass(frozen=True)
+class HandedOver:
+    side: int
+    to_app: bool  # or back to the players
+    kind: Literal["handed_over"] = "handed_over"
+
+
+Answer: TypeAlias = (
+    Chose | Rolled | Moved | Arranged | Tapped | Filled | LifeSet | GapSet | Conceded | HandedOver
+)

@@ -12,6 +12,7 @@ from companion.games.answers import (
     Conceded,
     Filled,
     GapSet,
+    HandedOver,
     LifeSet,
     Moved,
     Rolled,
@@ -51,6 +52,7 @@ class Position(Generic[State]):
     lows: Mapping[str, float] = field(default_factory=dict)
     progress_round: int = 0  # the last round in which anyone got anywhere
     drawn: bool = False
+    handed_over: tuple[int, ...] = ()  # the sides that are not played by whoever began them
 
 
 class Referee(Generic[State]):
@@ -69,10 +71,16 @@ class Referee(Generic[State]):
             self._asked = position, self._question(position)
         return self._asked[1]
 
+    def by_app(self, position: Position[State], side: int | None) -> bool:
+        return side is not None and self.lineup.sides[side].by_app != (side in position.handed_over)
+
     def refusal(self, position: Position[State], answer: Answer) -> str | None:
         question = self.question(position)
         if isinstance(question, Finished):
             return "The match is over."
+        if isinstance(answer, HandedOver):
+            known = 0 <= answer.side < len(self.lineup.sides)
+            return None if known and self.by_app(position, answer.side) != answer.to_app else OUT_OF_PLACE
         if isinstance(answer, LifeSet | GapSet | Conceded | Moved):
             misfit = self._overrule_misfit(question, answer)
         else:
@@ -84,6 +92,11 @@ class Referee(Generic[State]):
     def apply(self, position: Position[State], answer: Answer) -> Outcome[Position[State]]:
         if reason := self.refusal(position, answer):
             raise Refused(reason)
+        if isinstance(answer, HandedOver):
+            who = "The app takes" if answer.to_app else "The players take"
+            note = Event("note", f"{who} over {self.lineup.sides[answer.side].name}.", answer.side)
+            sides = tuple(sorted({*position.handed_over} ^ {answer.side}))
+            return Outcome(replace(position, handed_over=sides), (note,))
         if answer in (DRAW, PLAY_ON) and self.question(position) is DRAW_OFFER:
             if answer == DRAW:
                 return Outcome(replace(position, drawn=True), (Event("end", "The match is drawn."),))

@@ -53,7 +53,7 @@ class Board:
         return self.pieces[mover] if mover and not self.by_app(self.pieces[mover].side) else None
 
     def by_app(self, side: int | None) -> bool:
-        return side is not None and self.referee.lineup.sides[side].by_app
+        return self.referee.by_app(self.position, side)
 
     def could_end(self, move: Moved) -> bool:
         """Remembered, as it is asked of each stop in every frame while a toy is carried."""

@@ -3,7 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from companion.games.answers import Answer, Chose, Conceded, GapSet, LifeSet, Measurement, Moved, Rolled
+from companion.games.answers import (
+    Answer,
+    Chose,
+    Conceded,
+    GapSet,
+    HandedOver,
+    LifeSet,
+    Measurement,
+    Moved,
+    Rolled,
+)
 from companion.games.events import Event
 from companion.games.questions import Arrange, Choice, Option, Question, Roll
 from companion.games.referee import Position, Referee
@@ -135,7 +145,7 @@ def _as_overrule(given: Given) -> Answer | None:
     """The players' last word in it, which stands whatever the game is asking."""
     word = next((event for event in given.events if event.kind == "overrule"), None)
     match given.answer:
-        case LifeSet() | GapSet() | Conceded():
+        case LifeSet() | GapSet() | Conceded() | HandedOver():
             return given.answer
         case Moved(overruled=True) if word:  # put there by hand; one that they allowed is part of its turn
             return given.answer

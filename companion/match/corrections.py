@@ -48,7 +48,8 @@ class Correction:
 def recent_rolls(match: Match) -> tuple[RecentRoll, ...]:
     """Newest first. Raises FileProblem if the file cannot be read back."""
     rolls: list[RecentRoll] = []
-    most = ROLLS_LISTED * len({False, *(side.by_app for side in match.lineup.sides)})
+    sides = range(len(match.lineup.sides))
+    most = ROLLS_LISTED * len({False, *(match.referee.by_app(match.position, side) for side in sides)})
     for entry, asked in pairwise(islice(match.journal.backwards(), ANSWERS_SEARCHED + 1)):
         roll = _as_roll(match, asked, entry)
         if roll and sum(each.by_app == roll.by_app for each in rolls) < ROLLS_LISTED:
@@ -123,7 +124,7 @@ def _as_roll(match: Match, asked: JournalEntry, entry: JournalEntry) -> RecentRo
         values=entry.answer.values,
         result=" ".join(event.text for event in _own(entry.events) if event.kind != "overrule"),
         round=match.referee.rules.standing(asked.position.state).round,
-        by_app=question.side is not None and match.lineup.sides[question.side].by_app,
+        by_app=match.referee.by_app(asked.position, question.side),
     )
 
 

@@ -38,6 +38,7 @@ def open_menu(
     if any(line.between for line in view.lines):
         items.append(("Overrule a distance", "tape-measure", overrules.any_gap))
     items.append(("Overrule a life total", "heart", overrules.any_life))
+    items.append(("Hand a side over", "robot", overrules.hand_over))
     items.append(("Turn the view to my seat", "screen-rotation", closing(turn_view)))
     if session.can_film:
         label = (

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from companion.core.commands import ConfirmMove, Reply
 from companion.core.session import Session
-from companion.games.answers import Conceded, GapSet, LifeSet
+from companion.games.answers import Conceded, GapSet, HandedOver, LifeSet
 from companion.games.referee import MAX_LIFE
 from companion.games.view import Line, View
 from companion.geometry.likely_units import UsualRange
@@ -14,8 +14,10 @@ from companion.ui.play.cards import card_table
 from companion.ui.play.roll_correction import RollCorrection
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text
-from companion.ui.widgets.fields import Stepper
+from companion.ui.widgets.fields import Stepper, Toggle
 from companion.ui.widgets.typed_length import ask_length
+
+PLAYED_BY = {True: "Played by the app", False: "Played by you"}
 
 
 class Replier(Protocol):
@@ -86,6 +88,20 @@ class Overrules:
             self._reply(ConfirmMove(length=inches), revision)
 
         ask_length(self._shell, "How far did it move?", hint, typed, usual)
+
+    def hand_over(self) -> None:
+        def switch(number: int, name: str) -> Toggle:
+            def flipped(toggle: Toggle, to_app: bool) -> None:
+                toggle.detail = PLAYED_BY[to_app]
+                self._reply(HandedOver(number, to_app))
+
+            by_app = self._session.play.board.by_app(number)
+            toggle = Toggle(label=name, detail=PLAYED_BY[by_app], value=by_app)
+            toggle.bind(value=flipped)
+            return toggle
+
+        sides = enumerate(self._session.presentation.sides)
+        self._shell.open_sheet("Who plays each side?", *(switch(n, side.name) for n, side in sides))
 
     def concede(self) -> None:
         buttons = (

@@ -198,3 +198,12 @@ def test_a_distance_typed_for_a_move_that_has_changed_meanwhile_is_not_taken(app
     app.type("3")
     app.tap("Done")
     assert app.shows("The game has moved on") and app.shows("9 of 9 actions")
+
+
+def test_a_side_is_handed_to_the_app_and_taken_back_from_the_menu(app):
+    match = to_first_turn(app).match
+    for label in ("More", "Hand a side over", "Red"):
+        app.tap(label)
+    assert app.shows("Played by the app") and app.play.board.by_app(0)
+    app.tap("Red")
+    assert not app.play.board.by_app(0) and match.entry.events[0].text == "The players take over Red."
