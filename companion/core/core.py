@@ -9,6 +9,7 @@ from random import Random, SystemRandom
 from typing import Any
 
 from companion.core.dice import DiceDesk
+from companion.core.dice_tray import DiceTray
 from companion.core.player_files import PlayerFiles
 from companion.core.session import Session
 from companion.core.tracking import Tracking, Watch
@@ -39,7 +40,7 @@ class Core(PlayerFiles):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.dice = DiceDesk(self.settings.die)
+        self.dice = DiceDesk(DiceTray(self), self.settings.die)
         self.tracking = Tracking(self, self.watch)
         self.session: Session | None = None
         self.unsaved: list[Match] = []  # left while the disk would not take them, and not to be lost
@@ -64,6 +65,8 @@ class Core(PlayerFiles):
         rolled = self.dice.roll_for(session.match if session and rolling else None, now_s)
         if session and rolled:
             session.reply(session.presentation.prompt.revision, rolled)
+        if session:
+            self.dice.tray.follow(session.match)
 
     def look(self) -> Sight:
         """Through the chosen camera, which this opens."""
@@ -111,6 +114,7 @@ class Core(PlayerFiles):
 
     def leave_match(self) -> None:
         if self.session:
+            self.dice.tray.leave(self.session.match)
             self.unsaved = [self.session.match, *self.unsaved]
             self.session = None
             self._look_for_own_toys()

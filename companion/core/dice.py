@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 import firmware_bridge as bridge
+from companion.core.dice_tray import DiceTray
 from companion.games.answers import Rolled
 from companion.games.questions import Roll
-from companion.match.fairness import Kind, Tray
 from companion.match.match import Match
 from companion.match.usb_die import UsbDie
+from companion.storage.tray_file import DieKind
 
 NOTICE_S = 5.0
 UNPAIRED_ICON = "dice-d20-outline"
@@ -23,12 +24,12 @@ LOOKS = {
 
 
 class DiceDesk:
-    """Make it with the die in the settings, `DiceDesk(settings.die)`, and it reconnects by itself."""
+    """Make it with the die in the settings, and it reconnects by itself."""
 
-    def __init__(self, paired: bridge.PairedDie | None = None) -> None:
+    def __init__(self, tray: DiceTray, paired: bridge.PairedDie | None) -> None:
         self.list_ports: Callable[[], Sequence[bridge.Port]] = bridge.list_ports
-        self.tray = Tray()
-        self.lent = False  # to a screen for trying it out, so that its rolls answer nothing
+        self.tray = tray
+        self.lent = False  # to a screen for trying it out, so that its rolls go to the tray
         self.replies: list[bridge.Replied] = []  # for the screen that sent the command to take
         self._paired: bridge.PairedDie | None = None
         self._usb: UsbDie | None = None
@@ -83,7 +84,6 @@ class DiceDesk:
             (match, match.entry.id, match.question) if match and isinstance(match.question, Roll) else None
         )
         if asked != self._asked:
-            self._note_other_dice()
             self._asked = asked
             self._notice = ""
         if now_s >= self._notice_ends_s:
@@ -107,14 +107,5 @@ class DiceDesk:
             self._notice = event.reason
         else:
             self._notice = "" if event.request else f"Rolled {event.value}, not counted"
-            self.tray.add(Kind("usb", event.sides), event.value)
-
-    def _note_other_dice(self) -> None:
-        """The tray also judges a real die whose rolls are tapped in, and the app's own."""
-        if self._asked:
-            match, asked_at, roll = self._asked
-            entry, answer = match.entry, match.entry.answer
-            fresh = entry.parent == asked_at and entry.id == match.revision  # and so not a redo
-            if fresh and isinstance(answer, Rolled) and answer.source != "usb":
-                for face in answer.values:
-                    self.tray.add(Kind(answer.source, roll.sides), face)
+            if self.lent:
+                self.tray.add(DieKind("usb", event.sides), event.value)

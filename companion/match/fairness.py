@@ -1,14 +1,10 @@
 """Whether a die looks fair, in words that a player can use."""
 
-from collections import Counter, deque
 from dataclasses import dataclass
 from enum import StrEnum
 
 from scipy.special import chdtrc
 
-from companion.games.answers import RollSource
-
-RECENT_ROLLS = 40
 ROLLS_A_FACE_NEEDED = 5  # with fewer, the chi-square test's odds are off
 # Strict, because players look again after every roll, and each look is another chance of a false alarm.
 DOUBTFUL_BELOW = 0.02
@@ -49,34 +45,3 @@ def judge(counts: tuple[int, ...]) -> FairnessVerdict:
     return FairnessVerdict(
         Finding.BIASED, f"{evidence} A fair die is this uneven in fewer than 1 test in 1,000."
     )
-
-
-@dataclass(frozen=True)
-class Kind:
-    """Whose rolls are judged together."""
-
-    source: RollSource
-    sides: int
-
-
-class Tray:
-    """The rolls seen since the app started."""
-
-    def __init__(self) -> None:
-        self.recent: deque[tuple[Kind, int]] = deque(maxlen=RECENT_ROLLS)  # newest first
-        self.total = 0
-        self._counts: dict[Kind, Counter[int]] = {}
-
-    @property
-    def kinds(self) -> tuple[Kind, ...]:
-        return tuple(self._counts)
-
-    def add(self, kind: Kind, face: int) -> None:
-        self.total += 1
-        self.recent.appendleft((kind, face))
-        self._counts.setdefault(kind, Counter())[face] += 1
-
-    def histogram(self, kind: Kind) -> tuple[int, ...]:
-        """How often each face came up, starting with 1."""
-        counts = self._counts.get(kind, Counter())
-        return tuple(counts[face] for face in range(1, kind.sides + 1))

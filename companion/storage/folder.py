@@ -40,6 +40,10 @@ class DataFolder:
         return self.root / "lenses.json"
 
     @property
+    def tray(self) -> Path:
+        return self.root / "tray.json"
+
+    @property
     def matches(self) -> Path:
         return self.root / "matches"
 

@@ -1,24 +1,13 @@
 from collections import Counter
 from random import Random
 
-from companion.match.fairness import Finding, Kind, Tray, judge
-
-D20 = Kind("usb", 20)
+from companion.match.fairness import Finding, judge
 
 
 def findings(weights, rolls, trials):
     rng = Random(3)
     tallies = (Counter(rng.choices(range(20), weights, k=rolls)) for _ in range(trials))
     return Counter(judge(tuple(tally[face] for face in range(20))).finding for tally in tallies)
-
-
-def test_the_tray_keeps_each_die_apart():
-    tray = Tray()
-    for kind, face in [(Kind("pad", 6), 6), (D20, 1), (Kind("pad", 6), 6), (Kind("pad", 6), 2)]:
-        tray.add(kind, face)
-    assert tray.histogram(Kind("pad", 6)) == (0, 1, 0, 0, 0, 2)
-    assert tray.histogram(Kind("app", 4)) == (0, 0, 0, 0)
-    assert [face for _, face in tray.recent] == [2, 6, 1, 6]
 
 
 def test_too_few_rolls_say_how_many_more_are_needed():

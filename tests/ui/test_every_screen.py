@@ -9,7 +9,7 @@ import pytest
 from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
 from companion.geometry.pose import Pose
-from companion.match.fairness import Kind
+from companion.storage.tray_file import DieKind
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
 from companion.ui.screens.dice.faces import FacesScreen
@@ -132,12 +132,15 @@ def test_dice(tour, tmp_path):
         look("lesson-options", "d20")
         app.services.change_settings(die=PairedDie(Port(pty.device)))
         for roll in range(120):
-            app.services.dice.tray.add(Kind("pad", 6), roll % 6 + 1)
-            app.services.dice.tray.add(Kind("usb", 20), roll * roll % 19 + 1)
+            app.services.dice.tray.add(DieKind("pad", 6), roll % 6 + 1)
+            app.services.dice.tray.add(DieKind("usb", 20), roll * roll % 19 + 1)
         for label in ("Close", "Back"):
             app.tap(label)
         see(app, "Die ready")
         look("dice")
+        for name, label in (("tap-in", "Tap in"), ("which-die", "d20"), ("clear-tray", "Clear the tray")):
+            look(name, label)
+            app.tap("Close")
         look("how-it-rolls", "How it rolls")
         app.shell.push(FacesScreen(app.shell, 7))
         look("faces")

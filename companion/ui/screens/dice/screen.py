@@ -26,14 +26,15 @@ class DiceScreen(Page):
 
     def refresh(self) -> None:
         self.desk.use(self.services.settings.die)
-        self.ids.tray.show_tray(self.desk.tray)
+        self.ids.tray.follow()
+        self.ids.tray.redraw()
         self._show_die()
 
     def leave(self) -> None:
         self.desk.lent = False
 
     def tick(self, now_s: float) -> None:
-        self.ids.tray.follow(self.desk.tray)
+        self.ids.tray.follow()
         if self._shown != self._status():
             self._show_die()
         while self.desk.replies:
@@ -90,9 +91,7 @@ class DiceScreen(Page):
         def begin() -> None:
             self.shell.push(PairingScreen(self.shell, "Pair a die", chosen))
 
-        return PushButton(
-            "Pair a die", begin, icon="usb-port", style="primary", detail="One that runs the d20 sketch"
-        )
+        return PushButton("Pair a die", begin, icon="usb-port", detail="One that runs the d20 sketch")
 
     def _hobby_button(self) -> Widget:
         def chosen(port: Port) -> None:

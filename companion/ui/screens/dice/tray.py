@@ -1,19 +1,22 @@
-"""Recent rolls, a histogram, and whether the die looks fair."""
+"""The dice tray: rolling in it, its recent rolls, a histogram, and whether the die looks fair."""
 
 import math
-from itertools import islice
+from functools import partial
 
 from kivy.metrics import dp
-from kivy.properties import BooleanProperty, NumericProperty, StringProperty
+from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.label import Label
 from kivy.uix.widget import Widget
 
+from companion.games.questions import Roll
 from companion.games.wording import counted
-from companion.match.fairness import Finding, Kind, Tray, judge
+from companion.match.fairness import Finding, judge
+from companion.storage.tray_file import DieKind, Tray
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.widgets.basics import Card, Text
+from companion.ui.play.pad import FaceKeys
+from companion.ui.widgets.basics import Card, Flow, IconButton, Key, PushButton, Row, Text
 from companion.ui.widgets.fields import Segments
 
 SOURCES = {"usb": "USB", "pad": "Pad", "app": "App"}
@@ -23,7 +26,9 @@ LOOKS = {
     Finding.DOUBTFUL: ("help-circle-outline", theme.WARNING),
     Finding.BIASED: ("alert-outline", theme.BAD),
 }
-EMPTY = "Rolls from the USB die, the pad and the app gather here as you play."
+EMPTY = "Roll here, or tap in what your own die shows. The rolls of your matches gather here too."
+USUAL_SIDES = (4, 6, 8, 10, 12, 20)
+TAPS_TOLD = 4
 CHIP_DP = 40
 MOST_FACE_LABELS = 20
 
@@ -40,45 +45,109 @@ class FaceBar(BoxLayout):
 
 
 class TrayView(Card):
+    shell = ObjectProperty()
     compact = BooleanProperty(False)
     latest = StringProperty()  # the last roll of the die on show
     _tray = Tray()
-    _kind = Kind("usb", 20)
-    _rolls_shown = -1
+    _die = DieKind("app", 20)
 
-    def follow(self, tray: Tray) -> None:
-        if tray.total != self._rolls_shown:
-            self.show_tray(tray)
-
-    def show_tray(self, tray: Tray) -> None:
+    def follow(self) -> None:
         """Turns to the die that was rolled last."""
-        self._tray, self._rolls_shown = tray, tray.total
-        self._kind = tray.recent[0][0] if tray.recent else self._kind
-        self.ids.kinds.clear_widgets()
-        if len(tray.kinds) > 1:
-            kinds = Segments("", [(kind, _name(kind)) for kind in tray.kinds], self._kind)
-            kinds.bind(value=self._choose)
-            self.ids.kinds.add_widget(kinds)
-        elif not tray.kinds:
-            self.ids.kinds.add_widget(Text(text=EMPTY, ink=theme.MUTED))
-        self._draw()
+        tray = self.shell.services.dice.tray.contents
+        if tray is not self._tray:
+            if tray.rolls and tray.rolls[-1:] != self._tray.rolls[-1:]:
+                self._die = tray.rolls[-1].die
+            self._tray = tray
+            self.redraw()
+
+    def roll(self) -> None:
+        services, sides = self.shell.services, self._die.sides
+        services.dice.tray.add(DieKind("app", sides), services.rng.randint(1, sides))
+        services.sound("roll")
+        self.follow()
+
+    def tap_in(self) -> None:
+        """The sheet stays open, since a fair test takes a hundred rolls."""
+        tray, die = self.shell.services.dice.tray, DieKind("pad", self._die.sides)
+        taps: list[int] = []
+
+        def tapped(faces: tuple[int, ...]) -> None:
+            tray.add(die, *faces)
+            taps.extend(faces)
+            tell()
+
+        def take_back() -> None:
+            taps.pop()
+            tray.undo()
+            tell()
+
+        def tell() -> None:
+            erase.disabled = not (taps and tray.can_undo)
+            last = ", ".join(map(str, taps[-TAPS_TOLD:]))
+            so_far.text = f"{counted(len(taps), 'roll')}, ending {last}" if taps else "No rolls yet"
+
+        so_far = Text(pos_hint={"center_y": 0.5}, bold=True)
+        erase = IconButton(icon="backspace-outline", label="Take back a roll", action=take_back)
+        keys = FaceKeys(Roll(None, "", sides=die.sides), "Tap what it shows, roll after roll", tapped)
+        tell()
+        self.shell.open_sheet(f"Your own d{die.sides}", Row(so_far, erase), keys)
+
+    def pick_die(self) -> None:
+        keys = Flow(least_dp=120)
+        keys.show(
+            Key(
+                label=f"d{sides}",
+                chosen=sides == self._die.sides,
+                action=self.shell.closing_sheet(partial(self._turn_to, sides)),
+            )
+            for sides in sorted({*USUAL_SIDES, *(roll.die.sides for roll in self._tray.rolls)})
+        )
+        self.shell.open_sheet("Which die?", keys)
+
+    def offer_to_clear(self) -> None:
+        words = f"It holds {counted(len(self._tray.rolls), 'roll')}, of all dice. Saved matches keep theirs."
+        clear = self.shell.closing_sheet(self.shell.services.dice.tray.clear)
+        button = PushButton("Clear it", clear, detail="Undo brings them back", icon="broom", style="primary")
+        self.shell.open_sheet("Clear the tray?", Text(text=words), button)
 
     def show_recent(self) -> None:
         room = int((self.ids.recent.width + dp(4)) / dp(CHIP_DP + 4))
-        faces = islice((face for kind, face in self._tray.recent if kind == self._kind), room)
         self.ids.recent.show(
-            RollChip(text=str(face), latest=not n, size=(dp(CHIP_DP),) * 2) for n, face in enumerate(faces)
+            RollChip(text=str(face), latest=not n, size=(dp(CHIP_DP),) * 2)
+            for n, face in enumerate(self._tray.faces(self._die)[:room])
         )
 
-    def _choose(self, _: Widget, kind: Kind) -> None:
-        self._kind = kind
-        self._draw()
+    def redraw(self) -> None:
+        ids, dice = self.ids, self._dice_with(self._die.sides)
+        ids.kinds.clear_widgets()
+        if {*dice} - {self._die}:
+            kinds = Segments("", [(die, _name(die)) for die in sorted({*dice, self._die})], self._die)
+            kinds.bind(value=self._choose)
+            ids.kinds.add_widget(kinds)
+        elif not dice:
+            ids.kinds.add_widget(Text(text=EMPTY, ink=theme.MUTED))
+        ids.die.label = f"d{self._die.sides}"
+        ids.undo.disabled = not self.shell.services.dice.tray.can_undo
+        ids.broom.disabled = not self._tray.rolls
+        self._draw_rolls()
 
-    def _draw(self) -> None:
-        counts = self._tray.histogram(self._kind)
+    def _dice_with(self, sides: int) -> list[DieKind]:
+        """The one that was rolled last comes first."""
+        return [*dict.fromkeys(roll.die for roll in reversed(self._tray.rolls) if roll.die.sides == sides)]
+
+    def _turn_to(self, sides: int) -> None:
+        self._die = next(iter(self._dice_with(sides)), DieKind("app", sides))
+        self.redraw()
+
+    def _choose(self, _: Widget, die: DieKind) -> None:
+        self._die = die
+        self._draw_rolls()
+
+    def _draw_rolls(self) -> None:
+        counts = self._tray.histogram(self._die)
         total, sides = sum(counts), len(counts)
-        self.ids.heading.text = f"{_name(self._kind)}: {counted(total, 'roll')}" if total else "No rolls yet"
-        self.latest = next((str(face) for kind, face in self._tray.recent if kind == self._kind), "")
+        self.ids.heading.text = f"{_name(self._die)}: {counted(total, 'roll')}" if total else "No rolls yet"
+        self.latest = "".join(map(str, self._tray.faces(self._die)[:1]))
         self.show_recent()
         top, every = max(*counts, 4), math.ceil(sides / MOST_FACE_LABELS)
         if len(self.ids.bars.children) != sides:
@@ -91,8 +160,8 @@ class TrayView(Card):
         self.ids.verdict.icon, self.ids.verdict.ink = LOOKS[verdict.finding]
 
 
-def _name(kind: Kind) -> str:
-    return f"{SOURCES[kind.source]} d{kind.sides}"
+def _name(die: DieKind) -> str:
+    return f"{SOURCES[die.source]} d{die.sides}"
 
 
 load_layout(__file__)

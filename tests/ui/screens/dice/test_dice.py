@@ -7,8 +7,8 @@ import pytest
 from companion.games.answers import Rolled
 from companion.games.formula_x.game import FORMULA_X
 from companion.games.transformers.game import TRANSFORMERS
-from companion.match.fairness import Kind
 from companion.storage.settings import load_settings
+from companion.storage.tray_file import DieKind
 from companion.ui.screens import playing
 from companion.ui.screens.dice.screen import DiceScreen
 from firmware_bridge import PairedDie, Port, TextPattern, link, plain_text
@@ -150,7 +150,7 @@ def test_the_real_firmware_is_taught_its_faces_and_then_reads_them(app):
         see(app, "now reads its upper face")
         board.tumble(FACE_UP[13])
         see(app, "USB d20: 1 roll")
-        assert app.services.dice.tray.recent[0] == (Kind("usb", 20), 13)
+        assert app.services.dice.tray.contents.faces(DieKind("usb", 20)) == [13]
 
 
 def test_a_roll_lands_with_no_tap_and_the_pad_still_works(app, pty):
@@ -166,7 +166,10 @@ def test_a_roll_lands_with_no_tap_and_the_pad_still_works(app, pty):
     assert match.entry.answer == Rolled((12,), "pad")
     app.tap("Undo")
     app.tap("Redo")
-    assert list(app.services.dice.tray.recent) == [(Kind("pad", 20), 12), (Kind("usb", 20), 17)]
+    assert [roll[:2] for roll in app.services.dice.tray.contents.rolls] == [
+        (("usb", 20), 17),
+        (("pad", 20), 12),
+    ]
 
 
 def test_a_pool_shows_its_progress_and_why_a_throw_did_not_count(app, pty):
@@ -201,9 +204,10 @@ def test_the_die_is_remembered(start_app, pty):
 
 def test_the_tray_judges_each_die_by_itself(app):
     for roll in range(120):
-        app.services.dice.tray.add(Kind("pad", 6), min(roll % 9 + 1, 6))
-        app.services.dice.tray.add(Kind("usb", 20), roll % 20 + 1)
+        app.services.dice.tray.add(DieKind("pad", 6), min(roll % 9 + 1, 6))
+        app.services.dice.tray.add(DieKind("usb", 20), roll % 20 + 1)
     open_dice(app)
     assert app.shows("No sign of bias")
-    app.tap("Pad d6")
+    app.tap("d20")
+    app.tap("d6")
     assert app.shows("This die looks biased. Face 6: 52 of 120 rolls")
