@@ -1,5 +1,6 @@
 """Starts the app, for `companion` with no command and for `companion serve`."""
 
+import gc
 import logging
 import signal
 import threading
@@ -80,6 +81,7 @@ def _run(
             _advise(NO_DISPLAY)
         if serve_at or not seen:
             link.start()
+        gc.freeze()  # or each full collection stops the screen to walk everything that was imported
         app.play(ready)
     except LinkProblem as problem:
         raise click.ClickException(str(problem)) from problem

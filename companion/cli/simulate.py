@@ -15,7 +15,6 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
-from scipy.stats import binomtest
 
 from companion.cli.terminal import cell, say
 from companion.games.catalogue import GAMES
@@ -146,6 +145,8 @@ def _play_and_save(match: Match, rng: Random) -> Result:
 
 
 def _summarise(game: Game[Any, Any], lineup: Lineup, results: Sequence[Result]) -> None:
+    from scipy.stats import binomtest  # a second to load, which `--json` and `--help` need not wait for
+
     wins, matches = Counter(result.winner for result in results), len(results)
     table = Table("Side", box=None, pad_edge=False)
     for heading in ("Wins", "Rate", "95% range"):

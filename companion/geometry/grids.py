@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from companion.geometry.pose import Degrees, Point
@@ -48,7 +49,8 @@ class Grid(ABC):
 
     def corners(self, cell: Cell) -> tuple[Point, ...]:
         radius, turn = 0.5 / math.cos(math.pi / self.sides), 360 / self.sides
-        return tuple(self.centre(cell).stepped((k + 0.5) * turn, radius) for k in range(self.sides))
+        centre = self.centre(cell)
+        return tuple(centre.stepped((k + 0.5) * turn, radius) for k in range(self.sides))
 
     def facing(self, heading: Degrees) -> int:
         """The edge that a heading points at, counted anticlockwise from x."""
@@ -58,7 +60,8 @@ class Grid(ABC):
         return facing % self.sides * 360 / self.sides
 
     def beyond(self, cell: Cell, facing: int) -> Cell:
-        return self.cell_at(self.centre(cell).stepped(self.heading(facing), 1))
+        columns, rows = _step(self, cell.row % 2, facing % self.sides)
+        return Cell(cell.column + columns, cell.row + rows)
 
     def neighbours(self, cell: Cell) -> tuple[Cell, ...]:
         return tuple(n for facing in range(self.sides) if (n := self.beyond(cell, facing)) in self)
@@ -73,6 +76,13 @@ class Grid(ABC):
             if (point.x - centre.x) * along.x + (point.y - centre.y) * along.y > STRADDLE_CELLS:
                 near.append(self.beyond(nearest, facing))
         return tuple(sorted((c for c in near if c in self), key=lambda c: point.distance_to(self.centre(c))))
+
+
+@lru_cache(maxsize=256)
+def _step(grid: Grid, row: int, facing: int) -> tuple[int, int]:
+    """The columns and rows to the next cell. Every grid repeats after two rows."""
+    beyond = grid.cell_at(grid.centre(Cell(0, row)).stepped(grid.heading(facing), 1))
+    return beyond.column, beyond.row - row
 
 
 @dataclass(frozen=True)

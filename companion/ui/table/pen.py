@@ -1,5 +1,6 @@
 """Strokes, fills and text, in screen pixels. Each call adds to whichever canvas is open."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -25,12 +26,11 @@ def stroke(points: Sequence[Point], colour: Colour, width_dp: float, *, closed: 
 
 def segments(pairs: Sequence[tuple[Point, Point]], colour: Colour, width_dp: float) -> None:
     """Many short strokes in one instruction."""
-    quads = []
-    for start, end in pairs:
-        x, y = Point(0, 0).stepped(start.bearing_to(end) + 90, dp(width_dp) / 2)
-        quads.append(
-            [Point(p.x + x * s, p.y + y * s) for p, s in ((start, 1), (end, 1), (end, -1), (start, -1))]
-        )
+    quads, half = [], dp(width_dp) / 2
+    for (x0, y0), (x1, y1) in pairs:
+        along = math.atan2(y1 - y0, x1 - x0)
+        x, y = -half * math.sin(along), half * math.cos(along)
+        quads.append(((x0 + x, y0 + y), (x1 + x, y1 + y), (x1 - x, y1 - y), (x0 - x, y0 - y)))
     fill(quads, colour)
 
 
@@ -49,7 +49,7 @@ def dashes(points: Sequence[Point], colour: Colour, width_dp: float, *, closed: 
     segments(pairs, colour, width_dp)
 
 
-def fill(polygons: Sequence[Sequence[Point]], colour: Colour) -> None:
+def fill(polygons: Sequence[Sequence[tuple[float, float]]], colour: Colour) -> None:
     """Convex polygons, in as few instructions as a mesh's 16-bit indices allow."""
     Color(*colour)
     vertices: list[float] = []

@@ -27,9 +27,10 @@ class SidesScreen(Page):
         self.entrants = list(picking_sides.bench(game, services.house(game), roster, services.table))
         self.by_app: set[int] = set()
         self.virtual = not services.camera
+        self._buttons: dict[tuple[int, int | None], Widget] = {}
 
     def refresh(self) -> None:
-        self.ids.bench.show(self._recruit(number, entrant) for number, entrant in enumerate(self.entrants))
+        self._show_bench()
         worths, objection = (
             picking_sides.worth_by_side(self.entrants),
             picking_sides.objection(self.game, self.entrants),
@@ -55,6 +56,15 @@ class SidesScreen(Page):
         if self.game.solo:
             return next(entrant.name for entrant in self.entrants if entrant.side == side)
         return picking_sides.side_name(self.game, side)
+
+    def _show_bench(self) -> None:
+        """A button is slow to build, so those that have not changed are kept."""
+        old = self._buttons
+        self._buttons = {
+            (number, entrant.side): old.get((number, entrant.side)) or self._recruit(number, entrant)
+            for number, entrant in enumerate(self.entrants)
+        }
+        self.ids.bench.show(self._buttons.values())
 
     def _recruit(self, number: int, entrant: Entrant) -> Widget:
         side = entrant.side
