@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from ctypes.util import find_library
@@ -8,6 +9,7 @@ from hypothesis import settings
 # Tests run side by side, one to a core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 if sys.platform == "linux":
     # Real OpenGL with no display. Tests of a real window start a process of their own.
@@ -28,6 +30,13 @@ collect_ignore = ["ui", "link", "test_installed.py", "cli/test_launch.py", "cli/
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A widget is hundreds of objects. At Python's usual pace, collecting garbage is a third of a screen's test.
+gc.set_threshold(100_000, 20, 5)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported stays, so no collection need walk it again
 
 
 def pytest_terminal_summary(terminalreporter):

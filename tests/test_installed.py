@@ -37,6 +37,7 @@ def test_it_measures_its_sample(tmp_path):
     assert json.loads(run(tmp_path, "measure", "--json").stdout)["pairs"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["transformers", "tanks", "doom", "formula-x"])
 def test_it_simulates_saves_and_reports_each_game(tmp_path, game):
     run(tmp_path, "simulate", game, "--matches", "1", "--seed", "1", "--save", "saved")
@@ -100,6 +101,7 @@ class Desk:
             return None
 
 
+@pytest.mark.slow
 def test_a_turn_is_played_with_the_mouse_in_a_real_window(tmp_path):
     with x_display(1280, 840) as environment, (tmp_path / "errors").open("w") as errors:
         environment["COMPANION_DATA"] = str(tmp_path / "data")

@@ -12,11 +12,12 @@ from companion.games.transformers.ranges import Band, rule_on
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Pose, Transform, path_length
 from tests.core.scripted import ENTRANTS, PLACES, SIGMA, Scripted
+from tests.tiers import slow
 
 FOOTPRINTS = {entrant.id: entrant.footprint for entrant in ENTRANTS}
 LIMITS = (1, 12, 18, 30)  # at which a ruling changes
 NOISE = SIGMA  # the most that a reading is out each way, which keeps every gap inside its error bar
-SEEDS, STEPS = 12, 250
+STEPS = 250
 
 
 class Room:
@@ -168,12 +169,13 @@ ACCIDENTS = {
 }
 
 
-def test_every_ruling_is_true_or_a_close_call(tmp_path):
+@pytest.mark.parametrize(("rooms", "least_of_each"), [(3, 5), slow(12, 20)])
+def test_every_ruling_is_true_or_a_close_call(tmp_path, rooms, least_of_each):
     checked = Counter()
-    for seed in range(SEEDS):
+    for seed in range(rooms):
         room = Room(tmp_path / str(seed), seed)
         for accident in room.rng.choices(list(ACCIDENTS), ACCIDENTS.values(), k=STEPS):
             accident(room)
             room.check()
         checked += room.checked
-    assert min(checked[kind] for kind in ("shots", "voids", "close calls", "moves", "late")) >= 20
+    assert min(checked[kind] for kind in ("shots", "voids", "close calls", "moves", "late")) >= least_of_each

@@ -21,16 +21,11 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play, next_answer, random_play, result_of, steps
 
-FULL_RUN = os.environ.get("COMPANION_FULL_TESTS") == "1"
+RANDOM_MATCHES = 1000 if os.environ.get("COMPANION_FULL_TESTS") == "1" else 50  # of each game
 MOST_ANSWERS = 100_000  # a match this long is not going to end
 MISCHIEF = 0.04  # how often a random match is interrupted
 
 adapter_for = cache(TypeAdapter)
-
-
-def seeds(quick):
-    """One for each random match: a few, or 1,000 with COMPANION_FULL_TESTS=1."""
-    return range(1000 if FULL_RUN else quick)
 
 
 def house_data(game):

@@ -3,7 +3,7 @@
 import time
 
 from tests.link.test_server import joined
-from tests.ui.play.test_battle import to_first_turn
+from tests.ui.prepared import to_first_turn
 
 
 def test_a_tap_on_a_picture_that_is_out_of_date_does_not_end_the_next_turn(rig):

@@ -1,7 +1,6 @@
-"""The battery dies. COMPANION_FULL_TESTS=1 makes it die 200 times."""
+"""The battery dies."""
 
 import multiprocessing
-import os
 import signal
 import sys
 import time
@@ -15,9 +14,9 @@ from companion.games.questions import Finished
 from companion.match.match import Match
 from tests.match.saved import answer_once
 from tests.storage import doomed_player
+from tests.tiers import slow
 
 WINDOWS = sys.platform == "win32"
-KILLS_A_GAME = 50 if os.environ.get("COMPANION_FULL_TESTS") == "1" else 4
 
 
 def acknowledged_before_the_kill(path, game, rng):
@@ -44,10 +43,11 @@ def acknowledged_before_the_kill(path, game, rng):
     return dict(heard[1:])
 
 
+@pytest.mark.parametrize("kills", [4, slow(50)])
 @pytest.mark.parametrize("game", GAMES)
-def test_every_acknowledged_answer_outlives_a_kill_and_the_match_goes_on(tmp_path, game):
+def test_every_acknowledged_answer_outlives_a_kill_and_the_match_goes_on(tmp_path, game, kills):
     path, rng, promised, mid_commit = tmp_path / "a.match", Random(game), {}, 0
-    for _ in range(KILLS_A_GAME):
+    for _ in range(kills):
         promised |= acknowledged_before_the_kill(path, game, rng)
         mid_commit += (tmp_path / "a.match-journal").exists()
         if not (promised or path.exists()):
@@ -61,5 +61,5 @@ def test_every_acknowledged_answer_outlives_a_kill_and_the_match_goes_on(tmp_pat
             answer_once(match, rng)
             assert match.journal.problem is None
             promised[match.revision] = match.entry
-    assert len(promised) > KILLS_A_GAME
-    print(f"{game}: {len(promised)} acknowledged; {mid_commit} of {KILLS_A_GAME} kills came inside a commit")
+    assert len(promised) > kills
+    print(f"{game}: {len(promised)} acknowledged; {mid_commit} of {kills} kills came inside a commit")

@@ -1,5 +1,6 @@
 """Plays the part of a finger. Touches enter through Kivy's event loop, and time is stepped."""
 
+import gc
 from itertools import count
 from random import Random
 
@@ -30,11 +31,12 @@ Clock._max_fps = 0
 
 from kivy.core.window import Window  # noqa: E402
 
-from companion.ui.app import open_shell  # noqa: E402
 from companion.ui.bounce import BOUNCE_S  # noqa: E402
 from companion.ui.play.screen import PlayScreen  # noqa: E402
 from companion.ui.screens import playing  # noqa: E402
+from companion.ui.screens.home.screen import HomeScreen  # noqa: E402
 from companion.ui.services import Services  # noqa: E402
+from companion.ui.shell import Shell  # noqa: E402
 from companion.ui.widgets.basics import Tappable  # noqa: E402
 from companion.ui.widgets.fields import TextField  # noqa: E402
 
@@ -64,6 +66,7 @@ class Driver:
     """`services` are passed on to Services: camera_flag, table_flag, open_source and so on."""
 
     def __init__(self, folder, size=LANDSCAPE, seed=1, **services):
+        gc.collect(1)  # an earlier test's widgets would otherwise follow every change of scale
         self.now_s, self.watchers, self.sounds = 0.0, [], []
         services.setdefault("speaker", self.sounds.append)
         usual = {"files": KeptFiles(), "watch": self._watch, "clock": lambda: self.now_s, "rng": Random(seed)}
@@ -71,9 +74,10 @@ class Driver:
         self.services = Services(DataFolder(folder), **usual | services)
         EventLoop.ensure_window()
         EventLoop.add_event_listener(Window)
-        self.shell = open_shell(self.services)
+        self.shell = Shell(self.services, size_hint=(None, None))
+        self.shell.size = size  # first, or the home screen would be built twice
+        self.shell.push(HomeScreen(self.shell))
         playing.resume_the_last(self.shell)
-        self.shell.size_hint = None, None
         Window.add_widget(self.shell)
         self.resize(size)
 

@@ -22,10 +22,10 @@ from companion.ui.widgets.fields import TextField
 SLACK_PX = 1.5
 
 
-def inspect(app, name):
-    """At each of the three sizes. COMPANION_SCREENSHOTS names a folder in which to keep the pictures."""
+def inspect(app, name, sizes=(SMALL, PORTRAIT, LANDSCAPE)):
+    """The last size is the app's own. COMPANION_SCREENSHOTS names a folder in which to keep the pictures."""
     found, unturned = [], widths(app)
-    for size in (SMALL, PORTRAIT, LANDSCAPE):
+    for size in sizes:
         app.resize(size)
         app.lay_out()
         if folder := os.environ.get("COMPANION_SCREENSHOTS"):

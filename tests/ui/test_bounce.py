@@ -5,7 +5,7 @@ import pytest
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.widgets.fields import Stepper, TextField
 from tests.ui.driver import FRAME_S
-from tests.ui.play.test_battle import to_first_turn
+from tests.ui.prepared import to_first_turn
 
 
 def tap_twice(app, label, thinking_s=0.0):

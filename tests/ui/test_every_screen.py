@@ -16,36 +16,45 @@ from companion.ui.screens.dice.faces import FacesScreen
 from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
-from tests.games.playing import FULL_RUN
 from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun, photographing, saved
+from tests.tiers import slow
 from tests.ui import films
+from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
 from tests.ui.inspection import flaws, inspect
 from tests.ui.play.test_mats import Mat, tanks_on
 from tests.ui.play.test_roll_correction import button_for, other_values, well_into
 from tests.ui.screens.dice.test_dice import see
 
 LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
-MOST_QUESTIONS = 20 if FULL_RUN else 5
+MOST_QUESTIONS = 20
+EVERY_SIZE = (SMALL, PORTRAIT, LANDSCAPE)
+# Turning a screen builds it again. The first tier keeps to the smallest size, where room runs out soonest.
+ALSO_QUICK = pytest.mark.parametrize("sizes", [(SMALL,), slow(EVERY_SIZE)], ids=["small", "every size"])
 
 
 class Tour:
-    def __init__(self, app):
-        self.app, self.flaws = app, []
+    def __init__(self, app, sizes):
+        self.app, self.sizes, self.flaws = app, sizes, []
 
     def look(self, name, *labels):
         for label in labels:
             self.app.tap(label)
-        self.flaws += inspect(self.app, name)
+        self.flaws += inspect(self.app, name, self.sizes)
 
 
 @pytest.fixture
-def tour(start_app):
+def sizes():
+    return EVERY_SIZE
+
+
+@pytest.fixture
+def tour(start_app, sizes):
     """Starts the app. What its tours found is judged at the end, so that one run names every flaw."""
     tours = []
 
     def start(app=None, **options):
-        tours.append(Tour(app or start_app(**options)))
+        tours.append(Tour(app or start_app(size=sizes[-1], **options), sizes))
         return tours[-1].app, tours[-1].look
 
     yield start
@@ -58,6 +67,7 @@ def test_the_inspection_notices_a_screen_that_is_far_too_small(app):
     assert list(flaws(app))
 
 
+@ALSO_QUICK
 def test_home_and_settings(tour):
     app, look = tour()
     look("home")
@@ -74,6 +84,7 @@ def test_home_and_settings(tour):
     look("tablet", "Back", "Play on a tablet")
 
 
+@pytest.mark.slow
 def test_setting_up(tour):
     app, look = tour()
     look("cameras", "Set up")
@@ -102,6 +113,7 @@ def test_setting_up(tour):
     look("one-toy", "Done", "Save")
 
 
+@ALSO_QUICK
 def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     (tmp_path / f"{LONG_NAME}.csv").write_text("Name\nNobody\n")
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
@@ -122,6 +134,7 @@ def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     look("ruler-rings", "Rings")
 
 
+@ALSO_QUICK
 def test_dice(tour, tmp_path):
     app, look = tour()
     with Pty(tmp_path, FakeDie(presses_itself=False)) as pty:
@@ -150,6 +163,7 @@ def test_dice(tour, tmp_path):
         look("die-unplugged")
 
 
+@ALSO_QUICK
 def test_saved_matches(tour):
     app, look = tour()
     folder = app.services.folder.matches
@@ -171,6 +185,7 @@ def test_saved_matches(tour):
     look("replay-mat", "Back", "More for Formula X", "Replay", "Next turn")
 
 
+@pytest.mark.slow
 def test_a_battle_that_goes_wrong(tour, tmp_path):
     world = films.two_toys()
     camera = world.camera(paced=False)
@@ -234,6 +249,7 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     look("result")
 
 
+@pytest.mark.slow
 def test_a_players_own_mat(tour, start_app):
     app, look = tour(tanks_on(Mat(printed=False), start_app))
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
@@ -243,6 +259,7 @@ def test_a_players_own_mat(tour, start_app):
         look(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["doom", "formula-x"], ids=["several dice", "a long list"])
 def test_changing_a_roll(tour, game):
     app, look = tour()
@@ -253,6 +270,7 @@ def test_changing_a_roll(tour, game):
     look(f"{game}-what-it-undoes", *map(str, other_values(roll)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_each_kind_of_question_that_a_game_asks(tour, game):
     app, look = tour()

@@ -7,11 +7,12 @@ import pytest
 
 from companion.match.match import Match
 from companion.ui.widgets.basics import Tappable
-from tests.games.playing import FULL_RUN
+from tests.tiers import slow
 from tests.ui.driver import FRAME_S, LANDSCAPE, PORTRAIT, SMALL
 from tests.ui.films import two_toys
 
-SEEDS, TOUCHES = (10, 500) if FULL_RUN else (2, 120)
+TITLES = ("Transformers D20", "Tank arena", "DOOM RPG", "Formula X")
+RUNS = [*((seed, 50) for seed in range(len(TITLES))), *(slow(seed, 500) for seed in range(10))]
 # Or the monkey would spend its time going in and out.
 WAYS_OUT = ("Home", "Back", "Undo", "Concede")
 
@@ -45,15 +46,18 @@ def touch(app, rng):
         app.tap_at(anywhere(), pause_s=FRAME_S)
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_a_monkey_breaks_nothing(start_app, seed):
+@pytest.mark.parametrize(("seed", "touches"), RUNS)
+def test_a_monkey_breaks_nothing(start_app, seed, touches):
     # Whatever camera it picks or types, it gets a virtual one; and it finds no serial port.
     app, rng = start_app(seed=seed, open_source=lambda _: two_toys().camera(paced=False)), Random(seed)
     app.services.dice.list_ports = tuple
-    app.tap(("Transformers D20", "Tank arena", "DOOM RPG", "Formula X")[seed % 4])
+    app.tap(TITLES[seed % len(TITLES)])
     app.tap("Start")
-    for _ in range(TOUCHES):
+    first = app.screen.match
+    begun_at = first.revision
+    for _ in range(touches):
         touch(app, rng)
+    assert first.revision > begun_at, "the monkey never played this game"
     app.close()
 
     saved = list(app.services.folder.root.rglob("*.match"))

@@ -8,7 +8,7 @@ from companion.storage.table_file import load_table, unit_doubts
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.typed_length import ask_length
 from tests.ui import films
-from tests.ui.play.test_battle import to_first_turn
+from tests.ui.prepared import to_first_turn
 
 
 def type_length(app, label, text):

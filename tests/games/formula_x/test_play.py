@@ -9,14 +9,15 @@ from companion.games.formula_x.game import FORMULA_X
 from companion.match.simulation import best_play
 from tests.games.formula_x.policies import field_of
 from tests.games.formula_x.track import NOVA, ROOK, Track, even_house
-from tests.games.playing import check_random_match, seeds
+from tests.games.playing import RANDOM_MATCHES, check_random_match
+from tests.tiers import seeds
 
 
 def apps_answer(track):
     return best_play(track.referee, track.position, Random(0))
 
 
-@pytest.mark.parametrize("seed", seeds(5))
+@pytest.mark.parametrize("seed", seeds(5, RANDOM_MATCHES))
 def test_random_matches(seed):
     rng = Random(seed)
     referee = field_of(

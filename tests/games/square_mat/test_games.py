@@ -15,8 +15,9 @@ from companion.geometry.grids import Cell
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play, roll_for, steps
 from companion.storage.house_data import load_house
-from tests.games.playing import check_random_match, house_data, house_of, referee_for, seeds
+from tests.games.playing import RANDOM_MATCHES, check_random_match, house_data, house_of, referee_for
 from tests.games.square_mat.table import Table
+from tests.tiers import seeds
 
 pytestmark = pytest.mark.parametrize("game", [TANKS, DOOM], ids=lambda game: game.key)
 
@@ -113,17 +114,17 @@ def test_the_whole_bench_can_take_the_mat(game):
     assert table.refusal("ready") is None
 
 
-def test_random_matches_hold_together(game):
+@pytest.mark.parametrize("seed", seeds(4, RANDOM_MATCHES))
+def test_random_matches_hold_together(game, seed):
     """Any few recruits on any sides, on a map of the house's or a random one."""
-    for seed in seeds(quick=4):
-        rng = Random(seed)
-        columns, rows = rng.randint(6, 14), rng.randint(6, 10)
-        scrawl = "\n".join("".join(rng.choices(".#+", (8, 1, 1), k=columns)) for _ in range(rows))
-        house = with_map(game, rng.choice(house_of(game).maps).plan if seed % 4 == 0 else scrawl)
-        picked = rng.sample(game.recruits(house), rng.randint(2, 5))
-        sides = rng.randint(2, min(len(picked), game.most_sides))
-        entrants = [replace(entrant, side=n % sides) for n, entrant in enumerate(picked)]
-        check_random_match(game, referee_for(game, entrants, house), seed)
+    rng = Random(seed)
+    columns, rows = rng.randint(6, 14), rng.randint(6, 10)
+    scrawl = "\n".join("".join(rng.choices(".#+", (8, 1, 1), k=columns)) for _ in range(rows))
+    house = with_map(game, rng.choice(house_of(game).maps).plan if seed % 4 == 0 else scrawl)
+    picked = rng.sample(game.recruits(house), rng.randint(2, 5))
+    sides = rng.randint(2, min(len(picked), game.most_sides))
+    entrants = [replace(entrant, side=n % sides) for n, entrant in enumerate(picked)]
+    check_random_match(game, referee_for(game, entrants, house), seed)
 
 
 def test_a_toy_left_where_it_was_knocked_costs_its_mover_nothing(game):

@@ -16,7 +16,8 @@ from companion.games.transformers.stations import MARGIN, rough_gap
 from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play, next_answer, steps
-from tests.games.playing import FULL_RUN, MOST_ANSWERS, referee_for
+from tests.games.playing import MOST_ANSWERS, referee_for
+from tests.tiers import seeds
 
 ALL_ROUNDER = Stats(7, 6, 7, 6, 6, 6, 7, 7)
 
@@ -111,7 +112,7 @@ def test_a_rough_gap_is_never_over_the_true_one_nor_far_under():
         assert a.gap_to(b) - (1.5 if a.gap_to(b) > 12 else 3) <= rough_gap(a, b) <= a.gap_to(b) + 1e-9
 
 
-@pytest.mark.parametrize("seed", range(100 if FULL_RUN else 4))
+@pytest.mark.parametrize("seed", seeds(4, 100))
 def test_any_line_up_fights_to_the_end_on_the_table_and_without_dithering(seed):
     rng, sides = Random(seed), 2 + (seed % 4 == 3)
     stats = (Stats(*(rng.randint(3, 10) for _ in range(8))) for _ in range(rng.randint(sides, 4)))

@@ -5,8 +5,9 @@ import pytest
 
 from companion.games.answers import Conceded, LifeSet
 from companion.games.transformers.game import TRANSFORMERS
-from tests.games.playing import check_random_match, referee_for, seeds
+from tests.games.playing import RANDOM_MATCHES, check_random_match, referee_for
 from tests.games.transformers.table import Table, duel, figure
+from tests.tiers import seeds
 
 
 def three_sides():
@@ -65,7 +66,7 @@ def test_the_suggested_places_do_not_overlap(sides, each):
     assert min(a.placed.gap_to(b.placed) for a, b in combinations(pieces, 2)) > 1
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(6, RANDOM_MATCHES))
 def test_random_play(seed):
     rng = Random(seed)
     sides = rng.randint(2, 3)

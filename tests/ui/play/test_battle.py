@@ -8,8 +8,7 @@ from companion.geometry.pose import Point, Pose
 from companion.ui.screens.matches.result import ResultScreen
 from companion.ui.widgets.basics import Tappable
 from tests.ui.driver import PORTRAIT, SMALL
-
-STARSCREAM, WRECKAGE = "sample-1", "sample-3"
+from tests.ui.prepared import STARSCREAM, WRECKAGE, to_first_turn
 
 
 def bench(app, name):
@@ -17,7 +16,7 @@ def bench(app, name):
         app.tap(name)
 
 
-def to_first_turn(app):
+def tap_to_first_turn(app):
     """Starscream against Wreckage, with Starscream to act."""
     app.tap("Transformers D20")
     for name, side in (("Starscream", "Red"), ("Wreckage", "Blue")):
@@ -45,7 +44,7 @@ def life(app, piece):
 
 
 def test_a_whole_battle_through_ranged_fire_the_void_and_melee(app):
-    match = to_first_turn(app).match
+    match = tap_to_first_turn(app).match
 
     close_to(app, 22)
     assert app.shows("7 actions")

@@ -17,8 +17,8 @@ from companion.ui.widgets.fields import Toggle
 from companion.virtual.render import Renderer
 from companion.virtual.scene import Card
 from companion.virtual.table import VirtualTable
-from tests.games.playing import FULL_RUN
 from tests.match.saved import begun
+from tests.tiers import slow
 from tests.ui.autoplay import play_to_the_end
 from tests.ui.inspection import inspect
 
@@ -35,6 +35,7 @@ def one_a_side(app, title):
             app.tap(entrant.name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", ["Tank arena", "DOOM RPG", "Formula X"])
 def test_each_game_is_played_to_its_end_against_the_app(app, title):
     app.services.change_settings(options={"formula-x": {"length": "race", "pilots": "quick"}})
@@ -124,7 +125,7 @@ def test_a_players_own_mat_is_registered_with_two_taps_and_a_yes(start_app):
 
 @pytest.mark.parametrize(
     ("game", "printed"),
-    [("formula-x", False), *[("tanks", True), ("doom", True), ("formula-x", True)] * FULL_RUN],
+    [("formula-x", False), slow("tanks", True), slow("doom", True), slow("formula-x", True)],
 )
 def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game, printed):
     with closing(begun(tmp_path / "for its grid.match", game)) as sample:
