@@ -38,14 +38,14 @@ class StatColumn:
 
     @property
     def label(self) -> str:
-        return self.key.replace("_", " ").title()
+        return self.key.replace("_", " ").capitalize()
 
 
 class ToyMode(NamedTuple):
     """A shape that a toy can take, with a footprint of its own."""
 
     key: str
-    label: str
+    label: str  # a noun, since the ruler says "Jazz is a vehicle"
     how: str = ""  # to get the toy into it: "Transform it"
 
 

@@ -74,7 +74,7 @@ SNAILS = Game(
         presets=presets,
         named_values=lambda house: {"shell": house.shells},
         totals=lambda stats: {"Weight": f"{10 * stats['shell']} g"},
-        modes=(ToyMode(OWN_SHAPE, "Out"), ToyMode("hiding", "Hiding")),
+        modes=(ToyMode(OWN_SHAPE, "Crawler"), ToyMode("hiding", "Ball")),
     ),
     maps=MapSet("garden", "gardens", 2, lambda house: (garden(1), garden(2))),
     small_table=SmallTable(SCALE, 1000),
@@ -106,7 +106,7 @@ def meet(app, game, marker):
 
 def test_its_toys_get_its_form_its_modes_and_a_file_of_their_own(app):
     meet(app, SNAILS, 7)
-    tap(app, "Hiding", "Roman", "More Top Speed")
+    tap(app, "Ball", "Roman", "More Top speed")
     assert app.shows("40 g") and not app.shows("Strength") and not app.find("Vehicle")
     assert not inspect(app, "fifth-game-toy")
     app.tap("Save")
@@ -123,7 +123,7 @@ def test_its_toys_get_its_form_its_modes_and_a_file_of_their_own(app):
 
 def test_one_toy_has_stats_in_two_games_and_one_name(app):
     app.services.change_table(Table(toys=(GARY,)))
-    tap(app, "Toys", "Gary", "Heavy", "Save", "Snails", "Gary", "More Top Speed")
+    tap(app, "Toys", "Gary", "Heavy", "Save", "Snails", "Gary", "More Top speed")
     app.screen.name.text = "Turbo"
     app.tap("Save")
     assert not inspect(app, "fifth-game-toys")
@@ -152,7 +152,7 @@ def test_its_spreadsheets_have_its_columns(tmp_path):
         path.write_text(f"Name,Shell,{heading},Firepower\nGary,roman,0,none\n")
         assert import_csv(path, SNAILS.roster, named) == (gary,)
     exported = export_csv([gary], SNAILS.roster, named).decode("utf-8-sig")
-    assert exported.splitlines() == ["Name,Shell,Top Speed,ID,Firepower", "Gary,Roman,0,gary,none"]
+    assert exported.splitlines() == ["Name,Shell,Top speed,ID,Firepower", "Gary,Roman,0,gary,none"]
     path.write_text("Name,Shell,Pace\nGary,6,1\n")
     with pytest.raises(FileProblem, match=r"line 2, shell: .* 5 or less"):
         import_csv(path, SNAILS.roster, named)

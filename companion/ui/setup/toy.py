@@ -113,17 +113,19 @@ class ToyScreen(SplitScreen):
         self.ids.bar.add_widget(save)
         if self.outline is None:
             self._hint.text = "No marker yet. To give it one, put it down in Set up and pick its name."
-            self.ids.picture.show([CameraPicture("robot-outline"), self._hint])
+            icon = self.draft.game.icon if self.draft.game else "toy-brick"
+            self.ids.picture.show([CameraPicture(icon), self._hint])
             return
-        modes = self._mode_picker() if self.draft.modes else Widget(size_hint_y=None, height=0)
+        self.ids.picture.show([self._shape_controls(), self.outline, self._hint])
+
+    def _shape_controls(self) -> Widget:
+        if not self.draft.modes:
+            return PushButton("Marker and base", self._open_details, icon="tune-variant")
+        modes = Segments("", [(mode.key, mode.label) for mode in self.draft.modes], OWN_SHAPE)
+        modes.bind(value=lambda _, mode: self._show_mode(mode))
         more = IconButton(icon="tune-variant", label="Marker and base", action=self._open_details)
         more.pos_hint = modes.pos_hint = {"top": 1}
-        self.ids.picture.show([Row(modes, more), self.outline, self._hint])
-
-    def _mode_picker(self) -> Widget:
-        picker = Segments("", [(mode.key, mode.label) for mode in self.draft.modes], OWN_SHAPE)
-        picker.bind(value=lambda _, mode: self._show_mode(mode))
-        return picker
+        return Row(modes, more)
 
     def _advice(self) -> str:
         if self._measured is None:

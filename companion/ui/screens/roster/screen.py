@@ -54,7 +54,7 @@ class RosterScreen(Page):
                 name,
                 partial(self._edit, toy_id),
                 detail=summary,
-                icon="robot" if toy_id in toys else "robot-outline",
+                icon=self._game.icon,
                 note=f"Marker {toys[toy_id].shape.marker}" if toy_id in toys else "No marker",
                 tint=theme.ACCENT if toy_id in toys else theme.MUTED,
             )
