@@ -15,7 +15,7 @@ LEAST_MOVE: Inches = 0.15
 
 
 @dataclass(frozen=True)
-class Figure:
+class RulerFigure:
     toy: Toy
     shape: Shape
     placed: Placed
@@ -33,7 +33,7 @@ class Ruler:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.snapshot = TableSnapshot()
-        self.figures: dict[str, Figure] = {}
+        self.figures: dict[str, RulerFigure] = {}
         self.ends: list[End] = []  # the last two that were picked, latest last
         self._modes: dict[str, str] = {}
         self._trails: dict[str, _Trail] = {}
@@ -86,15 +86,15 @@ class Ruler:
         self.ends, self._trails = [], {}
         self.see(self.snapshot)
 
-    def _find(self, toy: Toy) -> Figure | None:
+    def _find(self, toy: Toy) -> RulerFigure | None:
         readings = self.snapshot.readings
         shapes = [s for s in (toy.shape_in(self.mode_of(toy.id)), *toy.shapes) if s.marker in readings]
         if not shapes:
             return None
         shape = max(shapes, key=lambda each: readings[each.marker].seen)
-        return Figure(toy, shape, shape.placed(readings[shape.marker].pose), readings[shape.marker].seen)
+        return RulerFigure(toy, shape, shape.placed(readings[shape.marker].pose), readings[shape.marker].seen)
 
-    def _follow(self, figure: Figure) -> None:
+    def _follow(self, figure: RulerFigure) -> None:
         reading, trail = self.snapshot.readings[figure.shape.marker], self._trails.get(figure.toy.id)
         latest = reading.rests[-1].number if reading.rests else -1
         if trail is None or trail.marker != figure.shape.marker:

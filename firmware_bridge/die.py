@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Literal, Self
 
 from firmware_bridge.die_protocol import FACES, D20Protocol
-from firmware_bridge.events import Event, Replied, Request
-from firmware_bridge.link import Link
+from firmware_bridge.events import Event, Replied, RollRequest
+from firmware_bridge.link import SerialLink
 from firmware_bridge.pairing import PairedDie
 from firmware_bridge.plain_text import TextProtocol
 from firmware_bridge.requests import Requests
@@ -24,7 +24,7 @@ class Die:
         self._protocol = (
             TextProtocol(self._requests, paired.pattern) if paired.pattern else D20Protocol(self._requests)
         )
-        self._link = Link(paired.port, paired.baud, self._protocol)
+        self._link = SerialLink(paired.port, paired.baud, self._protocol)
         self._news = threading.Condition(self._link.lock)
         self._on_news = on_news
         self._announced = self._link.status
@@ -34,7 +34,7 @@ class Die:
     def status(self) -> Status:
         return self._link.status
 
-    def ask(self, sides: int = 20) -> Request:
+    def ask(self, sides: int = 20) -> RollRequest:
         """Arms the die, in place of any open request. Only a throw that begins after this answers it."""
         with self._link.lock:
             request = self._requests.ask(sides)

@@ -7,9 +7,17 @@ from typing import Protocol
 
 from firmware_bridge import protocol
 from firmware_bridge.events import Replied, RollAgain
-from firmware_bridge.protocol import Err, Framer, Hello, Ok, OnEdge, Roll, encode
+from firmware_bridge.protocol import (
+    ErrMessage,
+    Framer,
+    HelloMessage,
+    OkMessage,
+    OnEdgeMessage,
+    RollMessage,
+    encode,
+)
 from firmware_bridge.requests import Requests
-from firmware_bridge.status import CONNECTING, SILENT, State, Status
+from firmware_bridge.status import CONNECTING, SILENT, ConnectionState, Status
 
 HI_EVERY_S = 0.5
 HEARTBEAT_EVERY_S = 2.0
@@ -57,7 +65,7 @@ class D20Protocol:
         self._heard_at = self._hi_at = self._ask_at = self._command_at = -math.inf
 
     def command(self, body: str) -> None:
-        if self.status.state is State.READY:
+        if self.status.state is ConnectionState.READY:
             self._commands.append(body)
         else:
             self._requests.events.append(Replied(body, NO_REPLY))
@@ -70,16 +78,16 @@ class D20Protocol:
     def stop(self) -> bytes:
         while self._commands:
             self._reply(NO_REPLY)
-        ready, self.status = self.status.state is State.READY, CONNECTING
+        ready, self.status = self.status.state is ConnectionState.READY, CONNECTING
         return encode(f"CANCEL {self._token}") if ready and self._token else b""
 
     def hear(self, data: bytes, now: float) -> None:
         for message in filter(None, map(protocol.parse, self._framer.feed(data))):
             self._heard_at = now
-            if isinstance(message, Hello):
+            if isinstance(message, HelloMessage):
                 self.status = _greeted(message)
                 self._hi_at = now + HEARTBEAT_EVERY_S
-            elif self.status.state is State.READY:
+            elif self.status.state is ConnectionState.READY:
                 self._act_on(message)
         if now - self._heard_at >= SILENCE_S:
             self.status = SILENT
@@ -89,26 +97,28 @@ class D20Protocol:
         if now >= self._hi_at:
             bodies.append("HI")
             self._hi_at = now + HI_EVERY_S
-            if self._cancelled and self.status.state is State.READY:  # again, in case the first was lost
+            if (
+                self._cancelled and self.status.state is ConnectionState.READY
+            ):  # again, in case the first was lost
                 bodies.append(f"CANCEL {self._cancelled}")
                 self._cancelled = ""
-        if self.status.state is State.READY:
+        if self.status.state is ConnectionState.READY:
             bodies += self._asking(now) + self._commanding(now)
         return b"".join(map(encode, bodies))
 
-    def _act_on(self, message: Roll | OnEdge | Ok | Err) -> None:
+    def _act_on(self, message: RollMessage | OnEdgeMessage | OkMessage | ErrMessage) -> None:
         request = self._requests.open if self._throw == self._requests.throw else None
         match message:
-            case Roll(protocol.UNASKED, sides, value):
+            case RollMessage(protocol.UNASKED, sides, value):
                 self._requests.thrown(None, sides, value)
-            case Roll(self._token, sides, value) if request and sides in (request.sides, FACES):
+            case RollMessage(self._token, sides, value) if request and sides in (request.sides, FACES):
                 self._token = ""
                 self._requests.thrown(self._throw, sides, value)
-            case OnEdge(self._token) if request:
+            case OnEdgeMessage(self._token) if request:
                 self._requests.report(RollAgain(request, "Roll again: the die landed on an edge."))
-            case Ok(command) if self._tries and command == self._commands[0]:
+            case OkMessage(command) if self._tries and command == self._commands[0]:
                 self._reply("")
-            case Err(reason) if self._tries:
+            case ErrMessage(reason) if self._tries:
                 face = reason.removeprefix("untaught-")
                 if face != reason and face.isdecimal():
                     self._reply(f"The die has not been taught face {face}.", int(face))
@@ -143,11 +153,11 @@ class D20Protocol:
         self._requests.events.append(Replied(self._commands.popleft(), problem, untaught_face))
 
 
-def _greeted(hello: Hello) -> Status:
+def _greeted(hello: HelloMessage) -> Status:
     if hello.version == protocol.VERSION:
-        return Status(State.READY, "The die is ready.", name=hello.name)
+        return Status(ConnectionState.READY, "The die is ready.", name=hello.name)
     return Status(
-        State.REFUSED,
+        ConnectionState.REFUSED,
         f"The die “{hello.name}” speaks protocol version {hello.version}, "
         f"and this program speaks version {protocol.VERSION}.",
         "Update the program, or flash the d20 sketch that came with it.",

@@ -5,24 +5,24 @@ from typing import TypeAlias
 
 
 @dataclass(frozen=True, eq=False)
-class Request:
+class RollRequest:
     """One roll that was asked for. It equals only itself."""
 
     sides: int
 
 
 @dataclass(frozen=True)
-class Rolled:
+class DieRolled:
     sides: int
     value: int
-    request: Request | None = None  # None for a roll that nobody asked for: show it, never apply it
+    request: RollRequest | None = None  # None for a roll that nobody asked for: show it, never apply it
 
 
 @dataclass(frozen=True)
 class RollAgain:
     """A throw that settled nothing. The request stays open."""
 
-    request: Request
+    request: RollRequest
     reason: str
 
 
@@ -35,4 +35,4 @@ class Replied:
     untaught_face: int | None = None  # the face to teach before the die can read faces
 
 
-Event: TypeAlias = Rolled | RollAgain | Replied
+Event: TypeAlias = DieRolled | RollAgain | Replied

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from firmware_bridge.pairing import TextPattern
-from firmware_bridge.plain_text import Line, face_in, shape_of
+from firmware_bridge.plain_text import PrintedLine, face_in, shape_of
 
 DIFFERENT_ROLLS_NEEDED = 3
 LONGEST_FRAME_S = 2.0
@@ -15,7 +15,7 @@ LONGEST_FRAME_S = 2.0
 class Example:
     """All that the die printed for one roll, and the face that the player says it showed."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[PrintedLine, ...]
     face: int
 
 
@@ -55,7 +55,7 @@ def _guesses(example: Example, sides: int) -> Iterator[TextPattern]:
                 yield TextPattern(shape, place, sides, first_face)
 
 
-def _matching(pattern: TextPattern, example: Example) -> list[Line]:
+def _matching(pattern: TextPattern, example: Example) -> list[PrintedLine]:
     return [line for line in example.lines if face_in(line.text, pattern) is not None]
 
 
@@ -64,6 +64,6 @@ def _last_face(pattern: TextPattern, example: Example) -> int | None:
     return next((face for face in faces if face is not None), None)
 
 
-def _longest_pause(lines: Sequence[Line]) -> float:
+def _longest_pause(lines: Sequence[PrintedLine]) -> float:
     pauses = (later.at - earlier.at for earlier, later in pairwise(lines))
     return max((pause for pause in pauses if pause < LONGEST_FRAME_S), default=0.0)

@@ -4,15 +4,15 @@ from collections import deque
 from typing import Self
 
 from firmware_bridge.learning import Example, explanations, learn
-from firmware_bridge.link import Link
+from firmware_bridge.link import SerialLink
 from firmware_bridge.pairing import PairedDie, Port, check_sides
-from firmware_bridge.plain_text import LISTENING, Line, Lines
-from firmware_bridge.status import State, Status
+from firmware_bridge.plain_text import LISTENING, LineSplitter, PrintedLine
+from firmware_bridge.status import ConnectionState, Status
 
 HOBBY_BAUD = 9600
 MAX_LINES_A_ROLL = 200
 
-GARBLED = Status(State.CONNECTING, "The die’s text is garbled.", "Try another speed.")
+GARBLED = Status(ConnectionState.CONNECTING, "The die’s text is garbled.", "Try another speed.")
 
 
 class Lesson:
@@ -22,8 +22,8 @@ class Lesson:
         check_sides(sides)
         self._port, self._baud, self._sides = port, baud, sides
         self._examples: list[Example] = []
-        self._listener = Listener()
-        self._link = Link(port, baud, self._listener)
+        self._listener = ListeningProtocol()
+        self._link = SerialLink(port, baud, self._listener)
         self._link.start()
 
     @property
@@ -71,16 +71,16 @@ class Lesson:
         self.close()
 
 
-class Listener:
+class ListeningProtocol:
     """A protocol that only keeps the latest lines."""
 
     def __init__(self) -> None:
-        self.lines: deque[Line] = deque(maxlen=MAX_LINES_A_ROLL)
+        self.lines: deque[PrintedLine] = deque(maxlen=MAX_LINES_A_ROLL)
         self.start(0.0)
 
     def start(self, now: float) -> None:
         self.status = LISTENING
-        self._cutter = Lines(pause_ends_line=True)
+        self._cutter = LineSplitter(pause_ends_line=True)
 
     def hear(self, data: bytes, now: float) -> None:
         if lines := self._cutter.feed(data, now):

@@ -13,7 +13,7 @@ from firmware_bridge import status
 from firmware_bridge.die_protocol import DieProtocol
 from firmware_bridge.pairing import Port
 from firmware_bridge.ports import ListPorts, certain_match, list_ports, lookalikes
-from firmware_bridge.status import State
+from firmware_bridge.status import ConnectionState
 
 READ_WAIT_S = 0.05
 WRITE_WAIT_S = 1.0
@@ -34,7 +34,7 @@ def open_serial(device: str, baud: int) -> serial.Serial:
 
 
 @dataclass(frozen=True)
-class Machine:
+class HostSystem:
     """All that a link needs from the computer, so that tests can run hours of faults in a second."""
 
     ports: ListPorts = list_ports
@@ -42,13 +42,15 @@ class Machine:
     now: Callable[[], float] = time.monotonic
 
 
-class Link:
+class SerialLink:
     """Hold `lock` to touch the protocol. It is never held while waiting for the port."""
 
-    def __init__(self, port: Port, baud: int, protocol: DieProtocol, machine: Machine | None = None) -> None:
+    def __init__(
+        self, port: Port, baud: int, protocol: DieProtocol, machine: HostSystem | None = None
+    ) -> None:
         self.lock = threading.RLock()
         self.status = status.CONNECTING
-        self._port, self._baud, self._protocol, self._machine = port, baud, protocol, machine or Machine()
+        self._port, self._baud, self._protocol, self._machine = port, baud, protocol, machine or HostSystem()
         self._serial: serial.Serial | None = None
         self._woken = False
         self._closing = threading.Event()
@@ -92,9 +94,12 @@ class Link:
         with self.lock:
             self._protocol.hear(data, self._machine.now())
             # Reopening a silent port is no news, and the cure should stay on show.
-            if not (self.status.state is State.SILENT and self._protocol.status.state is State.CONNECTING):
+            if not (
+                self.status.state is ConnectionState.SILENT
+                and self._protocol.status.state is ConnectionState.CONNECTING
+            ):
                 self.status = self._protocol.status
-        if self._protocol.status.state is State.SILENT:
+        if self._protocol.status.state is ConnectionState.SILENT:
             self._disconnect()
         return self._serial is not None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from firmware_bridge.pairing import TextPattern
 from firmware_bridge.requests import Requests
-from firmware_bridge.status import State, Status
+from firmware_bridge.status import ConnectionState, Status
 
 MAX_LINE_BYTES = 200
 PAUSE_ENDS_LINE_S = 0.25
@@ -15,20 +15,20 @@ START_QUIET_S = 3.0
 LONGEST_START_S = 20.0
 LONGEST_ANIMATION_S = 5.0
 
-STARTING = Status(State.CONNECTING, "The die is starting.", "Leave it alone for a few seconds.")
-LISTENING = Status(State.READY, "The die is ready.", name="hobby die")
+STARTING = Status(ConnectionState.CONNECTING, "The die is starting.", "Leave it alone for a few seconds.")
+LISTENING = Status(ConnectionState.READY, "The die is ready.", name="hobby die")
 
 _NUMBER = re.compile("[0-9]+")
 
 
 @dataclass(frozen=True)
-class Line:
+class PrintedLine:
     text: str
     at: float  # when its last byte came
     newline: bool
 
 
-class Lines:
+class LineSplitter:
     """Cuts bytes into lines. One that is too long is dropped whole, never cut short."""
 
     def __init__(self, *, pause_ends_line: bool) -> None:
@@ -36,7 +36,7 @@ class Lines:
         self.unfinished = b""
         self._last_at = -math.inf
 
-    def feed(self, data: bytes, now: float) -> list[Line]:
+    def feed(self, data: bytes, now: float) -> list[PrintedLine]:
         if data:
             *whole, rest = re.split(rb"[\r\n]", self.unfinished + data)
             self.unfinished, self._last_at = rest[: MAX_LINE_BYTES + 1], now
@@ -45,7 +45,7 @@ class Lines:
         else:
             return []
         texts = (line.decode(errors="replace").split() for line in whole if len(line) <= MAX_LINE_BYTES)
-        return [Line(" ".join(words), self._last_at, newline=bool(data)) for words in texts if words]
+        return [PrintedLine(" ".join(words), self._last_at, newline=bool(data)) for words in texts if words]
 
 
 def shape_of(text: str) -> str:
@@ -79,7 +79,7 @@ class TextProtocol:
 
     def start(self, now: float) -> None:
         self.status = STARTING
-        self._lines = Lines(pause_ends_line=not self._pattern.newline)
+        self._lines = LineSplitter(pause_ends_line=not self._pattern.newline)
         self._opened_at, self._ready_at = now, now + START_QUIET_S
         self._output_began = self._latest = _Seen(-math.inf, self._requests.throw)
         self._result: _Seen | None = None

@@ -13,34 +13,34 @@ _LINE = re.compile(rb"\$([ -#%-~]{1,57})\*([0-9A-F]{4})\r?\n")
 
 
 @dataclass(frozen=True)
-class Hello:
+class HelloMessage:
     version: str
     name: str
 
 
 @dataclass(frozen=True)
-class Roll:
+class RollMessage:
     token: str
     sides: int
     value: int
 
 
 @dataclass(frozen=True)
-class OnEdge:
+class OnEdgeMessage:
     token: str
 
 
 @dataclass(frozen=True)
-class Ok:
+class OkMessage:
     command: str
 
 
 @dataclass(frozen=True)
-class Err:
+class ErrMessage:
     reason: str
 
 
-Message: TypeAlias = Hello | Roll | OnEdge | Ok | Err
+Message: TypeAlias = HelloMessage | RollMessage | OnEdgeMessage | OkMessage | ErrMessage
 
 
 def encode(body: str) -> bytes:
@@ -71,13 +71,15 @@ def parse(body: str) -> Message | None:
     """None for anything that a version 1 die would not say."""
     match body.split():
         case ["HELLO", version, *name]:
-            return Hello(version, " ".join(name))
+            return HelloMessage(version, " ".join(name))
         case ["ROLL", token, sides, value] if sides.isdecimal() and value.isdecimal():
-            return Roll(token.upper(), int(sides), int(value)) if 1 <= int(value) <= int(sides) else None
+            return (
+                RollMessage(token.upper(), int(sides), int(value)) if 1 <= int(value) <= int(sides) else None
+            )
         case ["COCKED", token]:
-            return OnEdge(token.upper())
+            return OnEdgeMessage(token.upper())
         case ["OK", *command]:
-            return Ok(" ".join(command))
+            return OkMessage(" ".join(command))
         case ["ERR", *reason]:
-            return Err(" ".join(reason))
+            return ErrMessage(" ".join(reason))
     return None

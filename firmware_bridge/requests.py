@@ -1,6 +1,6 @@
 """The open request, and the fair way to answer it with a die of another size."""
 
-from firmware_bridge.events import Event, Request, RollAgain, Rolled
+from firmware_bridge.events import DieRolled, Event, RollAgain, RollRequest
 from firmware_bridge.pairing import check_sides
 
 MAX_WAITING_EVENTS = 256
@@ -8,16 +8,16 @@ MAX_WAITING_EVENTS = 256
 
 class Requests:
     def __init__(self) -> None:
-        self.open: Request | None = None
+        self.open: RollRequest | None = None
         self.events: list[Event] = []
         # Changes whenever a fresh throw is wanted, so that an earlier one cannot be taken for it.
         self.throw = 0
         self._outcome, self._outcomes = 0, 1  # the throws so far, as one of so many equally likely
 
-    def ask(self, sides: int) -> Request:
+    def ask(self, sides: int) -> RollRequest:
         check_sides(sides)
         self.cancel()
-        self.open = Request(sides)
+        self.open = RollRequest(sides)
         return self.open
 
     def cancel(self) -> None:
@@ -29,7 +29,7 @@ class Requests:
         """A die of `sides` showed `face`, in a throw that began while `throw` was wanted."""
         request = self.open
         if request is None or throw != self.throw:
-            self.report(Rolled(sides, face))
+            self.report(DieRolled(sides, face))
             return
         self.throw += 1
         self._outcome, self._outcomes = self._outcome * sides + face - 1, self._outcomes * sides
@@ -40,7 +40,7 @@ class Requests:
             self._outcome, self._outcomes = 0, 1
             self.report(RollAgain(request, f"Roll again: {face} has no fair match on a d{request.sides}."))
         else:
-            self.events.append(Rolled(request.sides, self._outcome % request.sides + 1, request))
+            self.events.append(DieRolled(request.sides, self._outcome % request.sides + 1, request))
             self.cancel()
 
     def report(self, event: Event) -> None:

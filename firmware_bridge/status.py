@@ -13,7 +13,7 @@ WINDOWS_NOT_FOUND, WINDOWS_IN_USE, WINDOWS_NOT_FUNCTIONING = (2, 3), (5, 32), 31
 BRLTTY_CURE = "If its port appears and vanishes, brltty has claimed it: remove that, unless you use Braille."
 
 
-class State(StrEnum):
+class ConnectionState(StrEnum):
     CONNECTING = "connecting"
     READY = "ready"
     MISSING = "missing"  # unplugged, or no such port
@@ -25,16 +25,16 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Status:
-    state: State
+    state: ConnectionState
     cause: str
     cure: str = ""
     name: str = ""  # what a ready die calls itself
     candidates: tuple[Port, ...] = ()  # when unsure: pair again with the one that the user picks
 
 
-CONNECTING = Status(State.CONNECTING, "Connecting to the die.")
+CONNECTING = Status(ConnectionState.CONNECTING, "Connecting to the die.")
 SILENT = Status(
-    State.SILENT,
+    ConnectionState.SILENT,
     "The port opens, but no die answers.",
     "Flash the d20 sketch or, if the die prints plain text, teach it as a hobby die. "
     "Close any serial monitor.",
@@ -45,12 +45,12 @@ def missing(port: Port) -> Status:
     cure = "Plug it in, with a cable that carries data."
     if sys.platform == "linux" and port.vendor_id == CH340_VENDOR:
         cure += f" {BRLTTY_CURE}"
-    return Status(State.MISSING, f"There is no die at {port.device}.", cure)
+    return Status(ConnectionState.MISSING, f"There is no die at {port.device}.", cure)
 
 
 def unsure(candidates: tuple[Port, ...]) -> Status:
     return Status(
-        State.UNSURE,
+        ConnectionState.UNSURE,
         "A board like the die is plugged in, but it has no serial number of its own to tell it by.",
         "Say which port is the die, or move it back to the USB socket where it was paired.",
         candidates=candidates,
@@ -59,7 +59,7 @@ def unsure(candidates: tuple[Port, ...]) -> Status:
 
 def denied(device: str) -> Status:
     return Status(
-        State.BLOCKED,
+        ConnectionState.BLOCKED,
         f"You have no permission to open {device}.",
         "Run “sudo usermod -aG dialout $USER” (on Arch, uucp for dialout), then log out and in again.",
     )
@@ -74,7 +74,7 @@ def unopened(port: Port, error: Exception) -> Status:
         return denied(port.device)
     if code in (errno.EBUSY, errno.EAGAIN) or windows_code in WINDOWS_IN_USE:
         return Status(
-            State.BLOCKED,
+            ConnectionState.BLOCKED,
             f"Another program is using {port.device}.",
             "Close the Arduino IDE’s serial monitor, any slicer and any other copy of this app. "
             "On Linux, ModemManager lets go after about half a minute.",
@@ -83,12 +83,12 @@ def unopened(port: Port, error: Exception) -> Status:
         return missing(port)
     if windows_code == WINDOWS_NOT_FUNCTIONING:
         return Status(
-            State.MISSING,
+            ConnectionState.MISSING,
             f"Windows says that the device at {port.device} is not functioning.",
             "Unplug it and plug it in again. Some CH340 clones work only with an older driver than 3.8.",
         )
     return Status(
-        State.MISSING,
+        ConnectionState.MISSING,
         f"{port.device} does not work as a serial port ({error}).",
         "Check the port’s name, or unplug the die and plug it in again.",
     )

@@ -7,7 +7,17 @@ from dataclasses import asdict
 import click
 
 from companion.cli.terminal import say
-from firmware_bridge import Die, PairedDie, Port, RollAgain, Rolled, State, Status, list_ports, port_named
+from firmware_bridge import (
+    ConnectionState,
+    Die,
+    DieRolled,
+    PairedDie,
+    Port,
+    RollAgain,
+    Status,
+    list_ports,
+    port_named,
+)
 from firmware_bridge.pairing import MAX_SIDES
 
 FIRST_SIGHT_S = 3.0
@@ -51,7 +61,7 @@ class _Roller:
 
     def __init__(self, die: Die) -> None:
         self._die = die
-        self._shown = die.status if die.status.state is State.CONNECTING else None
+        self._shown = die.status if die.status.state is ConnectionState.CONNECTING else None
         self._give_up_at: float | None = time.monotonic() + FIRST_SIGHT_S
 
     def roll(self, sides: int) -> int:
@@ -59,10 +69,10 @@ class _Roller:
         while True:
             events = self._die.events(LOOK_EVERY_S)
             for event in events:
-                if isinstance(event, Rolled) and event.request is request:
+                if isinstance(event, DieRolled) and event.request is request:
                     self._give_up_at = None
                     return event.value
-                if isinstance(event, Rolled):
+                if isinstance(event, DieRolled):
                     say(f"Not counted: a {event.value} that nobody asked for.", err=True)
                 elif isinstance(event, RollAgain):
                     say(event.reason, err=True)
@@ -70,14 +80,14 @@ class _Roller:
 
     def _follow(self, status: Status) -> None:
         words = f"{status.cause} {status.cure}".strip()
-        if status.state is State.REFUSED:
+        if status.state is ConnectionState.REFUSED:
             raise click.ClickException(words)
-        if status.state is State.MISSING and self._give_up_at is not None:
+        if status.state is ConnectionState.MISSING and self._give_up_at is not None:
             # A port that was never there is more likely mistyped than unplugged.
             if time.monotonic() > self._give_up_at:
                 raise click.ClickException(f"{words} `companion dice` lists the ports.")
             return
-        if status.state is not State.CONNECTING:
+        if status.state is not ConnectionState.CONNECTING:
             self._give_up_at = None
         if status != self._shown:
             self._shown = status

@@ -55,7 +55,7 @@ class Level(Enum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     level: Level
     what: str
     cure: str = ""
@@ -111,21 +111,21 @@ def _examine() -> tuple[int, str]:
     return problems, "".join(lines)
 
 
-def display() -> Iterator[Finding]:
+def display() -> Iterator[CheckResult]:
     if sys.platform != "linux":
-        yield Finding(Level.OK, "The system’s own desktop.")
+        yield CheckResult(Level.OK, "The system’s own desktop.")
         return
     if missing := [f"lib{name.lower()}1" for name in ("GL", "EGL") if not find_library(name)]:
-        yield Finding(
+        yield CheckResult(
             Level.PROBLEM, "OpenGL is not installed.", f"Run “sudo apt install {' '.join(missing)}”."
         )
     x11, wayland = os.environ.get("DISPLAY"), os.environ.get("WAYLAND_DISPLAY")
     if wayland and Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland).exists():
-        yield Finding(Level.OK, f"Wayland display {wayland}.")
+        yield CheckResult(Level.OK, f"Wayland display {wayland}.")
     elif x11 and _x11_answers(x11):
-        yield Finding(Level.OK, f"X display {x11}.")
+        yield CheckResult(Level.OK, f"X display {x11}.")
     else:
-        yield Finding(
+        yield CheckResult(
             Level.PROBLEM,
             f"The display {x11 or wayland} does not answer." if x11 or wayland else "There is no display.",
             "Start the app from the desktop, or run “companion serve” and play in a tablet’s browser.",
@@ -143,71 +143,73 @@ def _x11_answers(name: str) -> bool:
     return bool(connection)
 
 
-def cameras() -> Iterator[Finding]:
+def cameras() -> Iterator[CheckResult]:
     if not cv2.videoio_registry.hasBackend(BACKEND):
-        yield Finding(Level.PROBLEM, "This build of OpenCV cannot open webcams.", OPENCV_CURE)
+        yield CheckResult(Level.PROBLEM, "This build of OpenCV cannot open webcams.", OPENCV_CURE)
         return
     # A camera that is closed to us is listed like any other, but has a cure of its own.
     barred = [str(device) for device in sorted(DEVICES.glob("video*")) if not _may_open(str(device))]
     if barred:
-        yield Finding(Level.PROBLEM, f"You have no permission to open {', '.join(barred)}.", VIDEO_GROUP_CURE)
+        yield CheckResult(
+            Level.PROBLEM, f"You have no permission to open {', '.join(barred)}.", VIDEO_GROUP_CURE
+        )
     found = [camera for camera in list_cameras() if camera.path not in barred]
     yield from map(_tried, found)
     if not found and not barred:
-        yield Finding(
+        yield CheckResult(
             Level.NOTE,
             "No camera was found. The virtual table and a phone’s stream need none.",
             f"Plug a webcam in, and {PERMISSION_CURE}.",
         )
     if on_a_pi():
-        yield Finding(Level.NOTE, PI_MODULE_CURE)
+        yield CheckResult(Level.NOTE, PI_MODULE_CURE)
 
 
-def _tried(camera: Camera) -> Finding:
+def _tried(camera: Camera) -> CheckResult:
     webcam, frame = Webcam(camera.name), None
     webcam.locks_focus = False
     # Through a LiveSource, which gives up on a driver that never answers.
     with suppress(SourceError), closing(LiveSource(webcam)) as source:
         frame = source.read()
     if frame is None:
-        return Finding(Level.PROBLEM, f"{camera.name} gives no picture.", Webcam.cure)
+        return CheckResult(Level.PROBLEM, f"{camera.name} gives no picture.", Webcam.cure)
     width, height = frame.size_px
     if height < LEAST_PICTURE_HEIGHT:
-        return Finding(
+        return CheckResult(
             Level.NOTE,
             f"{camera.name} gives only {width}x{height}.",
             "Plug it straight into the computer, or print larger markers.",
         )
-    return Finding(Level.OK, f"{camera.name} gives {width}x{height}.")
+    return CheckResult(Level.OK, f"{camera.name} gives {width}x{height}.")
 
 
-def serial_ports() -> Iterator[Finding]:
+def serial_ports() -> Iterator[CheckResult]:
     ports = [port for port in list_ports() if port.vendor_id is not None]
     for port in ports:
         if sys.platform == "win32" or _may_open(port.device):
-            yield Finding(Level.OK, describe(port))
+            yield CheckResult(Level.OK, describe(port))
         else:
             status = denied(port.device)
-            yield Finding(Level.PROBLEM, status.cause, status.cure)
+            yield CheckResult(Level.PROBLEM, status.cause, status.cure)
     if not ports:
         cure = "If you have one, plug it in with a cable that carries data."
         if sys.platform == "linux":
             cure += f"\n{BRLTTY_CURE}"
-        yield Finding(Level.NOTE, "No USB serial port was found. Only a USB die needs one.", cure)
+        yield CheckResult(Level.NOTE, "No USB serial port was found. Only a USB die needs one.", cure)
 
 
 def _may_open(device: str) -> bool:
     return os.access(device, os.R_OK | os.W_OK)
 
 
-def data_folder() -> Iterator[Finding]:
+def data_folder() -> Iterator[CheckResult]:
     folder = DataFolder.default()
     try:
         folder.prepare()
     except FileProblem as problem:
-        yield Finding(Level.PROBLEM, str(problem))
+        yield CheckResult(Level.PROBLEM, str(problem))
         return
-    yield Finding(Level.OK, f"{folder.root} can be written to.")
+    yield CheckResult(Level.OK, f"{folder.root} can be written to.")
     loaders: dict[Path, Callable[[Path], object]] = {
         folder.table: load_table,
         **{folder.roster(game): partial(load_roster, spec=spec) for game, spec in rosters()},
@@ -222,11 +224,11 @@ def data_folder() -> Iterator[Finding]:
             if exists(path):
                 load(path)
                 doubts = unit_doubts(path) if path == folder.table else []
-                yield from (Finding(Level.NOTE, doubt) for doubt in doubts)
+                yield from (CheckResult(Level.NOTE, doubt) for doubt in doubts)
                 if not doubts:
-                    yield Finding(Level.OK, f"{path.relative_to(folder.root)} is sound.")
+                    yield CheckResult(Level.OK, f"{path.relative_to(folder.root)} is sound.")
         except FileProblem as problem:
-            yield Finding(Level.PROBLEM, str(problem))
+            yield CheckResult(Level.PROBLEM, str(problem))
 
 
 def _check_settings(path: Path) -> None:

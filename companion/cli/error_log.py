@@ -17,7 +17,7 @@ MOST_BYTES = 250_000  # and as much again in the log before it
 MOST_ENTRY_CHARACTERS = 20_000
 
 
-class ErrorLog(RotatingFileHandler):
+class ErrorLogFile(RotatingFileHandler):
     """Writes each error once, however often it happens. The file is made by the first."""
 
     def __init__(self, path: Path) -> None:

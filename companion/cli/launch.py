@@ -12,7 +12,7 @@ import click
 import filelock
 import segno
 
-from companion.cli.error_log import ErrorLog
+from companion.cli.error_log import ErrorLogFile
 from companion.cli.terminal import say
 from companion.link.addresses import LOOPBACK, Address
 from companion.storage.errors import FileProblem
@@ -28,7 +28,7 @@ NO_DISPLAY = "There is no display, so the app is in the browser instead."
 def launch(camera: str | None, table: Path | None, serve_at: Address | None = None) -> None:
     _check(camera, table)
     folder = DataFolder.default()
-    log = ErrorLog(folder.log)
+    log = ErrorLogFile(folder.log)
     with _only_copy(folder), log.listening(), _stop_signals() as told_to_stop:
         try:
             _run(folder, camera, table, serve_at, log, told_to_stop)
@@ -46,7 +46,7 @@ def _run(
     camera: str | None,
     table: Path | None,
     serve_at: Address | None,
-    log: ErrorLog,
+    log: ErrorLogFile,
     told_to_stop: Callable[[], bool],
 ) -> None:
     seen = _open_window()

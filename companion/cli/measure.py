@@ -16,7 +16,7 @@ from calibration.diagnosis import flipped
 from companion.cli.measure_input import open_input
 from companion.cli.measure_picture import check_picture_path, save_picture
 from companion.cli.measure_report import as_json, as_text, skipped_in_words
-from companion.cli.measurement import Measurement, RangeFinder
+from companion.cli.measurement import MeasuredFrame, RangeFinder
 from companion.cli.terminal import say
 from companion.geometry.lengths import Units
 from companion.geometry.table import Table
@@ -89,7 +89,7 @@ def command(
         save_picture(picture, last, units)
 
 
-def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iterator[Measurement]:
+def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iterator[MeasuredFrame]:
     tracker, finder = Tracker(table), RangeFinder(table)
     number = -1
     for frame in _frames(source):
@@ -103,7 +103,7 @@ def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iter
         snapshot = tracker.step(frame)
         if tracker.view.mirrored:
             frame = replace(frame, pixels=flipped(frame.pixels))
-        yield Measurement(number, frame, snapshot, tracker.view.camera, *finder.find(snapshot))
+        yield MeasuredFrame(number, frame, snapshot, tracker.view.camera, *finder.find(snapshot))
 
 
 def _frames(source: FrameSource) -> Iterator[Frame]:
@@ -126,7 +126,7 @@ def _frames(source: FrameSource) -> Iterator[Frame]:
         yield frame
 
 
-def _print_json(measurements: Iterator[Measurement], live: bool) -> Measurement | None:
+def _print_json(measurements: Iterator[MeasuredFrame], live: bool) -> MeasuredFrame | None:
     last, waiting = None, []
     with suppress(KeyboardInterrupt):
         for last in measurements:
@@ -138,7 +138,7 @@ def _print_json(measurements: Iterator[Measurement], live: bool) -> Measurement 
     return last
 
 
-def _follow(measurements: Iterator[Measurement], units: Units) -> Measurement | None:
+def _follow(measurements: Iterator[MeasuredFrame], units: Units) -> MeasuredFrame | None:
     """On a terminal, shows the ranges as they change."""
     last = None
     with (

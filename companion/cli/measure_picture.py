@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from calibration import Camera
 from companion.cli.measure_report import gap_in_words, ruling_in_words
-from companion.cli.measurement import Measurement, Range
+from companion.cli.measurement import MeasuredFrame, Range
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
@@ -43,10 +43,10 @@ def check_picture_path(path: Path, source: str) -> None:
             raise click.ClickException(f"{path} is the photo being measured. Give the drawing another name.")
 
 
-def save_picture(path: Path, measurement: Measurement, units: Units) -> None:
+def save_picture(path: Path, measurement: MeasuredFrame, units: Units) -> None:
     if measurement.camera is None:
         raise click.ClickException(f"{path} was not written: the last frame shows too few anchors.")
-    sheet = _Sheet(Image.fromarray(measurement.frame.pixels[..., ::-1]), measurement.camera)
+    sheet = _AnnotatedPicture(Image.fromarray(measurement.frame.pixels[..., ::-1]), measurement.camera)
     ranges = _nearest(measurement.ranges, NEIGHBOURS if len(measurement.figures) <= CROWD else 1)
     tapes = [each.a.placed.nearest_points(each.b.placed) for each in ranges]
     for each, (start, end) in zip(ranges, tapes, strict=True):
@@ -105,7 +105,7 @@ def _font(name: str) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(fonts.font_file(name), LABEL_PX, layout_engine=ImageFont.Layout.BASIC)
 
 
-class _Sheet:
+class _AnnotatedPicture:
     def __init__(self, photo: Image.Image, camera: Camera) -> None:
         self._camera, self._zoom = camera, DRAWN_PX / max(photo.size)
         self._image = photo.resize((round(photo.width * self._zoom), round(photo.height * self._zoom)))

@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from companion.cli.measurement import DECIMALS, RULE_ON_GAP, Figure, Measurement, Range
+from companion.cli.measurement import DECIMALS, RULE_ON_GAP, MeasuredFigure, MeasuredFrame, Range
 from companion.cli.terminal import cell
 from companion.games.view import Tone
 from companion.geometry.gaps import Gap
@@ -15,7 +15,7 @@ from companion.tracking.frames import Skipped
 TONE_STYLES = {Tone.BAD: "bold red", Tone.WARNING: "yellow", Tone.GOOD: "green"}
 
 
-def as_json(measurement: Measurement) -> dict[str, object]:
+def as_json(measurement: MeasuredFrame) -> dict[str, object]:
     return {
         "frame": measurement.number,
         "figures": [_figure_json(figure) for figure in measurement.figures],
@@ -42,7 +42,7 @@ def as_json(measurement: Measurement) -> dict[str, object]:
     }
 
 
-def _figure_json(figure: Figure) -> dict[str, object]:
+def _figure_json(figure: MeasuredFigure) -> dict[str, object]:
     centre, reading = figure.placed.pose, figure.reading
     return {
         "marker": figure.shape.marker,
@@ -74,7 +74,7 @@ def ruling_in_words(each: Range) -> str:
     return words + ", close call" * each.ruling.close_call
 
 
-def as_text(measurement: Measurement, units: Units) -> RenderableType:
+def as_text(measurement: MeasuredFrame, units: Units) -> RenderableType:
     snapshot, figures = measurement.snapshot, measurement.figures
     parts: list[RenderableType] = [_range_table(measurement.ranges, units)] if measurement.ranges else []
     if measurement.surveyed:

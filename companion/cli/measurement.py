@@ -18,7 +18,7 @@ RULE_ON_GAP = next(game.rule_on_gap for game in GAMES.values() if game.rule_on_g
 
 
 @dataclass(frozen=True)
-class Figure:
+class MeasuredFigure:
     name: str
     shape: Shape
     reading: Reading
@@ -30,19 +30,19 @@ class Figure:
 
 @dataclass(frozen=True)
 class Range:
-    a: Figure
-    b: Figure
+    a: MeasuredFigure
+    b: MeasuredFigure
     gap: Gap
     ruling: GapRuling
 
 
 @dataclass(frozen=True)
-class Measurement:
+class MeasuredFrame:
     number: int
     frame: Frame
     snapshot: TableSnapshot
     camera: Camera | None
-    figures: list[Figure]
+    figures: list[MeasuredFigure]
     ranges: list[Range]
     absent: list[str]  # the names of listed figures that have not been seen
 
@@ -56,12 +56,12 @@ class RangeFinder:
 
     def __init__(self, table: Table) -> None:
         self._toys = table.toys
-        self._figures: dict[str, Figure] = {}
+        self._figures: dict[str, MeasuredFigure] = {}
         self._ranges: dict[tuple[str, str], Range] = {}
 
-    def find(self, snapshot: TableSnapshot) -> tuple[list[Figure], list[Range], list[str]]:
+    def find(self, snapshot: TableSnapshot) -> tuple[list[MeasuredFigure], list[Range], list[str]]:
         figures = {
-            toy.id: Figure(toy.name, shape, snapshot.readings[shape.marker])
+            toy.id: MeasuredFigure(toy.name, shape, snapshot.readings[shape.marker])
             for toy in self._toys
             if (shape := _shape_shown(toy, snapshot.readings))
         }
@@ -88,7 +88,7 @@ def _shape_shown(toy: Toy, readings: Mapping[int, Reading]) -> Shape | None:
     return max((shape for shape in toy.shapes if shape.marker in readings), key=likelihood, default=None)
 
 
-def _range(snapshot: TableSnapshot, a: Figure, b: Figure) -> Range:
+def _range(snapshot: TableSnapshot, a: MeasuredFigure, b: MeasuredFigure) -> Range:
     exact = measure_gap(snapshot, a.shape, b.shape)
     # Rounded before it is ruled on, so that the ruling follows from the printed numbers.
     gap = Gap(round(exact.inches, DECIMALS), round(exact.uncertainty, DECIMALS))

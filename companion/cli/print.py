@@ -18,7 +18,7 @@ from companion.geometry.table import KIT_MARKER_SIZE, Table
 from companion.geometry.typed_lengths import bare_number, parse_length
 from companion.printing.kit import kit_pdf
 from companion.printing.mats import USUAL_GRID, check_cell, mat_pages
-from companion.printing.pages import bind
+from companion.printing.pages import make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.disk import write_atomically
@@ -150,4 +150,4 @@ def _mats_and_tokens(mats: list[Mat], tokens: tuple[str, ...], paper: Paper, cel
     check_cell(cell)
     pages = [page for mat in mats for page in mat_pages(mat, paper, cell)]
     pages += token_pages((token for kind in dict.fromkeys(tokens) for token in TOKENS[kind](cell)), paper)
-    return bind(pages, paper, "Tabletop Companion mats and tokens")
+    return make_pdf(pages, paper, "Tabletop Companion mats and tokens")

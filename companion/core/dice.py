@@ -13,13 +13,13 @@ from companion.storage.tray_file import DieKind
 NOTICE_S = 5.0
 UNPAIRED_ICON = "dice-d20-outline"
 LOOKS = {
-    bridge.State.CONNECTING: ("timer-sand", "Die connecting"),
-    bridge.State.READY: ("dice-d20", "Die ready"),
-    bridge.State.MISSING: ("power-plug-off-outline", "Die unplugged"),
-    bridge.State.UNSURE: ("help-circle-outline", "Which port is the die?"),
-    bridge.State.BLOCKED: ("lock-outline", "Die blocked"),
-    bridge.State.SILENT: ("alert-outline", "Die not answering"),
-    bridge.State.REFUSED: ("alert-outline", "Die not understood"),
+    bridge.ConnectionState.CONNECTING: ("timer-sand", "Die connecting"),
+    bridge.ConnectionState.READY: ("dice-d20", "Die ready"),
+    bridge.ConnectionState.MISSING: ("power-plug-off-outline", "Die unplugged"),
+    bridge.ConnectionState.UNSURE: ("help-circle-outline", "Which port is the die?"),
+    bridge.ConnectionState.BLOCKED: ("lock-outline", "Die blocked"),
+    bridge.ConnectionState.SILENT: ("alert-outline", "Die not answering"),
+    bridge.ConnectionState.REFUSED: ("alert-outline", "Die not understood"),
 }
 
 
@@ -53,7 +53,7 @@ class DiceDesk:
     @property
     def status(self) -> str:
         """Its condition or, once it is ready, what it waits for or has just done."""
-        if self._usb is None or self._usb.die.status.state is not bridge.State.READY:
+        if self._usb is None or self._usb.die.status.state is not bridge.ConnectionState.READY:
             return self.condition
         return self._notice or self.cue or self.condition
 
@@ -62,7 +62,7 @@ class DiceDesk:
         """Empty unless it is ready, and the match waits for its roll."""
         if not (self._usb and self._usb.request and self._asked):
             return ""
-        if self._usb.die.status.state is not bridge.State.READY:
+        if self._usb.die.status.state is not bridge.ConnectionState.READY:
             return ""
         pool = self._usb.pool
         if (count := self._asked[2].count) == 1:

@@ -10,10 +10,10 @@ from kivy.input import MotionEvent
 
 from companion.link.addresses import Address, hosts_for
 from companion.link.messages import Touched
-from companion.link.projection import TABLET_DEVICE, Projection
+from companion.link.offscreen import TABLET_DEVICE, OffscreenShell
 from companion.link.remote_input import RemoteInput
 from companion.link.server import Server
-from companion.link.tablet import Showing, Tablet
+from companion.link.tablet import ScreenState, Tablet
 from companion.ui.error_handler import catch_errors
 from companion.ui.shell import Shell
 from companion.ui.tablets import HELP_AFTER_S, ONLY_HERE, USUAL_CAUSES, LinkProblem, LinkStatus
@@ -38,7 +38,7 @@ class TabletLink:
         self._announce, self._advise = announce, advise
         self._files_here, self._clock = shell.services.files, shell.services.clock
         self._server: Server | None = None
-        self._projection: Projection | None = None
+        self._offscreen: OffscreenShell | None = None
         self._input: RemoteInput | None = None
         self._tablets: tuple[Tablet, ...] = ()
         self._last_used: Tablet | None = None
@@ -122,20 +122,20 @@ class TabletLink:
 
     def _project(self, *, newcomers: bool) -> None:
         screen_size = self._tablets[0].screen_size
-        if self._projection is None:
-            self._projection = Projection(self._shell, screen_size)
-            self._input = RemoteInput(self._projection)
-        elif self._projection.screen_size != screen_size:
-            self._projection.fit(screen_size)
-        self._projection.unread |= newcomers
-        if self._projection.unread and any(tablet.hungry for tablet in self._tablets):
+        if self._offscreen is None:
+            self._offscreen = OffscreenShell(self._shell, screen_size)
+            self._input = RemoteInput(self._offscreen)
+        elif self._offscreen.screen_size != screen_size:
+            self._offscreen.fit(screen_size)
+        self._offscreen.unread |= newcomers
+        if self._offscreen.unread and any(tablet.hungry for tablet in self._tablets):
             EventLoop.window.canvas.ask_update()
 
     def _give_back(self) -> None:
-        if self._projection and self._input:
+        if self._offscreen and self._input:
             self._input.keep_only(())
-            self._projection.give_back()
-        self._projection = self._input = None
+            self._offscreen.give_back()
+        self._offscreen = self._input = None
 
     def _play_input(self, server: Server, remote: RemoteInput) -> None:
         for _ in range(len(server.heard)):
@@ -155,14 +155,14 @@ class TabletLink:
 
     def _send_picture(self, *_: object) -> None:
         """Before the native window is drawn, which may wait for the display."""
-        if not (self._server and (projection := self._projection)):
+        if not (self._server and (offscreen := self._offscreen)):
             return
-        projection.draw()
-        if projection.unread and any(tablet.hungry for tablet in self._tablets):
-            self._server.show(Showing(projection.picture(), _fields(projection)), self._tablets)
+        offscreen.draw()
+        if offscreen.unread and any(tablet.hungry for tablet in self._tablets):
+            self._server.show(ScreenState(offscreen.picture(), _fields(offscreen)), self._tablets)
 
 
-def _fields(projection: Projection) -> list[dict[str, object]]:
+def _fields(offscreen: OffscreenShell) -> list[dict[str, object]]:
     return [
         {
             "id": field.uid,
@@ -174,8 +174,8 @@ def _fields(projection: Projection) -> list[dict[str, object]]:
             "focus": field.focus,
             "stays": not field.text_validate_unfocus,
         }
-        for field in projection.text_fields()
-        if (box := projection.visible_box(field))
+        for field in offscreen.text_fields()
+        if (box := offscreen.visible_box(field))
     ]
 
 

@@ -15,7 +15,7 @@ LEAST_SIDE_PX = 160
 Share = Annotated[float, Field(ge=-10, le=10)]  # of the picture, from its top left; a drag may leave it
 
 
-class Goodbye(IntEnum):
+class CloseCode(IntEnum):
     """WebSocket close codes."""
 
     NOT_PAIRED = 4001
@@ -48,7 +48,7 @@ class ScreenSize(_Message):
         return max(round(self.width * scale), LEAST_SIDE_PX), max(round(self.height * scale), LEAST_SIDE_PX)
 
 
-class Hello(_Message):
+class TabletHello(_Message):
     secret: str
     name: Annotated[str, Field(min_length=1, max_length=64)]  # random, and the same when it comes back
     screen_size: ScreenSize
@@ -73,8 +73,10 @@ class Receipt(_Message):
     kind: Literal["drawn", "beat"]
 
 
-Said: TypeAlias = ScreenSize | Touched | Typed | Receipt
-SAID: TypeAdapter[Said] = TypeAdapter(Annotated[Said, Field(discriminator="kind")])
+TabletMessage: TypeAlias = ScreenSize | Touched | Typed | Receipt
+TABLET_MESSAGE: TypeAdapter[TabletMessage] = TypeAdapter(
+    Annotated[TabletMessage, Field(discriminator="kind")]
+)
 
 
 def packed(kind: str, payload: bytes = b"", **heading: object) -> bytes:

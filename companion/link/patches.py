@@ -23,13 +23,13 @@ Pixels: TypeAlias = NDArray[np.uint32]  # RGBA
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Screenshot:
     pixels: Pixels  # top row first, and padded to whole tiles
     size: tuple[int, int]  # without the padding
 
 
 @dataclass(frozen=True)
-class Patch:
+class TilePatch:
     runs: list[int]  # in reading order: so many tiles to skip, so many to draw, and so on
     jpeg: bytes
     draft: bool
@@ -43,7 +43,7 @@ class Patcher:
     """Remembers what one tablet has been sent, so any number of pictures may be skipped between two calls."""
 
     def __init__(self) -> None:
-        self._last: Picture | None = None
+        self._last: Screenshot | None = None
         self._owed: Tiles = np.zeros(0, bool)
 
     @property
@@ -51,7 +51,7 @@ class Patcher:
         """Whether there will be more to send even if the picture stays as it is."""
         return bool(self._owed.any())
 
-    def patches(self, picture: Picture, now_s: float) -> list[Patch]:
+    def patches(self, picture: Screenshot, now_s: float) -> list[TilePatch]:
         if self._last is None or self._last.size != picture.size:
             changed = self._start_afresh(picture)
         else:
@@ -69,7 +69,7 @@ class Patcher:
         chosen = ((crisp, False), (draft, True))
         return [self._patch(picture, which, is_draft) for which, is_draft in chosen if which.any()]
 
-    def _start_afresh(self, picture: Picture) -> Tiles:
+    def _start_afresh(self, picture: Screenshot) -> Tiles:
         grid = _tiled(picture.pixels).shape[:2]
         self._sent = np.empty_like(picture.pixels)
         self._changed_s = np.full(grid, -np.inf)
@@ -77,7 +77,7 @@ class Patcher:
         self._owed = np.zeros(grid, bool)
         return np.ones(grid, bool)
 
-    def _beyond_noise(self, picture: Picture, among: Tiles) -> Tiles:
+    def _beyond_noise(self, picture: Screenshot, among: Tiles) -> Tiles:
         beyond = among.copy()
         if among.any():
             now, sent = (
@@ -87,10 +87,10 @@ class Patcher:
             beyond[among] = cv2.absdiff(now, sent).max(axis=1) > NOISE
         return beyond
 
-    def _patch(self, picture: Picture, which: Tiles, draft: bool) -> Patch:
+    def _patch(self, picture: Screenshot, which: Tiles, draft: bool) -> TilePatch:
         tiles = _tiled(self._sent)[which] = _tiled(picture.pixels)[which]
         edges = np.flatnonzero(np.diff(which.ravel(), prepend=False, append=False))
-        return Patch(np.diff(edges, prepend=0).tolist(), _jpeg(tiles, draft), draft)
+        return TilePatch(np.diff(edges, prepend=0).tolist(), _jpeg(tiles, draft), draft)
 
 
 def _tiled(pixels: Pixels) -> Pixels:

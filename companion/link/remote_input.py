@@ -7,7 +7,7 @@ from kivy.base import EventLoop
 from kivy.input import MotionEvent
 
 from companion.link.messages import Touched, Typed
-from companion.link.projection import TABLET_DEVICE, Projection
+from companion.link.offscreen import TABLET_DEVICE, OffscreenShell
 from companion.link.tablet import Tablet
 from companion.ui.shell import PICTURE_AGE_S, Shell
 
@@ -36,8 +36,8 @@ class Finger(MotionEvent):
 class RemoteInput:
     """Dispatches at once: Kivy's queue would start a quick drag wherever it had got to by the next frame."""
 
-    def __init__(self, projection: Projection) -> None:
-        self._projection = projection
+    def __init__(self, offscreen: OffscreenShell) -> None:
+        self._offscreen = offscreen
         self._down: dict[tuple[Tablet, int], Finger] = {}
 
     def touch(self, tablet: Tablet, touched: Touched) -> None:
@@ -45,7 +45,7 @@ class RemoteInput:
         if touched.kind in ("down", "cancel"):
             self._cancel(key)
         if touched.kind == "down" and sum(owner is tablet for owner, _ in self._down) < MOST_FINGERS:
-            self._down[key] = Finger(self._projection.shell, at)
+            self._down[key] = Finger(self._offscreen.shell, at)
             self._down[key].ud[PICTURE_AGE_S] = tablet.picture_age_s
             EventLoop.post_dispatch_input("begin", self._down[key])
         elif touched.kind == "move" and key in self._down:
@@ -55,7 +55,7 @@ class RemoteInput:
             _lift(self._down.pop(key), at)
 
     def type(self, typed: Typed) -> None:
-        field = next((each for each in self._projection.text_fields() if each.uid == typed.field), None)
+        field = next((each for each in self._offscreen.text_fields() if each.uid == typed.field), None)
         if field is None:
             return
         if typed.kind == "text":

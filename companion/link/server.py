@@ -14,8 +14,8 @@ from pathlib import Path
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
-from companion.link.messages import MOST_MESSAGE_BYTES, Goodbye, Hello, Touched, Typed
-from companion.link.tablet import Showing, Tablet
+from companion.link.messages import MOST_MESSAGE_BYTES, CloseCode, TabletHello, Touched, Typed
+from companion.link.tablet import ScreenState, Tablet
 from companion.link.waiting_room import WaitingRoom
 from companion.ui.tablets import MOST_TABLETS
 
@@ -57,7 +57,7 @@ class Server:
         self._thread = threading.Thread(target=self._run, args=(listener,), name="link", daemon=True)
         self._thread.start()
 
-    def show(self, showing: Showing, tablets: tuple[Tablet, ...]) -> None:
+    def show(self, showing: ScreenState, tablets: tuple[Tablet, ...]) -> None:
         for tablet in tablets:
             self._loop.call_soon_threadsafe(tablet.show, showing)
 
@@ -66,7 +66,7 @@ class Server:
 
     def revoke(self) -> None:
         self.secret = secrets.token_urlsafe(SECRET_BYTES)
-        self._loop.call_soon_threadsafe(self._dismiss_all, Goodbye.NOT_PAIRED)
+        self._loop.call_soon_threadsafe(self._dismiss_all, CloseCode.NOT_PAIRED)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)
@@ -85,10 +85,10 @@ class Server:
         accepting = asyncio.create_task(self._waiting.attend(listener, runner.server))
         await self._closing.wait()
         accepting.cancel()
-        self._dismiss_all(Goodbye.STOPPED)
+        self._dismiss_all(CloseCode.STOPPED)
         await runner.cleanup()
 
-    def _dismiss_all(self, why: Goodbye) -> None:
+    def _dismiss_all(self, why: CloseCode) -> None:
         for tablet in self.tablets:
             tablet.dismiss(why)
         self.tablets, self._names = (), []
@@ -101,12 +101,12 @@ class Server:
             raise web.HTTPForbidden
         connection = web.WebSocketResponse(max_msg_size=MOST_MESSAGE_BYTES, compress=False, timeout=PARTING_S)
         await connection.prepare(request)
-        why = Goodbye.SILENT
+        why = CloseCode.SILENT
         try:
             with suppress(TimeoutError, ConnectionError):
                 if hello := await self._paired(connection):
                     self._waiting.let_in(request.transport)
-                why = await self._seat(connection, hello) if hello else Goodbye.NOT_PAIRED
+                why = await self._seat(connection, hello) if hello else CloseCode.NOT_PAIRED
         except Exception:
             logging.getLogger(__name__).exception("Unexpected error in the link")
         with suppress(TimeoutError):
@@ -114,23 +114,23 @@ class Server:
                 await connection.close(code=why)
         return connection
 
-    async def _paired(self, connection: web.WebSocketResponse) -> Hello | None:
+    async def _paired(self, connection: web.WebSocketResponse) -> TabletHello | None:
         """The secret comes in the first message, so it is in no request line for anything to log."""
         async with asyncio.timeout(HELLO_S):
             message = await connection.receive()
         if message.type is WSMsgType.TEXT:
             with suppress(ValidationError):
-                hello = Hello.model_validate_json(message.data)
+                hello = TabletHello.model_validate_json(message.data)
                 if secrets.compare_digest(hello.secret.encode(), self.secret.encode()):
                     return hello
         return None
 
-    async def _seat(self, connection: web.WebSocketResponse, hello: Hello) -> Goodbye:
+    async def _seat(self, connection: web.WebSocketResponse, hello: TabletHello) -> CloseCode:
         others = [tablet for tablet in self.tablets if tablet.name != hello.name]
         if len(others) >= MOST_TABLETS:
-            return Goodbye.FULL
+            return CloseCode.FULL
         for before_it_slept in set(self.tablets) - set(others):
-            before_it_slept.dismiss(Goodbye.REPLACED)
+            before_it_slept.dismiss(CloseCode.REPLACED)
         if hello.name not in self._names:
             kept = self._names if len(self._names) < MOST_NAMES else [tablet.name for tablet in others]
             self._names = [*kept, hello.name]

@@ -11,8 +11,17 @@ from typing import Any
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
-from companion.link.messages import SAID, Goodbye, Hello, Receipt, ScreenSize, Touched, Typed, packed
-from companion.link.patches import REST_S, Patcher, Picture
+from companion.link.messages import (
+    TABLET_MESSAGE,
+    CloseCode,
+    Receipt,
+    ScreenSize,
+    TabletHello,
+    Touched,
+    Typed,
+    packed,
+)
+from companion.link.patches import REST_S, Patcher, Screenshot
 
 BEAT_S = 0.5
 STALE_S = 3.0  # a touch this old was held up by the network, and the player has given up on it
@@ -26,37 +35,40 @@ FILE_PIECE_BYTES = 64_000
 
 
 @dataclass(frozen=True)
-class Showing:
-    picture: Picture
+class ScreenState:
+    picture: Screenshot
     fields: list[dict[str, object]]
 
 
 class Tablet:
     def __init__(
-        self, socket: web.WebSocketResponse, hello: Hello, heard: Callable[["Tablet", Touched | Typed], None]
+        self,
+        socket: web.WebSocketResponse,
+        hello: TabletHello,
+        heard: Callable[["Tablet", Touched | Typed], None],
     ) -> None:
         self.name, self.screen_size = hello.name, hello.screen_size
         self.hungry = False  # it would send a new picture at once
         self.picture_age_s = 0.0  # by how much its picture was behind when it was last touched
         self._socket, self._heard = socket, heard
-        self._showing: Showing | None = None
+        self._showing: ScreenState | None = None
         self._files: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
         self._fresh, self._drawn = asyncio.Event(), asyncio.Event()
         self._undrawn: deque[float] = deque()  # when each patch was sent
-        self._goodbye: asyncio.Future[Goodbye] = asyncio.get_running_loop().create_future()
+        self._goodbye: asyncio.Future[CloseCode] = asyncio.get_running_loop().create_future()
 
-    def show(self, showing: Showing) -> None:
+    def show(self, showing: ScreenState) -> None:
         self._showing = showing
         self._fresh.set()
 
     def give(self, name: str, data: bytes) -> None:
         self._files.put_nowait((name, data))
 
-    def dismiss(self, why: Goodbye) -> None:
+    def dismiss(self, why: CloseCode) -> None:
         if not self._goodbye.done():
             self._goodbye.set_result(why)
 
-    async def attend(self) -> Goodbye:
+    async def attend(self) -> CloseCode:
         jobs = [asyncio.create_task(job()) for job in (self._listen, self._beat, self._draw, self._deliver)]
         endings: list[asyncio.Future[Any]] = [*jobs, self._goodbye]
         try:
@@ -67,7 +79,7 @@ class Tablet:
         finally:
             for job in jobs:
                 job.cancel()
-        self.dismiss(Goodbye.SILENT)
+        self.dismiss(CloseCode.SILENT)
         return self._goodbye.result()
 
     async def _listen(self) -> None:
@@ -77,11 +89,11 @@ class Tablet:
             allowance, last_s = min(allowance + (now_s - last_s) * MESSAGES_PER_S, MESSAGE_BURST) - 1, now_s
             if allowance < 0 or self._goodbye.done() or not self._understand(message.data, now_s):
                 break
-        self.dismiss(Goodbye.MISBEHAVED)
+        self.dismiss(CloseCode.MISBEHAVED)
 
     def _understand(self, text: str, now_s: float) -> bool:
         try:
-            said = SAID.validate_json(text)
+            said = TABLET_MESSAGE.validate_json(text)
         except ValidationError:
             return False
         match said:
@@ -123,7 +135,7 @@ class Tablet:
                 gap_s = min(max(drafted / DRAFT_BYTES_PER_S, DRAFT_GAP_S), LONGEST_DRAFT_GAP_S)
                 await asyncio.sleep(began_s + gap_s - time.monotonic())
 
-    async def _next(self, patience_s: float | None) -> Showing:
+    async def _next(self, patience_s: float | None) -> ScreenState:
         """The newest picture once the tablet is ready for one, or the same again when patience runs out."""
         while len(self._undrawn) >= MOST_UNDRAWN:
             self._drawn.clear()

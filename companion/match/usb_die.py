@@ -20,7 +20,7 @@ class UsbDie:
     def __init__(self, die: bridge.Die) -> None:
         self.die = die
         self.pool: tuple[int, ...] = ()  # the dice so far, of a roll that takes several
-        self.request: bridge.Request | None = None
+        self.request: bridge.RollRequest | None = None
         self._question: tuple[Match, int] | None = None
 
     def serve(self, match: Match | None) -> Served:
@@ -34,7 +34,12 @@ class UsbDie:
         answer = None
         events = tuple(self.die.events())
         for event in events:
-            if roll and isinstance(event, bridge.Rolled) and self.request and event.request is self.request:
+            if (
+                roll
+                and isinstance(event, bridge.DieRolled)
+                and self.request
+                and event.request is self.request
+            ):
                 self.pool += (event.value,)
                 if len(self.pool) < roll.count:
                     self._arm(roll)

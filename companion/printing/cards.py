@@ -2,8 +2,8 @@
 
 from companion.geometry.pose import Inches
 from companion.printing.cutouts import Cutout
-from companion.printing.pages import Page
-from companion.printing.paper import Box, Paper
+from companion.printing.pages import PdfPage
+from companion.printing.paper import Paper, PaperRect
 from companion.printing.pen import ACCENT, ACCENT_WASH, FAINT, SOFT, WHITE, Pen, with_margin
 
 SLIP: Inches = 0.04  # between the white margin and the cut line, for unsteady scissors
@@ -14,7 +14,7 @@ DECK_PAST_CROSS: Inches = 1.9
 
 def anchor(marker: int, size: Inches, dictionary: str) -> Cutout:
     side = with_margin(size, dictionary) + 2 * SLIP
-    box = Box(-side / 2, -side / 2, side, side + LABEL)
+    box = PaperRect(-side / 2, -side / 2, side, side + LABEL)
 
     def draw(pen: Pen) -> None:
         pen.marker(marker, size, dictionary)
@@ -25,7 +25,7 @@ def anchor(marker: int, size: Inches, dictionary: str) -> Cutout:
     return Cutout(f"Anchor {marker}", box, draw)
 
 
-def whole_sheet_anchor(marker: int, size: Inches, dictionary: str, paper: Paper) -> Page:
+def whole_sheet_anchor(marker: int, size: Inches, dictionary: str, paper: Paper) -> PdfPage:
     """Too large to cut out: the paper's own blank rim is part of its margin."""
     (width, height), side = paper.size, with_margin(size, dictionary)
     bottom = height - 0.25 - LABEL - side
@@ -38,12 +38,12 @@ def whole_sheet_anchor(marker: int, size: Inches, dictionary: str, paper: Paper)
             (width / 2, bottom - 0.4), "Do not cut this one out: use the whole sheet.", 10, align="centre"
         )
 
-    return Page(f"Anchor {marker}", draw, upright_ruler_inches=max(int(bottom - 0.85), 1))
+    return PdfPage(f"Anchor {marker}", draw, upright_ruler_inches=max(int(bottom - 0.85), 1))
 
 
 def topper(marker: int, size: Inches, dictionary: str, name: str = "") -> Cutout:
     side = with_margin(size, dictionary) + 2 * SLIP
-    box = Box(-side / 2, -side / 2, side, side + LABEL)
+    box = PaperRect(-side / 2, -side / 2, side, side + LABEL)
 
     def draw(pen: Pen) -> None:
         pen.marker(marker, size, dictionary)
@@ -65,8 +65,8 @@ def base_card(marker: int, size: Inches, dictionary: str, offset: Inches, name: 
     tab = with_margin(size, dictionary) / 2 + SLIP
     width = max(2 * tab, min(DECK_WIDTH, 2.1 * size))
     reach = min(abs(offset) + min(DECK_PAST_CROSS, 1.3 * size), paper.usable.height - tab)
-    box = Box(-width / 2, -tab if offset > 0 else -reach, width, tab + reach)
-    deck = Box(box.left, tab if offset > 0 else -reach, width, reach - tab).grown(-0.08)
+    box = PaperRect(-width / 2, -tab if offset > 0 else -reach, width, tab + reach)
+    deck = PaperRect(box.left, tab if offset > 0 else -reach, width, reach - tab).grown(-0.08)
 
     def draw(pen: Pen) -> None:
         pen.marker(marker, size, dictionary)

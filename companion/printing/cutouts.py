@@ -6,8 +6,8 @@ from functools import partial
 
 from companion.geometry.lengths import in_both_units
 from companion.geometry.pose import Inches
-from companion.printing.pages import Page
-from companion.printing.paper import Box, Paper, PrintProblem
+from companion.printing.pages import PdfPage
+from companion.printing.paper import Paper, PaperRect, PrintProblem
 from companion.printing.pen import Pen
 
 GUTTER: Inches = 0.08
@@ -16,7 +16,7 @@ GUTTER: Inches = 0.08
 @dataclass(frozen=True)
 class Cutout:
     name: str
-    box: Box  # what `draw` covers, about its own origin
+    box: PaperRect  # what `draw` covers, about its own origin
     draw: Callable[[Pen], None]
 
     def turned(self) -> "Cutout":
@@ -26,7 +26,9 @@ class Cutout:
             with pen.at(0, 0, turn=-90):
                 self.draw(pen)
 
-        return Cutout(self.name, Box(self.box.bottom, -self.box.right, self.box.height, self.box.width), draw)
+        return Cutout(
+            self.name, PaperRect(self.box.bottom, -self.box.right, self.box.height, self.box.width), draw
+        )
 
     def fits(self, width: Inches, height: Inches) -> bool:
         return self.box.width <= width + 1e-9 and self.box.height <= height + 1e-9
@@ -42,7 +44,7 @@ class _Row:
         return sum(cutout.box.width + GUTTER for cutout in self.cutouts)
 
 
-def packed(cutouts: Iterable[Cutout], paper: Paper, caption: str) -> list[Page]:
+def packed(cutouts: Iterable[Cutout], paper: Paper, caption: str) -> list[PdfPage]:
     """In rows, which straight cuts can part. Each goes in the first place that has room."""
     area = paper.usable
     sheets: list[list[_Row]] = []
@@ -54,10 +56,10 @@ def packed(cutouts: Iterable[Cutout], paper: Paper, caption: str) -> list[Page]:
                 sheets.append(rows := [])
             rows.append(row := _Row(cutout.box.height))
         row.cutouts.append(cutout)
-    return [Page(caption, partial(_draw_rows, rows, area)) for rows in sheets]
+    return [PdfPage(caption, partial(_draw_rows, rows, area)) for rows in sheets]
 
 
-def _flattest(cutout: Cutout, area: Box) -> Cutout:
+def _flattest(cutout: Cutout, area: PaperRect) -> Cutout:
     ways = [cutout, cutout.turned()] if cutout.box.height > 1.5 * cutout.box.width else [cutout]
     if fitting := [way for way in ways if way.fits(area.width, area.height)]:
         return fitting[-1]
@@ -72,7 +74,7 @@ def _height(rows: list[_Row]) -> Inches:
     return sum(row.height + GUTTER for row in rows)
 
 
-def _draw_rows(rows: list[_Row], area: Box, pen: Pen) -> None:
+def _draw_rows(rows: list[_Row], area: PaperRect, pen: Pen) -> None:
     top = area.top
     for row in rows:
         left = area.left

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.printing.pages import Page
-from companion.printing.paper import Box, Paper
+from companion.printing.pages import PdfPage
+from companion.printing.paper import Paper, PaperRect
 from companion.printing.pen import ACCENT, ACCENT_WASH, FAINT, INK, SOFT, WASH, WHITE, XY, Pen
 
 TOY, TOY_DARK, GLASS, WOOD = "#4a82c8", "#2f5a91", "#bfe3f5", "#e6d5bd"
@@ -12,11 +12,11 @@ GOOD, BAD = "#2e8b57", "#c0392b"
 PICTURE_HEIGHT = 1.72
 
 
-def instructions(paper: Paper) -> Page:
-    return Page("Instructions", partial(_draw, paper.usable))
+def instructions(paper: Paper) -> PdfPage:
+    return PdfPage("Instructions", partial(_draw, paper.usable))
 
 
-def draw_heading(pen: Pen, area: Box, title: str, subtitle: str) -> None:
+def draw_heading(pen: Pen, area: PaperRect, title: str, subtitle: str) -> None:
     pen.text((area.left, area.top - 0.2), "TABLETOP COMPANION", 8.5, ACCENT, bold=True)
     pen.text((area.left, area.top - 0.56), title, 23, bold=True, room=area.width)
     pen.text((area.left, area.top - 0.8), subtitle, 10.5, SOFT, room=area.width)
@@ -30,12 +30,12 @@ def draw_step(pen: Pen, place: XY, number: int, title: str, words: str, width: f
     pen.paragraph((x + 0.3, y - 0.2), words, width - 0.3, 9, SOFT)
 
 
-def _draw(area: Box, pen: Pen) -> None:
+def _draw(area: PaperRect, pen: Pen) -> None:
     draw_heading(pen, area, "Your printed kit", "All you need is scissors, a ruler and some removable putty.")
     width, height = (area.width - 0.25) / 2, (area.height - 1.0) / 3
     for index, (title, words, picture) in enumerate(_STEPS):
         left, top = area.left + index % 2 * (width + 0.25), area.top - 1.05 - index // 2 * height
-        pen.box(Box(left, top - PICTURE_HEIGHT, width, PICTURE_HEIGHT), WASH, rounding=0.1)
+        pen.box(PaperRect(left, top - PICTURE_HEIGHT, width, PICTURE_HEIGHT), WASH, rounding=0.1)
         with pen.at(left + width / 2, top - PICTURE_HEIGHT / 2):
             picture(pen)
         draw_step(pen, (left, top - PICTURE_HEIGHT - 0.27), index + 1, title, words, width)
@@ -45,37 +45,37 @@ def _mock_marker(pen: Pen, x: float, y: float, size: float, turn: float = 0.0, m
     """In no dictionary, so that this page can lie on the table."""
     with pen.at(x, y, turn, size):
         if margin:
-            pen.box(Box.centred(1.4, 1.4), WHITE)
-        pen.box(Box.centred(1, 1), INK)
+            pen.box(PaperRect.centred(1.4, 1.4), WHITE)
+        pen.box(PaperRect.centred(1, 1), INK)
         for column, row in ((-1, 1), (0, 0), (1, 0), (-1, -1), (1, 1)):
-            pen.box(Box.centred(0.21, 0.21, column * 0.21, row * 0.21), WHITE)
+            pen.box(PaperRect.centred(0.21, 0.21, column * 0.21, row * 0.21), WHITE)
 
 
 def _robot(pen: Pen, x: float, y: float, height: float) -> None:
     with pen.at(x, y, scale=height):
         for side in (-1, 1):
-            pen.box(Box.centred(0.13, 0.4, side * 0.1, 0.22), SOFT, rounding=0.02)
-            pen.box(Box.centred(0.18, 0.1, side * 0.11, 0.05), TOY_DARK, rounding=0.02)
-            pen.box(Box.centred(0.1, 0.34, side * 0.29, 0.56), SOFT, rounding=0.03)
-            pen.box(Box.centred(0.16, 0.14, side * 0.28, 0.73), TOY_DARK, rounding=0.03)
-        pen.box(Box.centred(0.42, 0.4, 0, 0.6), TOY, rounding=0.05)
-        pen.box(Box.centred(0.26, 0.1, 0, 0.68), GLASS, rounding=0.02)
-        pen.box(Box.centred(0.2, 0.19, 0, 0.905), TOY_DARK, rounding=0.04)
-        pen.box(Box.centred(0.14, 0.045, 0, 0.92), GLASS, rounding=0.015)
+            pen.box(PaperRect.centred(0.13, 0.4, side * 0.1, 0.22), SOFT, rounding=0.02)
+            pen.box(PaperRect.centred(0.18, 0.1, side * 0.11, 0.05), TOY_DARK, rounding=0.02)
+            pen.box(PaperRect.centred(0.1, 0.34, side * 0.29, 0.56), SOFT, rounding=0.03)
+            pen.box(PaperRect.centred(0.16, 0.14, side * 0.28, 0.73), TOY_DARK, rounding=0.03)
+        pen.box(PaperRect.centred(0.42, 0.4, 0, 0.6), TOY, rounding=0.05)
+        pen.box(PaperRect.centred(0.26, 0.1, 0, 0.68), GLASS, rounding=0.02)
+        pen.box(PaperRect.centred(0.2, 0.19, 0, 0.905), TOY_DARK, rounding=0.04)
+        pen.box(PaperRect.centred(0.14, 0.045, 0, 0.92), GLASS, rounding=0.015)
 
 
 def _robot_facing_right(pen: Pen, x: float, y: float, height: float) -> None:
     with pen.at(x, y, scale=height):
-        pen.box(Box.centred(0.15, 0.4, 0, 0.22), SOFT, rounding=0.02)
-        pen.box(Box.centred(0.3, 0.1, 0.05, 0.05), TOY_DARK, rounding=0.03)
-        pen.box(Box.centred(0.1, 0.26, -0.18, 0.64), SOFT, rounding=0.03)
-        pen.box(Box.centred(0.3, 0.4, 0, 0.6), TOY, rounding=0.05)
-        pen.box(Box.centred(0.1, 0.24, 0, 0.62), SOFT, rounding=0.03)
-        pen.box(Box.centred(0.36, 0.1, 0.13, 0.53), SOFT, rounding=0.03)
-        pen.box(Box.centred(0.11, 0.13, 0.32, 0.53), TOY_DARK, rounding=0.03)
-        pen.box(Box.centred(0.17, 0.14, 0, 0.72), TOY_DARK, rounding=0.03)
-        pen.box(Box.centred(0.2, 0.19, 0, 0.905), TOY_DARK, rounding=0.04)
-        pen.box(Box.centred(0.1, 0.045, 0.06, 0.92), GLASS, rounding=0.015)
+        pen.box(PaperRect.centred(0.15, 0.4, 0, 0.22), SOFT, rounding=0.02)
+        pen.box(PaperRect.centred(0.3, 0.1, 0.05, 0.05), TOY_DARK, rounding=0.03)
+        pen.box(PaperRect.centred(0.1, 0.26, -0.18, 0.64), SOFT, rounding=0.03)
+        pen.box(PaperRect.centred(0.3, 0.4, 0, 0.6), TOY, rounding=0.05)
+        pen.box(PaperRect.centred(0.1, 0.24, 0, 0.62), SOFT, rounding=0.03)
+        pen.box(PaperRect.centred(0.36, 0.1, 0.13, 0.53), SOFT, rounding=0.03)
+        pen.box(PaperRect.centred(0.11, 0.13, 0.32, 0.53), TOY_DARK, rounding=0.03)
+        pen.box(PaperRect.centred(0.17, 0.14, 0, 0.72), TOY_DARK, rounding=0.03)
+        pen.box(PaperRect.centred(0.2, 0.19, 0, 0.905), TOY_DARK, rounding=0.04)
+        pen.box(PaperRect.centred(0.1, 0.045, 0.06, 0.92), GLASS, rounding=0.015)
 
 
 def _verdict(pen: Pen, x: float, y: float, good: bool) -> None:
@@ -95,7 +95,7 @@ def _flat_marker(pen: Pen, x: float, y: float, width: float) -> None:
 
 
 def _printing(pen: Pen) -> None:
-    pen.box(Box.centred(1.1, 1.42, -0.65), WHITE, FAINT)
+    pen.box(PaperRect.centred(1.1, 1.42, -0.65), WHITE, FAINT)
     _mock_marker(pen, -0.58, 0.18, 0.55)
     for x, y, turn in ((-1.03, -0.6, 0), (-1.1, -0.53, 90)):
         with pen.at(x, y, turn):
@@ -109,7 +109,7 @@ def _printing(pen: Pen) -> None:
 
 def _cutting(pen: Pen) -> None:
     _mock_marker(pen, -0.72, 0.13, 0.75)
-    pen.cut_line(Box.centred(1.08, 1.08, -0.72, 0.13))
+    pen.cut_line(PaperRect.centred(1.08, 1.08, -0.72, 0.13))
     _mock_marker(pen, 0.78, 0.13, 0.75, margin=False)
     _verdict(pen, -0.72, -0.63, True)
     _verdict(pen, 0.78, -0.63, False)
@@ -136,7 +136,7 @@ def _topping(pen: Pen) -> None:
 
 
 def _laying(pen: Pen) -> None:
-    pen.box(Box.centred(2.9, 1.48), WOOD, rounding=0.08)
+    pen.box(PaperRect.centred(2.9, 1.48), WOOD, rounding=0.08)
     places = ((-1.2, 0.48, 12), (0.05, 0.52, -20), (1.2, 0.46, 35), (1.18, -0.48, -8), (-0.1, -0.51, 25))
     for x, y, turn in (*places, (-1.19, -0.46, -30)):
         _mock_marker(pen, x, y, 0.2, turn)
@@ -146,10 +146,10 @@ def _laying(pen: Pen) -> None:
 
 def _mounting(pen: Pen) -> None:
     pen.polygon([(0, 0.52), (-1.25, -0.6), (1.25, -0.6)], ACCENT_WASH)
-    pen.box(Box.centred(2.9, 0.09, 0, -0.645), WOOD, rounding=0.02)
+    pen.box(PaperRect.centred(2.9, 0.09, 0, -0.645), WOOD, rounding=0.02)
     pen.line([(1.38, -0.6), (1.38, 0.68), (0, 0.68)], SOFT, 2)
-    pen.box(Box.centred(0.14, 0.1, 0, 0.53), SOFT)
-    pen.box(Box.centred(0.4, 0.18, 0, 0.65), INK, rounding=0.06)
+    pen.box(PaperRect.centred(0.14, 0.1, 0, 0.53), SOFT)
+    pen.box(PaperRect.centred(0.4, 0.18, 0, 0.65), INK, rounding=0.06)
     _robot(pen, -0.45, -0.6, 0.4)
     _robot(pen, 0.5, -0.6, 0.4)
 

@@ -10,7 +10,7 @@ from companion.printing import cards
 from companion.printing.base_cards import base_card_offset, is_on_base_card
 from companion.printing.cutouts import Cutout, packed
 from companion.printing.instructions import instructions
-from companion.printing.pages import Page, bind
+from companion.printing.pages import PdfPage, make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.pen import marker_count, with_margin
 
@@ -40,12 +40,12 @@ def kit_pdf(
             f"The least is {in_both_units(LEAST_MARKER_SIZE)}."
         )
     anchors = [cards.anchor(marker, table.anchor_size, table.dictionary) for marker in table.anchors]
-    whole_sheets: list[Page] = []
+    whole_sheets: list[PdfPage] = []
     if not all(anchor.fits(paper.usable.width, paper.usable.height) for anchor in anchors):
         anchors, whole_sheets = [], _whole_sheets(table, paper)
     cutouts = [*anchors, *_toy_cards(table, paper), *_spare_cards(table, paper, marker_size, spares)]
     pages = [instructions(paper), *whole_sheets, *packed(cutouts, paper, "Cut on the dashes")]
-    return bind(pages, paper, "Tabletop Companion kit")
+    return make_pdf(pages, paper, "Tabletop Companion kit")
 
 
 def spare_markers(table: Table, count: int = USUAL_SPARES) -> list[int]:
@@ -54,7 +54,7 @@ def spare_markers(table: Table, count: int = USUAL_SPARES) -> list[int]:
     return [marker for marker in range(1, marker_count(table.dictionary)) if marker not in used][:count]
 
 
-def _whole_sheets(table: Table, paper: Paper) -> list[Page]:
+def _whole_sheets(table: Table, paper: Paper) -> list[PdfPage]:
     largest = paper.size[0] / with_margin(1, table.dictionary)
     if table.anchor_size > largest:
         raise PrintProblem(

@@ -11,8 +11,8 @@ from companion.geometry.pose import Inches
 from companion.geometry.table import DEFAULT_DICTIONARY
 from companion.printing import terrain_art
 from companion.printing.instructions import draw_heading, draw_step
-from companion.printing.pages import Page
-from companion.printing.paper import Box, Paper, PrintProblem
+from companion.printing.pages import PdfPage
+from companion.printing.paper import Paper, PaperRect, PrintProblem
 from companion.printing.pen import ACCENT, FAINT, SOFT, WASH, WHITE, Pen
 from companion.printing.tiling import FLAP, Tile, Tiling, tiling
 
@@ -44,13 +44,13 @@ def check_cell(cell: Inches) -> None:
         )
 
 
-def mat_pages(mat: Mat, paper: Paper, cell: Inches = USUAL_CELL) -> list[Page]:
+def mat_pages(mat: Mat, paper: Paper, cell: Inches = USUAL_CELL) -> list[PdfPage]:
     """A page that shows how the sheets go together, then the sheets. Raises PrintProblem."""
     sheets = mat_layout(mat.grid, paper, cell)
-    pages = [Page(mat.title, partial(_draw_guide, mat, cell, sheets, paper.usable))]
+    pages = [PdfPage(mat.title, partial(_draw_guide, mat, cell, sheets, paper.usable))]
     for tile in sheets.tiles:
         draw = partial(_draw_sheet, mat, cell, tile, sheets.sideways, paper.usable)
-        pages.append(Page(f"{tile.name} · {mat.title}", draw))
+        pages.append(PdfPage(f"{tile.name} · {mat.title}", draw))
     return pages
 
 
@@ -62,20 +62,20 @@ def mat_layout(grid: Grid, paper: Paper, cell: Inches = USUAL_CELL) -> Tiling:
         )
     check_cell(cell)
     side = ANCHOR_PLOT_CELLS * cell
-    plots = [Box.centred(side, side, at.x * cell, at.y * cell) for at in mat_anchors(grid).values()]
+    plots = [PaperRect.centred(side, side, at.x * cell, at.y * cell) for at in mat_anchors(grid).values()]
     left, bottom = min(plot.left for plot in plots), min(plot.bottom for plot in plots)
     right, top = max(plot.right for plot in plots), max(plot.top for plot in plots)
-    return tiling(Box(left, bottom, right - left, top - bottom).grown(0.02), plots, paper)
+    return tiling(PaperRect(left, bottom, right - left, top - bottom).grown(0.02), plots, paper)
 
 
-def _draw_sheet(mat: Mat, cell: Inches, tile: Tile, sideways: bool, area: Box, pen: Pen) -> None:
+def _draw_sheet(mat: Mat, cell: Inches, tile: Tile, sideways: bool, area: PaperRect, pen: Pen) -> None:
     box = tile.box
     # The tile's top left corner goes in a corner of the page, and its flaps lie to its right and below.
     corner = (area.left, area.bottom, 90) if sideways else (area.left, area.top, 0)
     with pen.at(*corner), pen.at(-box.left, -box.top):
-        shown = Box(box.left, box.bottom - FLAP, box.width + FLAP, box.height + FLAP)
+        shown = PaperRect(box.left, box.bottom - FLAP, box.width + FLAP, box.height + FLAP)
         with pen.only_inside(shown), pen.at(0, 0, scale=cell):
-            _draw_cells(pen, mat, Box(*(length / cell for length in shown)).grown(0.6))
+            _draw_cells(pen, mat, PaperRect(*(length / cell for length in shown)).grown(0.6))
             for marker, at in mat_anchors(mat.grid).items():
                 if box.left < at.x * cell < box.right and box.bottom < at.y * cell < box.top:
                     with pen.at(at.x, at.y, at.heading - 90):
@@ -84,7 +84,7 @@ def _draw_sheet(mat: Mat, cell: Inches, tile: Tile, sideways: bool, area: Box, p
         pen.line([(box.left, box.bottom), (box.right, box.bottom), (box.right, box.top)], ACCENT, 0.4)
 
 
-def _draw_cells(pen: Pen, mat: Mat, near: Box) -> None:
+def _draw_cells(pen: Pen, mat: Mat, near: PaperRect) -> None:
     for cell in mat.grid:
         x, y = mat.grid.centre(cell)
         if not (near.left <= x <= near.right and near.bottom <= y <= near.top):
@@ -98,7 +98,7 @@ def _draw_cells(pen: Pen, mat: Mat, near: Box) -> None:
                 terrain_art.draw_letter(pen, mat.letters[cell])
 
 
-def _draw_guide(mat: Mat, cell: Inches, sheets: Tiling, area: Box, pen: Pen) -> None:
+def _draw_guide(mat: Mat, cell: Inches, sheets: Tiling, area: PaperRect, pen: Pen) -> None:
     say, whole = Units.INCHES.say, sheets.whole
     summary = (
         f"{mat.grid.columns} × {mat.grid.rows} cells of {cell:.3g} in. "
@@ -120,15 +120,15 @@ def _draw_guide(mat: Mat, cell: Inches, sheets: Tiling, area: Box, pen: Pen) -> 
 def _draw_overview(pen: Pen, mat: Mat, cell: Inches, sheets: Tiling, scale: float) -> None:
     pen.box(sheets.whole, WASH)
     with pen.at(0, 0, scale=cell):
-        _draw_cells(pen, mat, Box(0, 0, *mat.grid.size))
+        _draw_cells(pen, mat, PaperRect(0, 0, *mat.grid.size))
         for at in mat_anchors(mat.grid).values():
-            pen.box(Box.centred(ANCHOR_CELLS, ANCHOR_CELLS, at.x, at.y), FAINT)
+            pen.box(PaperRect.centred(ANCHOR_CELLS, ANCHOR_CELLS, at.x, at.y), FAINT)
     for tile in sheets.tiles:
         box = tile.box
         corners = [(box.left, box.bottom), (box.right, box.bottom), (box.right, box.top), (box.left, box.top)]
         pen.polygon(corners, edge=ACCENT, weight_pt=1.2 / scale)
         with pen.at(box.left, box.top, scale=1 / scale):
-            pen.box(Box(0, -0.2, 0.3, 0.2), ACCENT)
+            pen.box(PaperRect(0, -0.2, 0.3, 0.2), ACCENT)
             pen.text((0.15, -0.145), tile.name, 9, WHITE, bold=True, align="centre", room=0.27)
 
 

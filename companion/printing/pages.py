@@ -17,13 +17,13 @@ RULER_UP_FROM = (0.45, 0.85)
 
 
 @dataclass(frozen=True)
-class Page:
+class PdfPage:
     caption: str
     draw: Callable[[Pen], None]
     upright_ruler_inches: int = RULER_INCHES
 
 
-def bind(pages: Sequence[Page], paper: Paper, title: str) -> bytes:
+def make_pdf(pages: Sequence[PdfPage], paper: Paper, title: str) -> bytes:
     """The same pages always give the same bytes."""
     if len(pages) > MOST_PAGES:
         raise PrintProblem(
@@ -46,7 +46,7 @@ def bind(pages: Sequence[Page], paper: Paper, title: str) -> bytes:
     return pdf.getvalue()
 
 
-def _draw_rim(pen: Pen, page: Page, paper: Paper, number: str) -> None:
+def _draw_rim(pen: Pen, page: PdfPage, paper: Paper, number: str) -> None:
     with pen.at(*RULER_ACROSS_FROM):
         _draw_ruler(pen, RULER_INCHES)
     with pen.at(*RULER_UP_FROM, turn=90):

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from companion.geometry.pose import Degrees, Inches
 from companion.printing import fonts
-from companion.printing.paper import Box, PrintProblem
+from companion.printing.paper import PaperRect, PrintProblem
 
 POINTS_AN_INCH = 72
 INK, SOFT, FAINT, WASH, WHITE = "#1d2330", "#5d6675", "#aab1bd", "#f0f2f5", "#ffffff"
@@ -49,7 +49,7 @@ class Pen:
         self._canvas.restoreState()
 
     @contextmanager
-    def only_inside(self, box: Box) -> Iterator[None]:
+    def only_inside(self, box: PaperRect) -> Iterator[None]:
         with self.at(0, 0):
             path = self._canvas.beginPath()
             path.rect(*box)
@@ -68,7 +68,7 @@ class Pen:
 
     def box(
         self,
-        box: Box,
+        box: PaperRect,
         fill: str | None = None,
         edge: str | None = None,
         rounding: Inches = 0.0,
@@ -91,7 +91,7 @@ class Pen:
         stroked, filled = self._style(fill, edge, 0.6, dashed)
         self._canvas.circle(*centre, radius, stroke=stroked, fill=filled)
 
-    def cut_line(self, box: Box) -> None:
+    def cut_line(self, box: PaperRect) -> None:
         self.box(box, edge=SOFT, dashed=True)
 
     def arrow(self, x: Inches, y: Inches, height: Inches, colour: str = ACCENT) -> None:

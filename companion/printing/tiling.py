@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.geometry.pose import Inches
-from companion.printing.paper import Box, Paper, PrintProblem
+from companion.printing.paper import Paper, PaperRect, PrintProblem
 
 FLAP: Inches = 0.15  # of the neighbouring sheet's picture, to line up and glue on
 
@@ -14,7 +14,7 @@ FLAP: Inches = 0.15  # of the neighbouring sheet's picture, to line up and glue 
 class Tile:
     column: int
     row: int  # from the top
-    box: Box
+    box: PaperRect
 
     @property
     def name(self) -> str:
@@ -23,12 +23,12 @@ class Tile:
 
 @dataclass(frozen=True)
 class Tiling:
-    whole: Box
+    whole: PaperRect
     tiles: tuple[Tile, ...]
     sideways: bool  # the mat's x runs up the page
 
 
-def tiling(mat: Box, keep_whole: Sequence[Box], paper: Paper) -> Tiling:
+def tiling(mat: PaperRect, keep_whole: Sequence[PaperRect], paper: Paper) -> Tiling:
     """Whichever way round takes fewer sheets."""
     short, long = paper.usable.width - FLAP, paper.usable.height - FLAP
     ways = []
@@ -37,7 +37,7 @@ def tiling(mat: Box, keep_whole: Sequence[Box], paper: Paper) -> Tiling:
         ys = _seams(mat.bottom, mat.top, down, [(box.bottom, box.top) for box in keep_whole])
         if xs and ys:
             tiles = (
-                Tile(column, row, Box(left, bottom, right - left, top - bottom))
+                Tile(column, row, PaperRect(left, bottom, right - left, top - bottom))
                 for row, (top, bottom) in enumerate(pairwise(reversed(ys)))
                 for column, (left, right) in enumerate(pairwise(xs))
             )

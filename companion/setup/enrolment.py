@@ -66,7 +66,7 @@ def unmarked(table: Table, roster: Roster, typed: str = "") -> list[RosterEntry]
 
 
 @dataclass
-class Draft:
+class ToyDraft:
     """A toy as it stands on the form. Nothing is kept until `saved`."""
 
     game: Game[Any, Any] | None  # whose stats it is being given; None for a toy that needs none

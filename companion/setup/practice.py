@@ -7,7 +7,7 @@ from companion.geometry.pose import Inches, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import KIT_ANCHORS, Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
-from companion.virtual.scene import Look
+from companion.virtual.scene import ModelKind
 from companion.virtual.table import VirtualTable
 
 WIDTH: Inches = 40.0
@@ -20,7 +20,7 @@ def _toy(name: str, robot: Shape, vehicle: Footprint, vehicle_height: Inches) ->
         name.lower(),
         name,
         robot,
-        {Look.VEHICLE.value: replace(robot, footprint=vehicle, height=vehicle_height)},
+        {ModelKind.VEHICLE.value: replace(robot, footprint=vehicle, height=vehicle_height)},
     )
 
 
@@ -77,4 +77,6 @@ class Practice:
 
     def _place(self, toy: Toy, centre: Pose, mode: str) -> None:
         self._standing[toy.id] = centre, mode
-        self.world.place(toy.id, centre, mode, SIDE_COLOURS[TOYS.index(toy)].rgb, Look(mode or Look.ROBOT))
+        self.world.place(
+            toy.id, centre, mode, SIDE_COLOURS[TOYS.index(toy)].rgb, ModelKind(mode or ModelKind.ROBOT)
+        )

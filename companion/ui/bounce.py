@@ -9,7 +9,7 @@ from companion.ui import theme
 BOUNCE_S = 0.25
 
 
-class Debouncer:
+class TapDebouncer:
     """A bounce lands where the last tap did, on something else that nobody has had time to read.
 
     Quick taps on one and the same control, such as a stepper, all count.

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from companion.core.core import Core
 from companion.ui.files import Downloads, Files
 from companion.ui.sounds import Speaker
-from companion.ui.tablets import Link
+from companion.ui.tablets import LinkControl
 
 
 @dataclass
 class Services(Core):
     files: Files = field(default_factory=Downloads)
     speaker: Callable[[str], None] = field(default_factory=lambda: Speaker().play)
-    link: Link | None = None
+    link: LinkControl | None = None
 
     def sound(self, kind: str) -> None:
         if self.settings.sound:

@@ -14,7 +14,7 @@ from kivy.uix.widget import Widget
 
 from companion.storage.errors import FileProblem
 from companion.ui import theme
-from companion.ui.bounce import BOUNCE_S, Debouncer
+from companion.ui.bounce import BOUNCE_S, TapDebouncer
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services
 from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
@@ -80,7 +80,7 @@ class Shell(BoxLayout):
         self.sheet: Sheet | None = None
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None
-        self._debouncer = Debouncer()
+        self._debouncer = TapDebouncer()
         self.looked_s = -math.inf  # when the picture was on show that the latest touch was aimed at
         super().__init__(**properties)
         self.bind(size=self.rescale, device_density=self.rescale)

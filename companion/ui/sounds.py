@@ -11,30 +11,30 @@ RATE_HZ = 22_050
 LOUDNESS = 0.35
 
 
-class Note(NamedTuple):
+class MusicalNote(NamedTuple):
     from_hz: float
     to_hz: float
     seconds: float
 
 
-def _steady(*pitches_hz: float, seconds: float) -> list[Note]:
-    return [Note(pitch, pitch, seconds) for pitch in pitches_hz]
+def _steady(*pitches_hz: float, seconds: float) -> list[MusicalNote]:
+    return [MusicalNote(pitch, pitch, seconds) for pitch in pitches_hz]
 
 
 # By the kind of event.
 TUNES = {
-    "miss": [Note(500, 380, 0.1)],
-    "dodge": [Note(500, 1100, 0.16)],
+    "miss": [MusicalNote(500, 380, 0.1)],
+    "dodge": [MusicalNote(500, 1100, 0.16)],
     "repair": _steady(523, 784, seconds=0.1),
-    "hit": [Note(260, 70, 0.22)],
-    "critical": [Note(900, 1400, 0.08), Note(300, 70, 0.14), Note(240, 50, 0.35)],
-    "fumble": [*_steady(311, 294, seconds=0.17), Note(277, 220, 0.45)],
-    "out": [Note(420, 40, 0.7)],
-    "end": [*_steady(523, 659, 784, seconds=0.13), Note(1047, 1047, 0.7)],
+    "hit": [MusicalNote(260, 70, 0.22)],
+    "critical": [MusicalNote(900, 1400, 0.08), MusicalNote(300, 70, 0.14), MusicalNote(240, 50, 0.35)],
+    "fumble": [*_steady(311, 294, seconds=0.17), MusicalNote(277, 220, 0.45)],
+    "out": [MusicalNote(420, 40, 0.7)],
+    "end": [*_steady(523, 659, 784, seconds=0.13), MusicalNote(1047, 1047, 0.7)],
 }
 
 
-def write_tune(path: Path, notes: list[Note]) -> None:
+def write_tune(path: Path, notes: list[MusicalNote]) -> None:
     parts = []
     for note in notes:
         count = round(note.seconds * RATE_HZ)

@@ -26,7 +26,7 @@ class LinkStatus:
     advice: str = ""
 
 
-class Link(Protocol):
+class LinkControl(Protocol):
     @property
     def status(self) -> LinkStatus: ...
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.virtual.camera import Camera, Floats, Lattice, turning
-from companion.virtual.scene import Light, Surface
+from companion.virtual.camera import CoarseGrid, Floats, SimulatedCamera, turning
+from companion.virtual.scene import Lighting, Surface
 from companion.virtual.sprites import LINEAR_LIGHT
 
 TILE = (2048, 1024)
@@ -17,8 +17,8 @@ HARD_SHADOW = 0.35  # of the light gets into it
 
 
 class Backdrop:
-    def __init__(self, camera: Camera) -> None:
-        self._lattice = Lattice(camera.whole_picture, step=12)
+    def __init__(self, camera: SimulatedCamera) -> None:
+        self._lattice = CoarseGrid(camera.whole_picture, step=12)
         self._places = camera.on_table(self._lattice.pixels)
         self._camera = camera
 
@@ -31,7 +31,7 @@ class Backdrop:
         grain = cv2.remap(_tile(surface.material), columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
         return np.asarray(grain, np.uint8)
 
-    def brightness(self, light: Light) -> Floats:
+    def brightness(self, light: Lighting) -> Floats:
         half = np.array(self._camera.lens.size_px) / 2
         outward = (self._lattice.pixels.reshape(-1, 2) - half) / np.linalg.norm(half)
         toward_lamp = outward @ (_along(light.bearing) * (1, -1))
@@ -42,7 +42,7 @@ class Backdrop:
             level *= np.interp(ahead, (-0.4, 0.4), (1, HARD_SHADOW))
         return self._lattice.spread(level.clip(min=0))
 
-    def glare(self, light: Light) -> Floats | None:
+    def glare(self, light: Lighting) -> Floats | None:
         if not light.glare:
             return None
         spots = [

@@ -19,7 +19,7 @@ _UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-5)
 _undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)
 
 
-class Patch(NamedTuple):
+class PixelRect(NamedTuple):
     """A rectangle of pixels; `right` and `bottom` lie just outside it."""
 
     left: int
@@ -28,25 +28,25 @@ class Patch(NamedTuple):
     bottom: int
 
     @staticmethod
-    def around(pixels: Floats, margin: int) -> "Patch":
+    def around(pixels: Floats, margin: int) -> "PixelRect":
         (left, top), (right, bottom) = np.floor(pixels.min(axis=0)), np.ceil(pixels.max(axis=0)) + 1
-        return Patch(int(left), int(top), int(right), int(bottom)).grown(margin)
+        return PixelRect(int(left), int(top), int(right), int(bottom)).grown(margin)
 
     @property
     def size(self) -> tuple[int, int]:
         return self.right - self.left, self.bottom - self.top
 
-    def grown(self, margin: int) -> "Patch":
-        return Patch(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+    def grown(self, margin: int) -> "PixelRect":
+        return PixelRect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def overlap(self, other: "Patch") -> "Patch | None":
-        shared = Patch(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def overlap(self, other: "PixelRect") -> "PixelRect | None":
+        shared = PixelRect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
         return shared if min(shared.size) > 0 else None
 
-    def joined(self, other: "Patch") -> "Patch":
-        return Patch(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+    def joined(self, other: "PixelRect") -> "PixelRect":
+        return PixelRect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def within(self, outer: "Patch") -> tuple[slice, slice]:
+    def within(self, outer: "PixelRect") -> tuple[slice, slice]:
         """Its rows and columns in an array that covers `outer`."""
         return (
             slice(self.top - outer.top, self.bottom - outer.top),
@@ -55,7 +55,7 @@ class Patch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lens:
+class SimulatedLens:
     size_px: tuple[int, int] = (1920, 1080)
     field_of_view: Degrees = 70.0  # from side to side, before distortion
     radial: tuple[float, float] = (0.0, 0.0)  # OpenCV's k1 and k2
@@ -68,16 +68,16 @@ class Lens:
         half = math.radians(self.field_of_view / 2)
         return self.size_px[0] / 2 / (half if self.fisheye else math.tan(half))
 
-    def with_focal(self, focal_px: float) -> "Lens":
+    def with_focal(self, focal_px: float) -> "SimulatedLens":
         slope = self.size_px[0] / 2 / focal_px
         return replace(self, field_of_view=2 * math.degrees(slope if self.fisheye else math.atan(slope)))
 
-    def cropped(self, kept: Patch) -> "Lens":
+    def cropped(self, kept: PixelRect) -> "SimulatedLens":
         """The same lens, as seen in a part of its picture. A patch that overhangs the picture pads it."""
         x, y = self.matrix[:2, 2] - kept[:2] - (np.array(kept.size) - 1) / 2
         return replace(self, size_px=kept.size, off_centre_px=(float(x), float(y))).with_focal(self.focal_px)
 
-    def resized(self, size_px: tuple[int, int]) -> "Lens":
+    def resized(self, size_px: tuple[int, int]) -> "SimulatedLens":
         """The same view, stretched to another size."""
         across, down = (new / old for new, old in zip(size_px, self.size_px, strict=True))
         x, y = self.off_centre_px
@@ -120,10 +120,10 @@ class Lens:
 
 
 @dataclass(frozen=True)
-class Camera:
+class SimulatedCamera:
     """With no tilt or bearing it looks straight down, with x to the right and y up the picture."""
 
-    lens: Lens = Lens()
+    lens: SimulatedLens = SimulatedLens()
     position: tuple[Inches, Inches, Inches] = (0.0, 0.0, 60.0)
     tilt: Degrees = 0.0  # from straight down, toward the top of the picture
     bearing: Degrees = 0.0  # about the vertical, anticlockwise
@@ -131,19 +131,19 @@ class Camera:
 
     @staticmethod
     def aimed(
-        lens: Lens, height: Inches, tilt: Degrees = 0.0, bearing: Degrees = 0.0, roll: Degrees = 0.0
-    ) -> "Camera":
+        lens: SimulatedLens, height: Inches, tilt: Degrees = 0.0, bearing: Degrees = 0.0, roll: Degrees = 0.0
+    ) -> "SimulatedCamera":
         """With the table's origin in the middle of the picture."""
         x, y, _ = turning(z=bearing) @ (0, -height * math.tan(math.radians(tilt)), 0)
-        return Camera(lens, (float(x), float(y), height), tilt, bearing, roll)
+        return SimulatedCamera(lens, (float(x), float(y), height), tilt, bearing, roll)
 
     @cached_property
     def table_from_camera(self) -> Floats:
         return turning(z=self.bearing) @ turning(x=180 + self.tilt) @ turning(z=self.roll)
 
     @property
-    def whole_picture(self) -> Patch:
-        return Patch(0, 0, *self.lens.size_px)
+    def whole_picture(self) -> PixelRect:
+        return PixelRect(0, 0, *self.lens.size_px)
 
     def project(self, points: Floats) -> Floats:
         """From x, y and height on the table to pixels, whose centres are whole numbers."""
@@ -169,10 +169,10 @@ def turning(x: Degrees = 0.0, y: Degrees = 0.0, z: Degrees = 0.0) -> Floats:
 
 
 @dataclass(frozen=True)
-class Lattice:
+class CoarseGrid:
     """Every few pixels of a patch. Whatever varies smoothly is worked out here and then spread."""
 
-    patch: Patch
+    patch: PixelRect
     step: int
 
     @cached_property

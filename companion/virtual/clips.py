@@ -12,7 +12,7 @@ from companion.geometry.pose import Degrees, Inches, Pose
 from companion.tracking.frames import Frame
 from companion.virtual.disturbances import Disturbance
 from companion.virtual.render import Renderer
-from companion.virtual.scene import Card, Hand, Scene
+from companion.virtual.scene import Hand, MarkerCard, SimulatedScene
 
 CARRYING_HEIGHT: Inches = 1.5
 
@@ -23,16 +23,16 @@ class Clip:
     A sudden change, such as a knock, takes no time and shows from the next step on.
     """
 
-    def __init__(self, scene: Scene, fps: float = 15.0) -> None:
+    def __init__(self, scene: SimulatedScene, fps: float = 15.0) -> None:
         self.now = scene
         self.fps = fps
-        self.scenes: list[Scene] = []  # the truth of each frame
+        self.scenes: list[SimulatedScene] = []  # the truth of each frame
 
     def wait(self, seconds: float) -> Self:
         self.scenes += [self.now] * len(self._progress(seconds))
         return self
 
-    def cut_to(self, scene: Scene) -> Self:
+    def cut_to(self, scene: SimulatedScene) -> Self:
         """Any sudden change that has no step of its own."""
         self.now = scene
         return self
@@ -85,7 +85,7 @@ class Clip:
 
     def drop_marker(self, marker: int, at: Pose) -> Self:
         """A topper comes off and lands face up on the table."""
-        fallen = Card(marker, self.now.figure(marker).shape.size, at)
+        fallen = MarkerCard(marker, self.now.figure(marker).shape.size, at)
         scene = self.now.with_figure(marker, marked=False)
         return self.cut_to(replace(scene, strays=(*scene.strays, fallen)))
 
@@ -122,7 +122,7 @@ class Clip:
         return [(step + 1) / count for step in range(count)]
 
 
-def _hand_over(scene: Scene, marker: int) -> Hand:
+def _hand_over(scene: SimulatedScene, marker: int) -> Hand:
     """On the line from the marker to the camera, reaching in from the nearest edge of the table."""
     places = {card.marker: (card.pose, card.height) for card in scene.anchors}
     places |= {figure.marker: (figure.marker_pose, figure.marker_height) for figure in scene.figures}

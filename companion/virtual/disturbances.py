@@ -9,9 +9,9 @@ import numpy as np
 
 from companion.geometry.pose import Degrees, Inches
 from companion.virtual.camera import turning
-from companion.virtual.scene import Banding, Scene
+from companion.virtual.scene import Banding, SimulatedScene
 
-Disturbance: TypeAlias = Callable[[Scene, float], Scene]  # given the seconds since it began
+Disturbance: TypeAlias = Callable[[SimulatedScene, float], SimulatedScene]  # given the seconds since it began
 
 KINDS = ("banding", "blackouts", "hunting", "swaying")
 
@@ -24,7 +24,7 @@ class RollingBands:
     bands: float = 3.0  # in the picture's height
     beat_hz: float = 1.3  # how many pass a row each second
 
-    def __call__(self, scene: Scene, time_s: float) -> Scene:
+    def __call__(self, scene: SimulatedScene, time_s: float) -> SimulatedScene:
         rows = (scene.sensor.native_px or scene.camera.lens.size_px)[1]
         banding = Banding(self.depth, rows / self.bands, -360 * self.beat_hz * time_s)
         return replace(scene, sensor=replace(scene.sensor, banding=banding))
@@ -37,7 +37,7 @@ class Blackouts:
     every_s: float = 0.9
     lasting_s: float = 0.13
 
-    def __call__(self, scene: Scene, time_s: float) -> Scene:
+    def __call__(self, scene: SimulatedScene, time_s: float) -> SimulatedScene:
         if time_s % self.every_s < self.every_s - self.lasting_s:
             return scene
         return replace(scene, sensor=replace(scene.sensor, exposure=0.0))
@@ -52,7 +52,7 @@ class FocusHunt:
     every_s: float = 2.0
     lasting_s: float = 0.8
 
-    def __call__(self, scene: Scene, time_s: float) -> Scene:
+    def __call__(self, scene: SimulatedScene, time_s: float) -> SimulatedScene:
         progress = (time_s % self.every_s - self.every_s) / self.lasting_s + 1
         if progress <= 0:
             return scene
@@ -75,7 +75,7 @@ class Sway:
     arm: Inches = 24.0
     fading_s: float = math.inf  # in which it dies down to 1/e
 
-    def __call__(self, scene: Scene, time_s: float) -> Scene:
+    def __call__(self, scene: SimulatedScene, time_s: float) -> SimulatedScene:
         camera, left = scene.camera, math.exp(-time_s / self.fading_s)
         nod = left * self.nod * math.sin(math.tau * self.nod_hz * time_s)
         swing = left * self.swing * math.sin(math.tau * self.swing_hz * time_s)

@@ -9,7 +9,7 @@ from companion.geometry.pose import Point
 from companion.tracking.frames import Frame
 from companion.tracking.sight import Sight, TopDown
 from companion.virtual.render import Renderer
-from companion.virtual.scene import Scene
+from companion.virtual.scene import SimulatedScene
 from companion.virtual.table import VirtualTable
 
 
@@ -19,7 +19,7 @@ class OverheadPicture:
     def __init__(self, world: VirtualTable, background: Executor | None) -> None:
         self._world, self._background, self._renderer = world, background, Renderer()
         self._sight = Sight()
-        self._scene: Scene | None = None
+        self._scene: SimulatedScene | None = None
         self._drawing: Future[Sight] | None = None
 
     def latest(self) -> Sight:
@@ -34,7 +34,7 @@ class OverheadPicture:
                 self._sight = self._draw(scene)
         return self._sight
 
-    def _draw(self, scene: Scene) -> Sight:
+    def _draw(self, scene: SimulatedScene) -> Sight:
         pixels = self._renderer.draw(scene)
         rows, columns = pixels.shape[:2]
         least, most = scene.camera.on_table(np.array([(0, rows), (columns, 0)]) - 0.5).tolist()

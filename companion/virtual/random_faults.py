@@ -7,9 +7,18 @@ from typing import Literal
 import numpy as np
 
 from companion.geometry.pose import Degrees, Inches
-from companion.virtual.camera import Camera, Patch
+from companion.virtual.camera import PixelRect, SimulatedCamera
 from companion.virtual.paper import CORNERS
-from companion.virtual.scene import Blemish, Box, Card, Figure, Sag, Scene, Surface, Warp
+from companion.virtual.scene import (
+    Blemish,
+    MarkerCard,
+    Sag,
+    SceneryBox,
+    SimulatedFigure,
+    SimulatedScene,
+    Surface,
+    Warp,
+)
 from companion.virtual.sprites import PAPER
 from companion.virtual.toys import extent
 
@@ -45,7 +54,7 @@ class FaultSampler:
         self._faults, self._rng = faults, np.random.default_rng([seed, 1])
         self._anchor_size: Inches = math.inf
 
-    def cropped(self, camera: Camera) -> Camera:
+    def cropped(self, camera: SimulatedCamera) -> SimulatedCamera:
         """As wide a view as before, cut from near a corner of a larger picture."""
         if self._faults.crop == 1:
             return camera
@@ -53,10 +62,10 @@ class FaultSampler:
         toward = self._rng.choice((-1, 1), 2) * self._rng.uniform(0.6, 1, 2)
         left, top = np.round(toward * size * (1 / self._faults.crop - 1) / 2).astype(int).tolist()
         return replace(
-            camera, lens=lens.cropped(Patch(left, top, left + lens.size_px[0], top + lens.size_px[1]))
+            camera, lens=lens.cropped(PixelRect(left, top, left + lens.size_px[0], top + lens.size_px[1]))
         )
 
-    def sag(self, camera: Camera) -> Sag:
+    def sag(self, camera: SimulatedCamera) -> Sag:
         if not self._faults.sag:
             return Sag()
         between = self._rng.uniform
@@ -72,7 +81,7 @@ class FaultSampler:
             camera.bearing + between(-15, 15),
         )
 
-    def anchor(self, card: Card) -> Card:
+    def anchor(self, card: MarkerCard) -> MarkerCard:
         faults, rng = self._faults, self._rng
         self._anchor_size = card.size
         if faults.curl:
@@ -86,7 +95,7 @@ class FaultSampler:
             card = replace(card, height=faults.pile * rng.uniform(0.1, 1), lean=lean)
         return replace(card, blemishes=() if faults.blemish == "aerial" else self._blemishes())
 
-    def figure(self, figure: Figure) -> Figure:
+    def figure(self, figure: SimulatedFigure) -> SimulatedFigure:
         faults, rng = self._faults, self._rng
         if faults.curl:
             figure = replace(figure, curl=self._curl(figure.shape.size), curl_axis=rng.uniform(0, 180))
@@ -97,13 +106,13 @@ class FaultSampler:
             figure = replace(figure, lift=rng.uniform(*BOX_HEIGHT))
         return replace(figure, blemishes=self._blemishes())
 
-    def box_under(self, figure: Figure) -> Box | None:
+    def box_under(self, figure: SimulatedFigure) -> SceneryBox | None:
         if not figure.lift:
             return None
         length, width = (side + self._rng.uniform(0.3, 1.5) for side in extent(figure.shape))
-        return Box(figure.centre, length, width, figure.lift)
+        return SceneryBox(figure.centre, length, width, figure.lift)
 
-    def filmed(self, scene: Scene) -> Scene:
+    def filmed(self, scene: SimulatedScene) -> SimulatedScene:
         """With the faults of the whole picture. The scene's camera stays true to what comes out."""
         faults, rng = self._faults, self._rng
         lens, sensor = scene.camera.lens, scene.sensor
@@ -120,7 +129,7 @@ class FaultSampler:
             spare = np.round(np.array(lens.size_px) * faults.bars / (1 - faults.bars)).astype(int)
             before = np.round(spare * rng.choice((0, 0.1, 0.9, 1), 2)).astype(int)
             (left, top), (right, bottom) = before.tolist(), (spare - before).tolist()
-            lens = lens.cropped(Patch(-left, -top, lens.size_px[0] + right, lens.size_px[1] + bottom))
+            lens = lens.cropped(PixelRect(-left, -top, lens.size_px[0] + right, lens.size_px[1] + bottom))
             sensor = replace(sensor, bars_px=(left, top, right, bottom))
         if faults.stretch != (1, 1):
             sensor = replace(sensor, native_px=lens.size_px)

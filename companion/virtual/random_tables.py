@@ -11,10 +11,20 @@ from numpy.random import Generator
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 from companion.geometry.table import Shape, Table, Toy
-from companion.virtual.camera import Camera, Floats, Lens
+from companion.virtual.camera import Floats, SimulatedCamera, SimulatedLens
 from companion.virtual.random_faults import Faults, FaultSampler
-from companion.virtual.scene import Box, Card, Figure, Glare, Light, Sag, Scene, Sensor, Surface
-from companion.virtual.sprites import Body, Sheet
+from companion.virtual.scene import (
+    Glare,
+    Lighting,
+    MarkerCard,
+    Sag,
+    SceneryBox,
+    Sensor,
+    SimulatedFigure,
+    SimulatedScene,
+    Surface,
+)
+from companion.virtual.sprites import PlacedCard, PlacedModel
 from companion.virtual.toys import usual_look
 
 FIRST_ANCHOR = 90
@@ -104,7 +114,7 @@ def any_room(seed: int) -> Room:
     return replace(usual[seed % len(usual)], anchors=(3, 10))
 
 
-def random_scene(seed: int, room: Room | None = None) -> Scene:
+def random_scene(seed: int, room: Room | None = None) -> SimulatedScene:
     """Every marker is in view and unhidden. `scene.table` is what its players would have written down."""
     rng, room = np.random.default_rng(seed), room or any_room(seed)
     sampler = FaultSampler(room.faults, seed)
@@ -114,7 +124,7 @@ def random_scene(seed: int, room: Room | None = None) -> Scene:
     markers = rng.choice(FIRST_ANCHOR, room.figures, replace=False)
     figures = tuple(_figure(rng, room, layout, sampler, int(marker)) for marker in markers)
     toys = tuple(_as_stated(rng, room, figure) for figure in figures)
-    scene = Scene(
+    scene = SimulatedScene(
         camera,
         Table(tuple(anchor.marker for anchor in anchors), room.anchor_size, toys),
         anchors,
@@ -135,14 +145,14 @@ def random_scene(seed: int, room: Room | None = None) -> Scene:
     return sampler.filmed(scene)
 
 
-def rearranged(scene: Scene, seed: int, *, anchors: bool = False) -> Scene:
+def rearranged(scene: SimulatedScene, seed: int, *, anchors: bool = False) -> SimulatedScene:
     """With every toy somewhere else and off any scenery. The same anchors may be laid out afresh too."""
     rng, layout = np.random.default_rng([seed, 2]), _Layout(scene.camera, scene.print_scale, scene.sag)
 
     def pose(reach: float) -> Pose:
         return Pose(*_seen_at(scene.camera, *rng.uniform(-reach, reach, 2)), rng.uniform(0, 360))
 
-    def near(card: Card) -> Card:
+    def near(card: MarkerCard) -> MarkerCard:
         x, y = rng.normal(card.pose.point, card.size)
         return replace(card, pose=Pose(x, y, rng.uniform(0, 360))) if anchors else card
 
@@ -157,24 +167,24 @@ def rearranged(scene: Scene, seed: int, *, anchors: bool = False) -> Scene:
 class _Layout:
     """What is taken so far, as the camera sees it."""
 
-    def __init__(self, camera: Camera, print_scale: float, sag: Sag) -> None:
+    def __init__(self, camera: SimulatedCamera, print_scale: float, sag: Sag) -> None:
         self.camera, self._print_scale, self.sag = camera, print_scale, sag
-        self.boxes: list[Box] = []
+        self.boxes: list[SceneryBox] = []
         self._markers: list[shapely.Geometry] = []
         self._everything: list[shapely.Geometry] = []
         self._scenery: list[shapely.Geometry] = []
-        self._figures: list[Figure] = []
+        self._figures: list[SimulatedFigure] = []
 
-    def admit(self, thing: Card | Figure, box: Box | None = None) -> bool:
+    def admit(self, thing: MarkerCard | SimulatedFigure, box: SceneryBox | None = None) -> bool:
         """Takes it if it is in view, and neither hides a marker nor has its own hidden."""
         printing = (Table().dictionary, self._print_scale, self.sag)
-        if isinstance(thing, Card):
-            sheet, solids = Sheet.lying(thing, *printing), []
+        if isinstance(thing, MarkerCard):
+            sheet, solids = PlacedCard.lying(thing, *printing), []
         elif any(thing.placed.gap_to(other.placed) == 0 for other in self._near(thing)):
             return False
         else:
-            sheet = Sheet.carried(thing, *printing)
-            solids = [self._outline(Body.of(body, self.sag).corners) for body in (thing, box) if body]
+            sheet = PlacedCard.carried(thing, *printing)
+            solids = [self._outline(PlacedModel.of(body, self.sag).corners) for body in (thing, box) if body]
         corners = sheet.corners(margin_cells=1.2)
         marker = self._outline(corners)
         if (
@@ -188,13 +198,13 @@ class _Layout:
             return False
         self._markers.append(marker)
         self._everything += [marker, *solids]
-        self._figures += [thing] if isinstance(thing, Figure) else []
+        self._figures += [thing] if isinstance(thing, SimulatedFigure) else []
         if box:
             self.boxes.append(box)
             self._scenery.append(solids[-1])
         return True
 
-    def _near(self, figure: Figure) -> list[Figure]:
+    def _near(self, figure: SimulatedFigure) -> list[SimulatedFigure]:
         reach = figure.shape.footprint.reach
         return [
             f for f in self._figures if f.centre.distance_to(figure.centre) < reach + f.shape.footprint.reach
@@ -204,25 +214,25 @@ class _Layout:
         return shapely.LineString(self.camera.project(points)).convex_hull
 
 
-def _camera(rng: Generator, room: Room) -> Camera:
+def _camera(rng: Generator, room: Room) -> SimulatedCamera:
     barrel = rng.uniform(-0.03, 0.03) if room.fisheye else rng.uniform(-0.1, 0.04)
     off_x, off_y = rng.normal(0, 0.006 * room.size_px[0], 2)
     radial = (barrel, 0.0 if room.fisheye else abs(barrel) * rng.uniform(0.1, 0.5))
-    lens = Lens(room.size_px, rng.uniform(*room.field_of_view), radial, room.fisheye, (off_x, off_y))
+    lens = SimulatedLens(room.size_px, rng.uniform(*room.field_of_view), radial, room.fisheye, (off_x, off_y))
     tilt = rng.uniform(*room.tilt)
     distance = room.view_width / 2 / math.tan(math.radians(lens.field_of_view / 2))
     height = distance * math.cos(math.radians(tilt))
-    return Camera.aimed(lens, height, tilt, rng.uniform(0, 360), rng.normal(0, 2))
+    return SimulatedCamera.aimed(lens, height, tilt, rng.uniform(0, 360), rng.normal(0, 2))
 
 
-def _seen_at(camera: Camera, across: float, up: float) -> Point:
+def _seen_at(camera: SimulatedCamera, across: float, up: float) -> Point:
     """The place shown at a part of the picture, from -1 to 1 each way, short of a tilted view's far end."""
     up = min(up, up * (1 - camera.tilt / 70))
     pixel = (np.array([[across, -up]]) + 1) / 2 * camera.lens.size_px
     return Point(*camera.on_table(pixel)[0].tolist())
 
 
-def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler) -> tuple[Card, ...]:
+def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler) -> tuple[MarkerCard, ...]:
     count, start = int(rng.integers(*room.anchors, endpoint=True)), rng.uniform(0, math.tau)
     anchors = []
     for index in range(count):
@@ -231,7 +241,7 @@ def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler)
             direction = np.array([math.cos(angle), math.sin(angle)])
             reach = room.anchor_spread * rng.uniform(0.68, 0.85) + rng.normal(0, attempt / TRIES)
             place = _seen_at(layout.camera, *(direction / np.abs(direction).max() * reach).clip(-1, 1))
-            anchor = Card(FIRST_ANCHOR + index, room.anchor_size, Pose(*place, rng.uniform(0, 360)))
+            anchor = MarkerCard(FIRST_ANCHOR + index, room.anchor_size, Pose(*place, rng.uniform(0, 360)))
             anchor = sampler.anchor(anchor)
             if layout.admit(anchor):
                 anchors.append(anchor)
@@ -241,7 +251,9 @@ def _anchors(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler)
     return tuple(anchors)
 
 
-def _figure(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, marker: int) -> Figure:
+def _figure(
+    rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, marker: int
+) -> SimulatedFigure:
     length = rng.uniform(*room.toy_length)
     round_base = rng.random() < 0.25 or length < 1.5
     footprint = (
@@ -254,7 +266,7 @@ def _figure(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, 
     red, green, blue = (
         round(255 * c) for c in colorsys.hsv_to_rgb(rng.random(), 0.75, rng.uniform(0.5, 0.9))
     )
-    toy = sampler.figure(Figure(shape, Pose(0, 0, 0), (red, green, blue), usual_look(shape), lean))
+    toy = sampler.figure(SimulatedFigure(shape, Pose(0, 0, 0), (red, green, blue), usual_look(shape), lean))
     for _ in range(TRIES):
         centre = Pose(*_seen_at(layout.camera, *rng.uniform(-0.78, 0.78, 2)), rng.uniform(0, 360))
         figure = replace(toy, centre=centre)
@@ -263,15 +275,15 @@ def _figure(rng: Generator, room: Room, layout: _Layout, sampler: FaultSampler, 
     raise ValueError(f"{room.figures} figures do not fit in this room's view")
 
 
-def _as_stated(rng: Generator, room: Room, figure: Figure) -> Toy:
+def _as_stated(rng: Generator, room: Room, figure: SimulatedFigure) -> Toy:
     error = rng.normal(0, HEIGHT_ERROR)
     height = figure.shape.height and figure.shape.height + error
     shape = replace(figure.shape, height=height if room.heights_stated else None)
     return Toy(f"figure-{figure.marker}", f"Figure {figure.marker}", shape)
 
 
-def _light(rng: Generator, room: Room, camera: Camera) -> Light:
-    light = Light(
+def _light(rng: Generator, room: Room, camera: SimulatedCamera) -> Lighting:
+    light = Lighting(
         rng.uniform(0.65, 1.1),
         rng.uniform(0, 360),
         rng.uniform(50, 80),

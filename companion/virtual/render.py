@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from companion.tracking.frames import Pixels
 from companion.virtual.backdrop import Backdrop, palette
-from companion.virtual.camera import Floats, Patch
-from companion.virtual.scene import Box, Card, Figure, Hand, Scene, Sensor
-from companion.virtual.sprites import Body, Sheet, Sprite, draw_body, draw_shadow, draw_sheet
+from companion.virtual.camera import Floats, PixelRect
+from companion.virtual.scene import Hand, MarkerCard, SceneryBox, Sensor, SimulatedFigure, SimulatedScene
+from companion.virtual.sprites import PlacedCard, PlacedModel, Sprite, draw_card, draw_model, draw_shadow
 from companion.virtual.toys import FLAT
 
-Thing: TypeAlias = Card | Figure | Hand | Box
+Thing: TypeAlias = MarkerCard | SimulatedFigure | Hand | SceneryBox
 
 STRIP_ROWS = 192  # a whole picture is developed in strips, which keeps 4K small in memory
 NOISE_SLACK_PX = 64
@@ -33,14 +33,14 @@ class Layer(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Coat:
+class OrderedSprite:
     """A sprite, and its turn to be painted."""
 
     order: tuple[float, ...]
     sprite: Sprite
 
 
-def render(scene: Scene, seed: int = 0) -> Pixels:
+def render(scene: SimulatedScene, seed: int = 0) -> Pixels:
     """One photo. For several of the same table, a Renderer is much quicker."""
     return Renderer(seed).photograph(scene)
 
@@ -50,11 +50,11 @@ class Renderer:
 
     def __init__(self, seed: int = 0) -> None:
         self._rng = np.random.default_rng(seed)
-        self._scene: Scene | None = None
-        self._coats: dict[Thing, list[Coat]] = {}
+        self._scene: SimulatedScene | None = None
+        self._coats: dict[Thing, list[OrderedSprite]] = {}
         self._picture: Pixels = np.zeros((0, 0, 3), np.uint8)
 
-    def photograph(self, scene: Scene) -> Pixels:
+    def photograph(self, scene: SimulatedScene) -> Pixels:
         """With fresh noise, and compressed, as the scene's sensor has it."""
         sensor = scene.sensor
         pixels: cv2.typing.MatLike = self.draw(_as_captured(scene))
@@ -79,7 +79,7 @@ class Renderer:
             return cast(Pixels, cv2.imdecode(packed, cv2.IMREAD_COLOR))
         return cast(Pixels, pixels)
 
-    def draw(self, scene: Scene) -> Pixels:
+    def draw(self, scene: SimulatedScene) -> Pixels:
         """Before noise. The same array while nothing changes; one that was handed out is never altered."""
         if scene is self._scene:
             return self._picture
@@ -104,7 +104,7 @@ class Renderer:
             self._picture[patch.within(whole)] = developed[patch.within(padded)]
         return self._picture
 
-    def _set_stage(self, scene: Scene) -> bool:
+    def _set_stage(self, scene: SimulatedScene) -> bool:
         """Takes up whatever affects the whole picture, and says whether any of it changed."""
         old = self._scene
         if old is None or old.camera != scene.camera:
@@ -119,7 +119,7 @@ class Renderer:
             return True
         return (old.surface, old.light, old.sensor) != (scene.surface, scene.light, scene.sensor)
 
-    def _recoat(self, scene: Scene) -> list[Patch]:
+    def _recoat(self, scene: SimulatedScene) -> list[PixelRect]:
         """Draws what is new, forgets what has gone, and gives the patches of both."""
         things: list[Thing] = [*scene.anchors, *scene.strays, *scene.boxes, *scene.figures, *scene.hands]
         old = self._coats
@@ -127,7 +127,7 @@ class Renderer:
         both = old | self._coats
         return [coat.sprite.patch for thing in old.keys() ^ self._coats.keys() for coat in both[thing]]
 
-    def _paint(self, patch: Patch, scene: Scene, coats: list[Coat]) -> Floats:
+    def _paint(self, patch: PixelRect, scene: SimulatedScene, coats: list[OrderedSprite]) -> Floats:
         area = patch.within(scene.camera.whole_picture)
         light = cast(Floats, cv2.LUT(cv2.cvtColor(self._grain[area], cv2.COLOR_GRAY2BGR), self._palette))
         for sprite in (coat.sprite for coat in coats):
@@ -149,7 +149,7 @@ class Renderer:
         return light
 
 
-def _as_captured(scene: Scene) -> Scene:
+def _as_captured(scene: SimulatedScene) -> SimulatedScene:
     if not scene.sensor.native_px:
         return scene
     camera = scene.camera
@@ -161,38 +161,38 @@ def _stretched(pixels: cv2.typing.MatLike, size_px: tuple[int, int]) -> cv2.typi
     return cv2.resize(pixels, size_px, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
 
 
-def _common_to_sprites(scene: Scene) -> tuple[object, ...]:
+def _common_to_sprites(scene: SimulatedScene) -> tuple[object, ...]:
     lamp = scene.light.bearing, scene.light.elevation
     return lamp, scene.table.dictionary, scene.print_scale, scene.markers_on_top, scene.sag
 
 
-def _coats_of(thing: Thing, scene: Scene) -> list[Coat]:
+def _coats_of(thing: Thing, scene: SimulatedScene) -> list[OrderedSprite]:
     camera, printing = scene.camera, (scene.table.dictionary, scene.print_scale, scene.sag)
     drawn: list[tuple[tuple[float, ...], Sprite | None]] = []
-    if isinstance(thing, Card):
-        sheet = Sheet.lying(thing, *printing)
+    if isinstance(thing, MarkerCard):
+        sheet = PlacedCard.lying(thing, *printing)
         layer = Layer.TABLE if sheet.on_the_table else Layer.TOP
-        drawn.append(((layer, thing.height), draw_sheet(sheet, camera)))
+        drawn.append(((layer, thing.height), draw_card(sheet, camera)))
     else:
-        body = Body.of(thing, scene.sag)
+        body = PlacedModel.of(thing, scene.sag)
         # From far to near, so that a toy hides what is behind it.
         nearness = -math.dist(camera.position[:2], body.placement.origin[:2])
         order: tuple[float, ...] = (Layer.STANDING, nearness)
-        if isinstance(thing, Hand) or (isinstance(thing, Figure) and thing.lift):
+        if isinstance(thing, Hand) or (isinstance(thing, SimulatedFigure) and thing.lift):
             order = (Layer.HELD, body.placement.origin[2])
         if body.corners[:, 2].max() - body.placement.ground < FLAT:
             order = (Layer.TABLE, 0.0)  # a flat token
         else:
             drawn.append(((Layer.SHADOW,), draw_shadow(body, camera, scene.light)))
-        drawn.append((order, draw_body(body, camera, scene.light)))
-        if isinstance(thing, Figure) and thing.marked:
-            sheet = Sheet.carried(thing, *printing)
+        drawn.append((order, draw_model(body, camera, scene.light)))
+        if isinstance(thing, SimulatedFigure) and thing.marked:
+            sheet = PlacedCard.carried(thing, *printing)
             if scene.markers_on_top:
                 order = (Layer.TOP, thing.marker_height)
             elif sheet.on_the_table:
                 order = (Layer.TABLE, 0.0)
-            drawn.append(((*order, 1), draw_sheet(sheet, camera)))
-    return [Coat(order, sprite) for order, sprite in drawn if sprite]
+            drawn.append(((*order, 1), draw_card(sheet, camera)))
+    return [OrderedSprite(order, sprite) for order, sprite in drawn if sprite]
 
 
 def _develop(light: Floats, sensor: Sensor) -> Pixels:
@@ -215,8 +215,8 @@ def _spill_px(sensor: Sensor) -> int:
     return math.ceil(4 * max(sensor.blur_px, sensor.bloom_px if sensor.bloom else 0)) + 4
 
 
-def _merged(patches: Iterable[Patch]) -> list[Patch]:
-    merged: list[Patch] = []
+def _merged(patches: Iterable[PixelRect]) -> list[PixelRect]:
+    merged: list[PixelRect] = []
     for patch in patches:
         while touching := next((other for other in merged if other.overlap(patch)), None):
             merged.remove(touching)

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 from companion.geometry.table import Shape, Table
-from companion.virtual.camera import Camera
+from companion.virtual.camera import SimulatedCamera
 
 Colour: TypeAlias = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
 STEEL_BLUE: Colour = (70, 130, 200)
 
 
-class Look(StrEnum):
+class ModelKind(StrEnum):
     ROBOT = "robot"
     VEHICLE = "vehicle"
     TANK = "tank"
@@ -46,7 +46,7 @@ class Blemish:
 
 
 @dataclass(frozen=True)
-class Card:
+class MarkerCard:
     """A printed marker with its white margin."""
 
     marker: int
@@ -61,11 +61,11 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Figure:
+class SimulatedFigure:
     shape: Shape  # as it truly is, whatever the table file states
     centre: Pose
     colour: Colour = STEEL_BLUE
-    look: Look = Look.ROBOT
+    look: ModelKind = ModelKind.ROBOT
     lean: tuple[Degrees, Degrees] = (0.0, 0.0)  # of its topper
     lift: Inches = 0.0  # in a hand, or standing on a book
     tipped: Degrees = 0.0  # over to its right; 90 is lying on its side
@@ -92,7 +92,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Box:
+class SceneryBox:
     """Scenery. A figure that stands on it has its height as `lift`."""
 
     centre: Pose
@@ -142,7 +142,7 @@ class Glare:
 
 
 @dataclass(frozen=True)
-class Light:
+class Lighting:
     level: float = 1.0
     bearing: Degrees = 125.0  # toward the lamp
     elevation: Degrees = 66.0
@@ -180,35 +180,35 @@ class Sensor:
 
 
 @dataclass(frozen=True)
-class Scene:
-    camera: Camera
+class SimulatedScene:
+    camera: SimulatedCamera
     table: Table = field(default_factory=Table)  # what the players state; only its dictionary is drawn
-    anchors: tuple[Card, ...] = ()
-    figures: tuple[Figure, ...] = ()
-    strays: tuple[Card, ...] = ()  # a marker that came off, a duplicate, one from another game
+    anchors: tuple[MarkerCard, ...] = ()
+    figures: tuple[SimulatedFigure, ...] = ()
+    strays: tuple[MarkerCard, ...] = ()  # a marker that came off, a duplicate, one from another game
     hands: tuple[Hand, ...] = ()
     surface: Surface = Surface()
-    light: Light = Light()
+    light: Lighting = Lighting()
     sensor: Sensor = Sensor()
     print_scale: float = 1.0
     markers_on_top: bool = False  # no toy hides a marker, which suits play but is not how rooms are
-    boxes: tuple[Box, ...] = ()
+    boxes: tuple[SceneryBox, ...] = ()
     sag: Sag = Sag()  # every height in the scene is from the surface beneath it
 
-    def figure(self, marker: int) -> Figure:
+    def figure(self, marker: int) -> SimulatedFigure:
         return {figure.marker: figure for figure in self.figures}[marker]
 
-    def anchor(self, marker: int) -> Card:
+    def anchor(self, marker: int) -> MarkerCard:
         return {anchor.marker: anchor for anchor in self.anchors}[marker]
 
     def gap(self, a: int, b: int) -> Inches:
         """The true gap between the figures that carry two markers."""
         return self.figure(a).placed.gap_to(self.figure(b).placed)
 
-    def with_figure(self, marker: int, **changes: Any) -> "Scene":
+    def with_figure(self, marker: int, **changes: Any) -> "SimulatedScene":
         old = self.figure(marker)
         return replace(self, figures=tuple(replace(f, **changes) if f is old else f for f in self.figures))
 
-    def with_anchor(self, marker: int, **changes: Any) -> "Scene":
+    def with_anchor(self, marker: int, **changes: Any) -> "SimulatedScene":
         old = self.anchor(marker)
         return replace(self, anchors=tuple(replace(a, **changes) if a is old else a for a in self.anchors))

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from companion.geometry.pose import Inches, Pose
-from companion.virtual.camera import Camera, Floats, Lattice, Patch, turning
+from companion.virtual.camera import CoarseGrid, Floats, PixelRect, SimulatedCamera, turning
 from companion.virtual.paper import Bend
-from companion.virtual.scene import Blemish, Box, Card, Figure, Hand, Light, Sag
+from companion.virtual.scene import Blemish, Hand, Lighting, MarkerCard, Sag, SceneryBox, SimulatedFigure
 from companion.virtual.solids import Model
 from companion.virtual.toys import FLAT, box_model, extent, hand_model, toy_model
 
@@ -27,7 +27,7 @@ _FRACTION_BITS = 4  # of the corners handed to OpenCV's polygon filler
 class Sprite:
     """Laid on a picture as `picture * through + light`, in linear light. A shadow has no light."""
 
-    patch: Patch
+    patch: PixelRect
     through: Floats
     light: Floats | None = None
 
@@ -59,7 +59,7 @@ class Placement:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class PlacedCard:
     """A card, wherever it has ended up."""
 
     marker: int
@@ -70,21 +70,25 @@ class Sheet:
     blemishes: tuple[Blemish, ...] = ()
 
     @staticmethod
-    def lying(card: Card, dictionary: str, print_scale: float, sag: Sag = LEVEL) -> "Sheet":
+    def lying(card: MarkerCard, dictionary: str, print_scale: float, sag: Sag = LEVEL) -> "PlacedCard":
         rotation = turning(z=card.pose.heading) @ turning(*card.lean)
         placement = Placement(rotation, np.array([card.pose.x, card.pose.y, card.height]))
         size = card.size * print_scale
         bend = Bend(size, card.curl, card.curl_axis, card.warp)
-        return Sheet(card.marker, size, dictionary, placement.settled(sag, card.pose), bend, card.blemishes)
+        return PlacedCard(
+            card.marker, size, dictionary, placement.settled(sag, card.pose), bend, card.blemishes
+        )
 
     @staticmethod
-    def carried(figure: Figure, dictionary: str, print_scale: float, sag: Sag = LEVEL) -> "Sheet":
+    def carried(
+        figure: SimulatedFigure, dictionary: str, print_scale: float, sag: Sag = LEVEL
+    ) -> "PlacedCard":
         shape, body = figure.shape, _standing(figure)
         origin = body.carry(np.array([-shape.offset, 0, shape.height or 0.0]))
         placement = Placement(body.rotation @ turning(*figure.lean), origin).settled(sag, figure.centre)
         size = shape.size * print_scale
         bend = Bend(size, figure.curl, figure.curl_axis)
-        return Sheet(shape.marker, size, dictionary, placement, bend, figure.blemishes)
+        return PlacedCard(shape.marker, size, dictionary, placement, bend, figure.blemishes)
 
     @property
     def on_the_table(self) -> bool:
@@ -107,30 +111,30 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class PlacedModel:
     model: Model
     placement: Placement
 
     @staticmethod
-    def of(thing: Figure | Hand | Box, sag: Sag = LEVEL) -> "Body":
-        if isinstance(thing, Figure):
+    def of(thing: SimulatedFigure | Hand | SceneryBox, sag: Sag = LEVEL) -> "PlacedModel":
+        if isinstance(thing, SimulatedFigure):
             model = toy_model(thing.shape, thing.look, thing.colour)
-            return Body(model, _standing(thing).settled(sag, thing.centre))
-        if isinstance(thing, Box):
+            return PlacedModel(model, _standing(thing).settled(sag, thing.centre))
+        if isinstance(thing, SceneryBox):
             placement = Placement(turning(z=thing.centre.heading), np.array([*thing.centre.point, 0.0]))
-            return Body(box_model(thing), placement.settled(sag, thing.centre))
+            return PlacedModel(box_model(thing), placement.settled(sag, thing.centre))
         origin = np.array([thing.palm.x, thing.palm.y, thing.height])
-        return Body(hand_model(thing.colour), Placement(turning(z=thing.palm.heading), origin))
+        return PlacedModel(hand_model(thing.colour), Placement(turning(z=thing.palm.heading), origin))
 
     @property
     def corners(self) -> Floats:
         return self.placement.carry(self.model.corners)
 
 
-def draw_sheet(sheet: Sheet, camera: Camera) -> Sprite | None:
+def draw_card(sheet: PlacedCard, camera: SimulatedCamera) -> Sprite | None:
     outline = camera.project(sheet.corners(margin_cells=1))
     span_px = float(np.ptp(outline, axis=0).max())
-    patch = Patch.around(outline, 2 + round(span_px / 12)).overlap(camera.whole_picture)
+    patch = PixelRect.around(outline, 2 + round(span_px / 12)).overlap(camera.whole_picture)
     if patch is None:
         return None
     # With texels as wide as samples, an edge falls between two samples in true proportion.
@@ -143,7 +147,7 @@ def draw_sheet(sheet: Sheet, camera: Camera) -> Sprite | None:
     if sheet.blemishes and eye[2] > 0:
         texture = _blemished(texture, sheet.blemishes, texels_a_cell * sheet.cells)
 
-    lattice = Lattice(patch, step=4)
+    lattice = CoarseGrid(patch, step=4)
     rays = camera.rays(lattice.pixels) @ sheet.placement.rotation
     forward, left = sheet.bend.hit_by(eye, rays).T
     middle, texels_an_inch = (len(texture) - 1) / 2, texels_a_cell * sheet.cells / sheet.size
@@ -153,10 +157,10 @@ def draw_sheet(sheet: Sheet, camera: Camera) -> Sprite | None:
     return Sprite(patch, _thrice(1 - cover), _thrice(grey))
 
 
-def draw_body(body: Body, camera: Camera, light: Light) -> Sprite | None:
+def draw_model(body: PlacedModel, camera: SimulatedCamera, light: Lighting) -> Sprite | None:
     model, placement = body.model, body.placement
     pixels = camera.project(body.corners)
-    patch = Patch.around(pixels, 1).overlap(camera.whole_picture)
+    patch = PixelRect.around(pixels, 1).overlap(camera.whole_picture)
     if patch is None:
         return None
     normals = model.normals @ placement.rotation.T
@@ -173,12 +177,12 @@ def draw_body(body: Body, camera: Camera, light: Light) -> Sprite | None:
     return Sprite(patch, _thrice(1 - small[..., 3]), np.ascontiguousarray(small[..., :3], np.float32))
 
 
-def draw_shadow(body: Body, camera: Camera, light: Light) -> Sprite | None:
+def draw_shadow(body: PlacedModel, camera: SimulatedCamera, light: Lighting) -> Sprite | None:
     corners, lamp = body.corners, _toward_lamp(light)
     pixels = camera.project(corners - (corners[:, 2:] - body.placement.ground) * lamp / lamp[2])
     pixels_an_inch = camera.lens.focal_px / math.dist(camera.position, body.placement.origin)
     softness_px = max(0.05 * float(corners[:, 2].max()) * pixels_an_inch, 1.0)
-    patch = Patch.around(pixels, math.ceil(3 * softness_px)).overlap(camera.whole_picture)
+    patch = PixelRect.around(pixels, math.ceil(3 * softness_px)).overlap(camera.whole_picture)
     if patch is None:
         return None
     mask = np.zeros(patch.size[::-1], np.uint8)
@@ -189,7 +193,7 @@ def draw_shadow(body: Body, camera: Camera, light: Light) -> Sprite | None:
     return Sprite(patch, _thrice(1 - soft * (SHADOW_DEPTH / 255)))
 
 
-def _standing(figure: Figure) -> Placement:
+def _standing(figure: SimulatedFigure) -> Placement:
     """A toy tips about the right-hand edge of its base."""
     heading, tip = turning(z=figure.centre.heading), turning(x=figure.tipped)
     edge = np.array([0, -extent(figure.shape)[1] / 2, 0])
@@ -197,7 +201,7 @@ def _standing(figure: Figure) -> Placement:
     return Placement(heading @ tip, origin)
 
 
-def _toward_lamp(light: Light) -> Floats:
+def _toward_lamp(light: Lighting) -> Floats:
     return np.asarray(turning(z=light.bearing) @ turning(y=-light.elevation)[:, 0])
 
 

@@ -9,9 +9,19 @@ from dataclasses import dataclass, replace
 from companion.geometry.pose import Degrees, Inches, Pose
 from companion.geometry.table import Table, Toy
 from companion.tracking.frames import Frame, FrameSource
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import Renderer
-from companion.virtual.scene import STEEL_BLUE, Card, Colour, Figure, Light, Look, Scene, Sensor, Surface
+from companion.virtual.scene import (
+    STEEL_BLUE,
+    Colour,
+    Lighting,
+    MarkerCard,
+    ModelKind,
+    Sensor,
+    SimulatedFigure,
+    SimulatedScene,
+    Surface,
+)
 from companion.virtual.toys import usual_height, usual_look
 
 FRAME_S = 1 / 15
@@ -26,7 +36,7 @@ class _Standing:
     centre: Pose
     mode: str
     colour: Colour
-    look: Look | None
+    look: ModelKind | None
 
 
 class VirtualTable:
@@ -36,7 +46,7 @@ class VirtualTable:
         self.width, self.depth, self._tilt = width, depth, tilt
         self._lock = threading.Lock()
         self._standing: dict[str, _Standing] = {}
-        self._scene: Scene | None = None
+        self._scene: SimulatedScene | None = None
         self.use_table(table)
 
     @property
@@ -44,7 +54,12 @@ class VirtualTable:
         return {anchor.marker: anchor.pose for anchor in self._bare.anchors}
 
     def place(
-        self, toy_id: str, centre: Pose, mode: str = "", colour: Colour = STEEL_BLUE, look: Look | None = None
+        self,
+        toy_id: str,
+        centre: Pose,
+        mode: str = "",
+        colour: Colour = STEEL_BLUE,
+        look: ModelKind | None = None,
     ) -> None:
         """Puts a toy down, or moves it. It shows for as long as the table lists a toy with that id."""
         with self._lock:
@@ -62,7 +77,7 @@ class VirtualTable:
             self._bare = _bare_scene(table, self.width, self.depth, self._tilt)
             self._scene = None
 
-    def scene(self) -> Scene:
+    def scene(self) -> SimulatedScene:
         """The truth, as it stands now."""
         with self._lock:
             if self._scene is None:
@@ -80,7 +95,7 @@ class _VirtualCamera:
     name = "Virtual table"
     live = True
 
-    def __init__(self, scene: Callable[[], Scene], paced: bool) -> None:
+    def __init__(self, scene: Callable[[], SimulatedScene], paced: bool) -> None:
         self._scene, self._paced = scene, paced
         self._renderer = Renderer()
         self._started = time.monotonic()
@@ -98,32 +113,33 @@ class _VirtualCamera:
         self._renderer = Renderer()
 
 
-def _figure(toy: Toy, standing: _Standing) -> Figure:
+def _figure(toy: Toy, standing: _Standing) -> SimulatedFigure:
     shape = toy.shape_in(standing.mode)
     # A toy that turns into a vehicle is a robot the rest of the time.
-    mode = standing.mode or (Look.ROBOT if Look.VEHICLE in toy.modes else "")
+    mode = standing.mode or (ModelKind.ROBOT if ModelKind.VEHICLE in toy.modes else "")
     look = standing.look or usual_look(shape, mode)
     if shape.height is None:
         shape = replace(shape, height=usual_height(shape, look))
-    return Figure(shape, standing.centre, standing.colour, look)
+    return SimulatedFigure(shape, standing.centre, standing.colour, look)
 
 
-def _bare_scene(table: Table, width: Inches, depth: Inches, tilt: Degrees) -> Scene:
+def _bare_scene(table: Table, width: Inches, depth: Inches, tilt: Degrees) -> SimulatedScene:
     border = BORDER * table.anchor_size
     view_width, view_depth = (1.04 * (side + 2 * border) for side in (width, depth))
     pixels_an_inch = math.sqrt(PICTURE_PIXELS / (view_width * view_depth))
     columns, rows = (16 * math.ceil(side * pixels_an_inch / 16) for side in (view_width, view_depth))
     focal_px = max(columns, rows) / 2 / math.tan(math.radians(FIELD_OF_VIEW / 2))
-    lens = Lens((columns, rows), 2 * math.degrees(math.atan(columns / 2 / focal_px)))
+    lens = SimulatedLens((columns, rows), 2 * math.degrees(math.atan(columns / 2 / focal_px)))
     places = _round_the_edge(len(table.anchors), (width + border) / 2, (depth + border) / 2)
-    return Scene(
-        Camera.aimed(lens, focal_px / pixels_an_inch, tilt),
+    return SimulatedScene(
+        SimulatedCamera.aimed(lens, focal_px / pixels_an_inch, tilt),
         table,
         tuple(
-            Card(marker, table.anchor_size, pose) for marker, pose in zip(table.anchors, places, strict=True)
+            MarkerCard(marker, table.anchor_size, pose)
+            for marker, pose in zip(table.anchors, places, strict=True)
         ),
         surface=Surface(colour=(74, 53, 42), span=1.15 * max(view_width, 2 * view_depth)),
-        light=Light(vignette=0.42, unevenness=0.08),
+        light=Lighting(vignette=0.42, unevenness=0.08),
         sensor=Sensor(blur_px=0.6, noise=0, jpeg_quality=None),
         print_scale=table.print_scale or 1.0,
         markers_on_top=True,

@@ -8,7 +8,7 @@ import numpy as np
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
-from companion.virtual.scene import Box, Colour, Look
+from companion.virtual.scene import Colour, ModelKind, SceneryBox
 from companion.virtual.solids import Block, Model, box, drum
 
 RUBBER: Colour = (44, 46, 52)
@@ -17,7 +17,12 @@ CHROME: Colour = (196, 202, 212)
 GLASS: Colour = (120, 200, 235)
 LAMP: Colour = (255, 214, 120)
 FLAT: Inches = 0.2  # a marker lower than this lies on the table
-STATURE = {Look.ROBOT: 1.3, Look.VEHICLE: 0.65, Look.TANK: 0.6, Look.MINIATURE: 1.2}  # height over width
+STATURE = {
+    ModelKind.ROBOT: 1.3,
+    ModelKind.VEHICLE: 0.65,
+    ModelKind.TANK: 0.6,
+    ModelKind.MINIATURE: 1.2,
+}  # height over width
 
 
 def extent(shape: Shape) -> tuple[Inches, Inches]:
@@ -26,30 +31,30 @@ def extent(shape: Shape) -> tuple[Inches, Inches]:
     return footprint.length or footprint.diameter, footprint.width or footprint.diameter
 
 
-def usual_look(shape: Shape, mode: str = "") -> Look:
+def usual_look(shape: Shape, mode: str = "") -> ModelKind:
     length, width = extent(shape)
-    if mode in list(Look):
-        return Look(mode)
+    if mode in list(ModelKind):
+        return ModelKind(mode)
     if max(length, width) <= 2.5:
-        return Look.TANK if length > 1.3 * width else Look.MINIATURE
-    return Look.VEHICLE if length > 1.6 * width else Look.ROBOT
+        return ModelKind.TANK if length > 1.3 * width else ModelKind.MINIATURE
+    return ModelKind.VEHICLE if length > 1.6 * width else ModelKind.ROBOT
 
 
-def usual_height(shape: Shape, look: Look) -> Inches:
+def usual_height(shape: Shape, look: ModelKind) -> Inches:
     """Of the marker: on the table if it lies clear of the toy, and otherwise on top."""
     length, width = extent(shape)
     return 0.0 if abs(shape.offset) > length / 2 else round(STATURE[look] * min(length, width), 2)
 
 
 @lru_cache(maxsize=256)
-def toy_model(shape: Shape, look: Look, colour: Colour) -> Model:
+def toy_model(shape: Shape, look: ModelKind, colour: Colour) -> Model:
     length, width = extent(shape)
     height = shape.height or 0.0
     if height < FLAT:
         on_a_tab = abs(shape.offset) > length / 2  # or else it is a flat token, with the toy pictured on it
         height = STATURE[look] * min(length, width) if on_a_tab else max(height, 0.001)
     blocks = _BUILDERS[look](colour)
-    if shape.footprint.diameter and look is not Look.MINIATURE:
+    if shape.footprint.diameter and look is not ModelKind.MINIATURE:
         blocks.append(drum(0, 0, 0.5, (0, 0.03), _shade(colour, 0.45), 0.95))
     return Model.of(blocks, (length, width, height))
 
@@ -72,7 +77,7 @@ def hand_model(skin: Colour) -> Model:
     )
 
 
-def box_model(scenery: Box) -> Model:
+def box_model(scenery: SceneryBox) -> Model:
     outline = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (scenery.length / 2, scenery.width / 2)
     return Model.of([Block(outline, (0, scenery.height), scenery.colour, taper=1)])
 
@@ -157,9 +162,9 @@ def _miniature(paint: Colour) -> list[Block]:
     ]
 
 
-_BUILDERS: dict[Look, Callable[[Colour], list[Block]]] = {
-    Look.ROBOT: _robot,
-    Look.VEHICLE: _vehicle,
-    Look.TANK: _tank,
-    Look.MINIATURE: _miniature,
+_BUILDERS: dict[ModelKind, Callable[[Colour], list[Block]]] = {
+    ModelKind.ROBOT: _robot,
+    ModelKind.VEHICLE: _vehicle,
+    ModelKind.TANK: _tank,
+    ModelKind.MINIATURE: _miniature,
 }

@@ -191,7 +191,7 @@ def main():
     if not open_window():
         sys.exit("The native window needs a display: run this under xvfb-run.")
 
-    from companion.cli.error_log import ErrorLog
+    from companion.cli.error_log import ErrorLogFile
     from companion.link.addresses import LOOPBACK, Address
     from companion.link.link import TabletLink
     from companion.storage.folder import DataFolder
@@ -201,7 +201,7 @@ def main():
     with tempfile.TemporaryDirectory() as root, ThreadPoolExecutor() as pool:
         folder, done = DataFolder(Path(root)), threading.Event()
         services = Services(folder, rng=Random(1), speaker=len)
-        app = CompanionApp(services, ErrorLog(folder.log), done.is_set, seen=True)
+        app = CompanionApp(services, ErrorLogFile(folder.log), done.is_set, seen=True)
         link = TabletLink(app.shell, Address(LOOPBACK, 0), seen=True, announce=len, advise=len)
         bench = pool.submit(Bench(app.shell, link, float(sys.argv[1]) if sys.argv[1:] else 1).run)
         bench.add_done_callback(lambda _: done.set())

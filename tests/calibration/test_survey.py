@@ -12,7 +12,7 @@ from calibration.markers import marker_cells
 from companion.geometry.pose import Pose
 from companion.tracking.tracker import layout_of
 from companion.virtual.render import render
-from companion.virtual.scene import Card
+from companion.virtual.scene import MarkerCard
 from tests.tracking.truth import small_scene
 
 
@@ -51,7 +51,7 @@ def test_every_distance_is_as_good_as_a_tape(room):
 def test_a_mirrored_picture_and_a_duplicate_are_named():
     scene = small_scene()
     twice = scene.figures[0].marker
-    scene = replace(scene, strays=(Card(twice, 1.5, Pose(0, 0), height=6),))
+    scene = replace(scene, strays=(MarkerCard(twice, 1.5, Pose(0, 0), height=6),))
     survey = survey_picture(render(scene)[:, ::-1], layout_of(scene.table))
     assert [(p.fault, p.markers) for p in survey.problems] == [
         (Fault.MIRRORED, ()),

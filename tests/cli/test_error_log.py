@@ -1,11 +1,11 @@
 import logging
 import threading
 
-from companion.cli.error_log import MOST_BYTES, ErrorLog
+from companion.cli.error_log import MOST_BYTES, ErrorLogFile
 
 
 def test_an_error_in_a_thread_is_logged_and_told_once(tmp_path):
-    log = ErrorLog(tmp_path / "companion.log")
+    log = ErrorLogFile(tmp_path / "companion.log")
     log.secrets = lambda: ["PAIRING"]
     news = []
     with log.listening():
@@ -20,7 +20,7 @@ def test_an_error_in_a_thread_is_logged_and_told_once(tmp_path):
 
 
 def test_the_log_stays_small(tmp_path):
-    log = ErrorLog(tmp_path / "companion.log")
+    log = ErrorLogFile(tmp_path / "companion.log")
     for line in range(60):
         log.handle(logging.LogRecord("companion", logging.ERROR, "here", line, "x" * 30_000, None, None))
     log.close()
@@ -28,7 +28,7 @@ def test_the_log_stays_small(tmp_path):
 
 
 def test_with_nowhere_to_write_the_terminal_has_it(tmp_path, capsys):
-    log = ErrorLog(tmp_path / "missing" / "companion.log")
+    log = ErrorLogFile(tmp_path / "missing" / "companion.log")
     with log.listening():
         logging.getLogger("companion.test").error("No luck with rtsp://me:hunter2@camera.invalid")
     said = capsys.readouterr().err

@@ -4,7 +4,7 @@ import pytest
 from PIL import ImageDraw
 
 from companion.cli.measure_picture import save_picture
-from companion.cli.measurement import Measurement, RangeFinder
+from companion.cli.measurement import MeasuredFrame, RangeFinder
 from companion.geometry.lengths import Units
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
@@ -33,7 +33,7 @@ def test_no_name_is_drawn_with_boxes(tmp_path, monkeypatch, names, labels):
         draw(pen, at, words, ink, font, **options)
 
     monkeypatch.setattr(ImageDraw.ImageDraw, "text", text)
-    measurement = Measurement(0, frame, snapshot, tracker.view.camera, *RangeFinder(table).find(snapshot))
+    measurement = MeasuredFrame(0, frame, snapshot, tracker.view.camera, *RangeFinder(table).find(snapshot))
     save_picture(tmp_path / "ranges.png", measurement, Units.INCHES)
     assert drawn.keys() >= {label.format(toys[-1].shape.marker) for label in labels}
     for words, font in drawn.items():

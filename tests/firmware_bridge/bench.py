@@ -8,7 +8,7 @@ import serial
 
 from firmware_bridge import Port
 from firmware_bridge.die_protocol import D20Protocol
-from firmware_bridge.link import READ_WAIT_S, RETRY_EVERY_S, Link, Machine
+from firmware_bridge.link import READ_WAIT_S, RETRY_EVERY_S, HostSystem, SerialLink
 from firmware_bridge.requests import Requests
 
 CLONE = Port("/dev/ttyUSB0", "USB Serial", 0x1A86, 0x7523, location="1-2")
@@ -30,8 +30,8 @@ class Bench:
         self._incoming, self._order, self._busy_until, self._booted_at = [], itertools.count(), 0.0, 0.0
         self.requests = Requests()
         self.protocol = D20Protocol(self.requests)
-        machine = Machine(lambda: self.ports, self._open, lambda: self.now)
-        self.link = Link(paired, 115200, self.protocol, machine)
+        machine = HostSystem(lambda: self.ports, self._open, lambda: self.now)
+        self.link = SerialLink(paired, 115200, self.protocol, machine)
 
     def step(self):
         if not self.link.step():

@@ -4,7 +4,17 @@ import threading
 
 import pytest
 
-from firmware_bridge import Die, Lesson, PairedDie, Port, Replied, Rolled, State, TextPattern, plain_text
+from firmware_bridge import (
+    ConnectionState,
+    Die,
+    DieRolled,
+    Lesson,
+    PairedDie,
+    Port,
+    Replied,
+    TextPattern,
+    plain_text,
+)
 from tests.firmware_bridge.emulator import Board
 from tests.firmware_bridge.fake_die import FakeDie, Pty, until
 from tests.firmware_bridge.icosahedron import FACE_UP
@@ -17,13 +27,13 @@ def reach(die, state):
 def test_a_request_outlasts_a_replug(tmp_path):
     news = threading.Event()
     with Pty(tmp_path, FakeDie([13])) as pty, Die(PairedDie(Port(pty.device)), news.set) as die:
-        reach(die, State.READY)
+        reach(die, ConnectionState.READY)
         assert die.status.name == "fake"
         pty.unplug()
-        reach(die, State.MISSING)
+        reach(die, ConnectionState.MISSING)
         request = die.ask(20)
         pty.plug()
-        assert die.events(wait_s=20) == [Rolled(20, 13, request)]
+        assert die.events(wait_s=20) == [DieRolled(20, 13, request)]
         assert news.is_set()
 
 
@@ -34,18 +44,18 @@ def test_closing_disarms_the_die_and_frees_its_port_for_a_waiting_program(tmp_pa
             first.ask(20)
             until(lambda: pty.die.token)
             with Die(paired) as second:
-                reach(second, State.BLOCKED)
+                reach(second, ConnectionState.BLOCKED)
                 assert "Another program" in second.status.cause
                 first.close()
                 until(lambda: pty.die.token is None)
-                reach(second, State.READY)
+                reach(second, ConnectionState.READY)
 
 
 def test_a_hobby_die_is_taught_and_played_and_never_written_to(tmp_path, monkeypatch):
     monkeypatch.setattr(plain_text, "START_QUIET_S", 0.1)
     with Pty(tmp_path) as pty:
         with Lesson(Port(pty.device)) as lesson:
-            reach(lesson, State.READY)
+            reach(lesson, ConnectionState.READY)
             with pytest.raises(ValueError, match="nothing yet"):
                 lesson.confirm(3)
             pty.write(b"\xf0\x9e\x00\xfe\n")
@@ -58,10 +68,10 @@ def test_a_hobby_die_is_taught_and_played_and_never_written_to(tmp_path, monkeyp
                 paired = lesson.confirm(face)
         assert paired == PairedDie(Port(pty.device), 9600, TextPattern("Roll #0: 0", place=1))
         with Die(paired) as die:
-            reach(die, State.READY)
+            reach(die, ConnectionState.READY)
             request = die.ask(10)
             pty.write(b"Roll #1: 13\r\n")
-            assert die.events(wait_s=20) == [Rolled(10, 3, request)]
+            assert die.events(wait_s=20) == [DieRolled(10, 3, request)]
             die.set_mode("faces")
             assert "no commands" in die.events()[0].problem
         assert pty.received == b""
@@ -70,7 +80,7 @@ def test_a_hobby_die_is_taught_and_played_and_never_written_to(tmp_path, monkeyp
 @pytest.mark.slow
 def test_the_real_firmware_takes_commands_and_is_asked_again_after_a_reset():
     with Board(pty=True) as board, Die(PairedDie(Port(board.device))) as die:
-        reach(die, State.READY)
+        reach(die, ConnectionState.READY)
         board.hold(FACE_UP[1], 500)
         die.teach_face(1)
         assert die.events(wait_s=20) == [Replied("TEACH 1")]

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_bridge import Rolled, State, TextPattern
+from firmware_bridge import ConnectionState, DieRolled, TextPattern
 from firmware_bridge.learning import Example, learn
-from firmware_bridge.lesson import Listener
-from firmware_bridge.plain_text import MAX_LINE_BYTES, Lines, TextProtocol
+from firmware_bridge.lesson import ListeningProtocol
+from firmware_bridge.plain_text import MAX_LINE_BYTES, LineSplitter, TextProtocol
 from firmware_bridge.requests import Requests
 
 COUNTDOWN = [1.5, "Ready in\r\n", "3\r\n", 1.0, "2\r\n", 1.0, "1\r\n", 1.0]
@@ -54,7 +54,7 @@ class Wire:
 
 
 def taught(sketch, faces=(17, 4, 9)):
-    wire, examples = Wire(Listener()), []
+    wire, examples = Wire(ListeningProtocol()), []
     wire.play(COUNTDOWN)
     for number, face in enumerate(faces, start=1):
         wire.play([*sketch(number, face), 3.0])
@@ -76,11 +76,11 @@ def test_every_face_is_read_once_and_no_decoy_is(name):
     wire = Wire(TextProtocol(requests, taught(SKETCHES[name])))
     request = requests.ask(20)
     wire.play([*COUNTDOWN, 3.0])
-    assert (requests.events, wire.protocol.status.state) == ([], State.READY)
+    assert (requests.events, wire.protocol.status.state) == ([], ConnectionState.READY)
     expected = []
     for number, face in enumerate(range(20, 0, -1), start=1):
         wire.play([*SKETCHES[name](number, face), 2.0])
-        expected.append(Rolled(20, face, request))
+        expected.append(DieRolled(20, face, request))
         request = requests.ask(20)
     assert requests.events == expected
 
@@ -95,7 +95,7 @@ def test_half_a_line_is_waited_for_however_long_it_takes():
     requests, wire = playing(taught(SKETCHES["bare"]))
     request = requests.ask(20)
     wire.play(["1", 2.0, "7\n", 1.0])
-    assert requests.events == [Rolled(20, 17, request)]
+    assert requests.events == [DieRolled(20, 17, request)]
 
 
 def test_what_is_out_of_range_or_too_long_is_no_roll():
@@ -114,7 +114,7 @@ def test_a_roll_begun_before_the_request_is_only_shown(name):
     wire.play([first])
     requests.ask(20)
     wire.play([*rest, 2.0])
-    assert requests.events == [Rolled(20, 12)]
+    assert requests.events == [DieRolled(20, 12)]
 
 
 def test_a_die_that_never_stops_chattering_can_still_answer():
@@ -122,13 +122,13 @@ def test_a_die_that_never_stops_chattering_can_still_answer():
     wire.play(["Battery level: 17%\n", 0.1] * 60)
     request = requests.ask(20)
     wire.play(SKETCHES["states"](1, 5))
-    assert requests.events == [Rolled(20, 5, request)]
+    assert requests.events == [DieRolled(20, 5, request)]
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.binary(max_size=300) | st.just(b"9" * 250)))
 def test_any_bytes_are_held_in_bounded_memory(chunks):
-    lines = Lines(pause_ends_line=True)
+    lines = LineSplitter(pause_ends_line=True)
     for now, chunk in enumerate(chunks):
         assert all(len(line.text) <= MAX_LINE_BYTES for line in lines.feed(chunk, now))
         assert len(lines.unfinished) <= MAX_LINE_BYTES + 1

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 import serial
 
-from firmware_bridge import Replied, RollAgain, Rolled, State
+from firmware_bridge import ConnectionState, DieRolled, Replied, RollAgain
 from firmware_bridge.die_protocol import NO_REPLY
 from firmware_bridge.link import PORT_ERRORS
 from firmware_bridge.requests import MAX_WAITING_EVENTS
@@ -23,7 +23,7 @@ UNPLUG_ERRORS = [serial.SerialException("gone"), *(kind(errno.EIO, "gone") for k
 def ready(faces=(), **die):
     bench = Bench(FakeDie(faces, presses_itself=False, **die))
     bench.run(3)
-    assert bench.link.status.state is State.READY
+    assert bench.link.status.state is ConnectionState.READY
     return bench
 
 
@@ -50,9 +50,9 @@ def test_only_the_first_valid_roll_with_the_open_token_counts():
     bodies = [*decoys, "ROLL 00000000 20 9", f"COCKED {token}", f"ROLL {token} 6 4", f"ROLL {token} 6 5"]
     bench.send(map(line, bodies))
     assert bench.run(1) == [
-        Rolled(20, 9),
+        DieRolled(20, 9),
         RollAgain(request, "Roll again: the die landed on an edge."),
-        Rolled(6, 4, request),
+        DieRolled(6, 4, request),
     ]
 
 
@@ -64,7 +64,7 @@ def test_a_late_roll_never_answers_the_next_request():
     second = bench.requests.ask(20)
     assert bench.run(1) == []
     bench.send(bench.die.press())
-    assert bench.run(1) == [Rolled(20, 12, second)]
+    assert bench.run(1) == [DieRolled(20, 12, second)]
 
 
 def test_a_cancel_reaches_the_die_even_if_the_first_is_lost():
@@ -88,7 +88,10 @@ def test_a_twenty_faced_die_is_asked_again_with_a_new_token():
         bench.run(0.1)
         bench.send(bench.die.press())
         events += bench.run(0.1)
-    assert events == [RollAgain(request, "Roll again: 19 has no fair match on a d6."), Rolled(6, 4, request)]
+    assert events == [
+        RollAgain(request, "Roll again: 19 has no fair match on a d6."),
+        DieRolled(6, 4, request),
+    ]
     assert list(bench.die.sent.values()) == [[19], [16]]
 
 
@@ -96,7 +99,7 @@ def test_another_version_is_refused_by_name_and_never_asked():
     bench = Bench(FakeDie(version=2))
     bench.requests.ask(20)
     assert bench.run(10) == []
-    assert bench.link.status.state is State.REFUSED
+    assert bench.link.status.state is ConnectionState.REFUSED
     assert "“fake” speaks protocol version 2" in bench.link.status.cause
     assert set(bench.die.heard) == {"HI"}
 
@@ -105,10 +108,10 @@ def test_six_seconds_of_silence_reopen_the_port():
     bench = ready()
     whole, bench.damage = bench.damage, lambda data: []
     bench.run(8)
-    assert (bench.link.status.state, len(bench.opened)) == (State.SILENT, 2)
+    assert (bench.link.status.state, len(bench.opened)) == (ConnectionState.SILENT, 2)
     bench.damage = whole
     bench.run(3)
-    assert bench.link.status.state is State.READY
+    assert bench.link.status.state is ConnectionState.READY
 
 
 @pytest.mark.parametrize("error", UNPLUG_ERRORS, ids=repr)
@@ -116,10 +119,10 @@ def test_an_unplugged_die_is_let_go_at_once_and_found_under_its_new_name(error):
     bench = ready()
     bench.unplug(error)
     bench.step()
-    assert (bench.link.status.state, bench.is_open) == (State.MISSING, False)
+    assert (bench.link.status.state, bench.is_open) == (ConnectionState.MISSING, False)
     bench.ports = [replace(CLONE, device="/dev/ttyUSB1")]
     bench.run(3)
-    assert (bench.link.status.state, bench.opened[-1]) == (State.READY, "/dev/ttyUSB1")
+    assert (bench.link.status.state, bench.opened[-1]) == (ConnectionState.READY, "/dev/ttyUSB1")
 
 
 @pytest.mark.parametrize("count", [1, 2])
@@ -128,7 +131,10 @@ def test_a_lookalike_in_another_socket_is_asked_about_and_never_opened(count):
     printers = [replace(CLONE, device=f"/dev/ttyUSB{n}", location=f"3-{n}") for n in range(count)]
     bench.ports = [*printers, replace(CLONE, device="/dev/ttyACM0", vendor_id=0x2341)]
     bench.run(5)
-    assert (bench.link.status.state, bench.link.status.candidates) == (State.UNSURE, tuple(printers))
+    assert (bench.link.status.state, bench.link.status.candidates) == (
+        ConnectionState.UNSURE,
+        tuple(printers),
+    )
     bench.ports.append(replace(CLONE, device="/dev/ttyUSB7"))
     bench.run(3)
     assert bench.opened == ["/dev/ttyUSB7"]
@@ -148,10 +154,10 @@ def test_a_serial_number_that_many_chips_share_is_not_followed(shared):
     bench = Bench(FakeDie(), die)
     bench.ports = [replace(die, location="2-1")]
     bench.run(3)
-    assert (bench.link.status.state, bench.opened) == (State.UNSURE, [])
+    assert (bench.link.status.state, bench.opened) == (ConnectionState.UNSURE, [])
     bench.ports = [die]
     bench.run(3)
-    assert bench.link.status.state is State.READY
+    assert bench.link.status.state is ConnectionState.READY
 
 
 @pytest.mark.parametrize(
@@ -175,11 +181,11 @@ def test_a_port_that_will_not_open_names_its_cure_and_is_retried(code, cure):
     bench = Bench(FakeDie())
     bench.refusal = code
     bench.run(30)
-    assert bench.link.status.state is State.BLOCKED
+    assert bench.link.status.state is ConnectionState.BLOCKED
     assert cure in bench.link.status.cure
     bench.refusal = None
     bench.run(3)
-    assert bench.link.status.state is State.READY
+    assert bench.link.status.state is ConnectionState.READY
 
 
 def test_a_command_is_repeated_and_always_gets_one_reply():
@@ -198,7 +204,7 @@ def test_a_flood_of_unasked_rolls_is_capped_and_loses_no_answer():
     bench.run(0.1)
     bench.send([line("ROLL 00000000 20 1") * 1000, *bench.die.press()])
     events = bench.run(1)
-    assert (len(events), events[-1]) == (MAX_WAITING_EVENTS + 1, Rolled(20, 7, request))
+    assert (len(events), events[-1]) == (MAX_WAITING_EVENTS + 1, DieRolled(20, 7, request))
 
 
 def damaging(rng, tally):
@@ -242,7 +248,7 @@ def test_a_thousand_requests_through_every_fault_each_get_one_roll_of_their_own(
         tokens = [said.split()[1].decode() for _, said in bench.said if said.startswith(b"$ASK")]
         assert every_token.isdisjoint(tokens)
         every_token.update(tokens)
-        (answer,) = [event for event in bench.run(0) if isinstance(event, Rolled) and event.request]
+        (answer,) = [event for event in bench.run(0) if isinstance(event, DieRolled) and event.request]
         fair = [face for face in die.sent[tokens[-1]] if face <= 20 - 20 % request.sides]
         assert (answer.request, answer.sides) == (request, request.sides)
         assert answer.value in [(face - 1) % request.sides + 1 for face in fair]

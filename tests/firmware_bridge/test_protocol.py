@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_bridge.protocol import MAX_LINE_BYTES, Framer, Roll, encode, parse
+from firmware_bridge.protocol import MAX_LINE_BYTES, Framer, RollMessage, encode, parse
 from tests.firmware_bridge.fake_die import line
 
 ROLL = "ROLL 1234ABCD 20 17"
@@ -25,7 +25,7 @@ def test_a_line_may_be_64_bytes_and_end_either_way():
 
 def test_half_a_line_is_no_roll_and_nor_is_any_flipped_bit():
     whole = line(ROLL)
-    assert [parse(body) for body in Framer().feed(whole)] == [Roll("1234ABCD", 20, 17)]
+    assert [parse(body) for body in Framer().feed(whole)] == [RollMessage("1234ABCD", 20, 17)]
     for at in range(len(whole)):
         assert Framer().feed(whole[:at] + b"\n") == ([ROLL] if at == len(whole) - 1 else [])
         for bit in range(8):
@@ -48,4 +48,4 @@ def test_any_bytes_in_any_pieces_neither_fill_the_framer_nor_hide_a_line(before,
 )
 def test_any_body_parses_without_error_and_a_roll_is_in_range(words):
     message = parse(" ".join(words))
-    assert not isinstance(message, Roll) or 1 <= message.value <= message.sides
+    assert not isinstance(message, RollMessage) or 1 <= message.value <= message.sides

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from firmware_bridge import Rolled
+from firmware_bridge import DieRolled
 from firmware_bridge.requests import Requests
 
 
@@ -12,7 +12,7 @@ def first_answer(wanted, sides, faces):
     request = requests.ask(wanted)
     for face in faces:
         requests.thrown(requests.throw, sides, face)
-    return next((e.value for e in requests.events if isinstance(e, Rolled) and e.request is request), None)
+    return next((e.value for e in requests.events if isinstance(e, DieRolled) and e.request is request), None)
 
 
 @pytest.mark.parametrize(("sides", "throws"), [(20, 2), (6, 4)])

@@ -3,13 +3,22 @@ import numpy as np
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from companion.link.patches import BUSY_AFTER, CRISP_QUALITY, NOISE, REST_S, TILE_PX, Patcher, Picture, padded
+from companion.link.patches import (
+    BUSY_AFTER,
+    CRISP_QUALITY,
+    NOISE,
+    REST_S,
+    TILE_PX,
+    Patcher,
+    Screenshot,
+    padded,
+)
 
 WIDTH, HEIGHT = 1100, 70  # more tiles to a row than the JPEG has, and a ragged edge
 
 
 def picture(rgba):
-    return Picture(rgba.copy().view(np.uint32)[..., 0], (WIDTH, HEIGHT))
+    return Screenshot(rgba.copy().view(np.uint32)[..., 0], (WIDTH, HEIGHT))
 
 
 def blank():

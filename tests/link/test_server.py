@@ -11,7 +11,7 @@ from base64 import urlsafe_b64decode
 import aiohttp
 import pytest
 
-from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, Goodbye, ScreenSize
+from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, CloseCode, ScreenSize
 from companion.link.tablet import MESSAGE_BURST, MOST_UNDRAWN
 from companion.link.waiting_room import MOST_STRANGERS
 
@@ -88,9 +88,9 @@ def test_strangers_get_nothing_and_disturb_nothing(rig, caplog):
         rig, screen_size=SCREEN_SIZE | {"width": 500}
     )  # under the player's name, which would replace the player
     strangers = {
-        Client(rig, {"name": "first", "screen_size": SCREEN_SIZE}): [Goodbye.NOT_PAIRED],
+        Client(rig, {"name": "first", "screen_size": SCREEN_SIZE}): [CloseCode.NOT_PAIRED],
         **{
-            Client(rig, right | {"secret": wrong}): [Goodbye.NOT_PAIRED]
+            Client(rig, right | {"secret": wrong}): [CloseCode.NOT_PAIRED]
             for wrong in ("", secret[:-1], secret + "a", secret.swapcase(), "é" * 22, None)
         },
         **{Client(rig, right, origin): [403] for origin in ("http://example.invalid", "null", None)},
@@ -121,7 +121,7 @@ def test_a_paired_tablet_that_breaks_a_limit_is_dropped_alone(rig, messages):
     player, unruly = joined(rig), joined(rig, "second")
     for message in messages:
         unruly.say(message)
-    assert rig.until(lambda: unruly.ended) in (Goodbye.MISBEHAVED, 1009, "cut")
+    assert rig.until(lambda: unruly.ended) in (CloseCode.MISBEHAVED, 1009, "cut")
     assert plays_on(rig, player)
 
 
@@ -151,7 +151,7 @@ def test_a_revoked_secret_is_no_use(rig):
     rig.link.revoke()
     again = Client(rig, old)
     rig.until(lambda: player.ended and again.ended)
-    assert (player.ended, again.ended, again.heard) == (Goodbye.NOT_PAIRED, Goodbye.NOT_PAIRED, [])
+    assert (player.ended, again.ended, again.heard) == (CloseCode.NOT_PAIRED, CloseCode.NOT_PAIRED, [])
     assert plays_on(rig, joined(rig)) and rig.announced[-1] == rig.url != rig.announced[0]
 
 
@@ -160,9 +160,9 @@ def test_four_join_and_one_that_comes_back_keeps_its_place(rig):
     for name in "bcd":
         joined(rig, name, SCREEN_SIZE | {"width": 600})
     fifth = Client(rig, hello(rig, "e"))
-    assert rig.until(lambda: fifth.ended) == Goodbye.FULL
+    assert rig.until(lambda: fifth.ended) == CloseCode.FULL
     woken = joined(rig)
-    assert rig.until(lambda: first.ended) == Goodbye.REPLACED
+    assert rig.until(lambda: first.ended) == CloseCode.REPLACED
     assert rig.link.status.tablets == 4 and plays_on(rig, woken)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from companion.printing.mats import mat_layout, mat_pages
-from companion.printing.pages import bind
+from companion.printing.pages import make_pdf
 from tests.printing.reading_back import rasterised
 
 DPI = 200
@@ -10,7 +10,7 @@ DPI = 200
 def assembled(mat, paper, cell=1.0):
     """Trims each sheet and lays it in its place, as the guide page says to."""
     sheets, area = mat_layout(mat.grid, paper, cell), paper.usable
-    _, *pages = rasterised(bind(mat_pages(mat, paper, cell), paper, ""), DPI)
+    _, *pages = rasterised(make_pdf(mat_pages(mat, paper, cell), paper, ""), DPI)
     picture = np.full(
         (round(sheets.whole.height * DPI) + 2, round(sheets.whole.width * DPI) + 2), 255, np.uint8
     )

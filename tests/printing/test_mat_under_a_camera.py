@@ -13,9 +13,9 @@ from companion.printing.mats import mat_layout
 from companion.printing.paper import Paper
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import render
-from companion.virtual.scene import Figure, Look, Scene, Surface
+from companion.virtual.scene import ModelKind, SimulatedFigure, SimulatedScene, Surface
 from tests.printing.joining import DPI, assembled
 
 PLACES = {51: (Cell(0, 0), 1), 52: (Cell(19, 13), 2), 53: (Cell(9, 6), 0), 54: (Cell(10, 6), 3)}
@@ -25,15 +25,15 @@ def photograph(grid):
     """The tokens are filmed on a bare white table, and the mat's ink is then multiplied in round them."""
     world_from_board = Transform(-8, -9, 12)
     figures = tuple(
-        Figure(
+        SimulatedFigure(
             round_token(m),
             world_from_board.pose(Pose(*grid.centre(cell), grid.heading(facing))),
-            look=Look.MINIATURE,
+            look=ModelKind.MINIATURE,
         )
         for m, (cell, facing) in PLACES.items()
     )
-    camera = Camera.aimed(Lens(), 28, 12)
-    picture = render(Scene(camera, figures=figures, surface=Surface("felt", (225, 225, 225))))
+    camera = SimulatedCamera.aimed(SimulatedLens(), 28, 12)
+    picture = render(SimulatedScene(camera, figures=figures, surface=Surface("felt", (225, 225, 225))))
     ink, whole = assembled(Mat.plain(grid), Paper.A4), mat_layout(grid, Paper.A4).whole
     for cell, _ in PLACES.values():
         x, y = grid.centre(cell)

@@ -13,7 +13,7 @@ from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.mats import ROUND_MARKERS, TANK_MARKERS, mat_anchors, round_token, tank_token
 from companion.geometry.pose import Point, Transform
 from companion.printing.mats import mat_layout, mat_pages
-from companion.printing.pages import bind
+from companion.printing.pages import make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.tiling import FLAP
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
@@ -61,7 +61,7 @@ def test_a_race_map_is_printed_the_way_round_that_the_game_has_it():
 def test_a_race_maps_guide_has_its_name_and_its_key():
     house = load_house("companion.games.formula_x", House)
     for race, mat in zip(house.maps, RACE_MAPS.mats(house), strict=True):
-        [guide] = words(bind(mat_pages(mat, Paper.LETTER)[:1], Paper.LETTER, ""))
+        [guide] = words(make_pdf(mat_pages(mat, Paper.LETTER)[:1], Paper.LETTER, ""))
         assert all(name in guide for name in (race.name, *(terrain.name for terrain in mat.terrain.values())))
 
 
@@ -106,7 +106,7 @@ def test_limits(grid, cell):
 
 @pytest.mark.parametrize(("paper", "cell"), [(Paper.LETTER, 1.0), (Paper.A4, 1.5)])
 def test_tokens_read_back_at_the_size_of_their_shapes(paper, cell):
-    found = read_back(bind(token_pages([*tank_tokens(cell), *round_tokens(cell)], paper), paper, ""))
+    found = read_back(make_pdf(token_pages([*tank_tokens(cell), *round_tokens(cell)], paper), paper, ""))
     assert sorted(f.marker for f in found) == [*TANK_MARKERS, *ROUND_MARKERS]
     for f in found:
         shape = (tank_token if f.marker in TANK_MARKERS else round_token)(f.marker, cell)

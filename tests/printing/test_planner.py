@@ -14,9 +14,9 @@ from companion.geometry.table import Shape, Table
 from companion.printing.kit import kit_pdf
 from companion.printing.paper import Paper
 from companion.printing.planner import LARGEST_ANCHOR, LARGEST_MARKER, Mount, Wish, plan
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import render
-from companion.virtual.scene import Card, Figure, Scene
+from companion.virtual.scene import MarkerCard, SimulatedFigure, SimulatedScene
 
 wishes = st.builds(
     Wish,
@@ -32,8 +32,8 @@ wishes = st.builds(
 def camera_of(planned):
     wish = planned.wish
     across = math.tan(math.radians(wish.field_of_view / 2)) * wish.size_px[0] / math.hypot(*wish.size_px)
-    lens = Lens(wish.size_px, 2 * math.degrees(math.atan(across)))
-    return Camera(lens, (*planned.camera, planned.camera_height), planned.tilt)
+    lens = SimulatedLens(wish.size_px, 2 * math.degrees(math.atan(across)))
+    return SimulatedCamera(lens, (*planned.camera, planned.camera_height), planned.tilt)
 
 
 def corners(planned, height):
@@ -71,9 +71,11 @@ def test_markers_of_the_advised_size_are_found_in_every_corner(wish):
     planned = plan(wish)
     shape = Shape(0, planned.marker_size, wish.toy_height / 3, Footprint(diameter=2))
     inside = corners(planned, 0)[:, :2] - np.sign(corners(planned, 0)[:, :2]) * 1.5
-    figures = tuple(Figure(replace(shape, marker=n + 1), Pose(*xy, 25 * n)) for n, xy in enumerate(inside))
-    anchor = Card(90, planned.anchor_size, Pose(0, planned.depth / 2 - planned.anchor_size, 10))
-    picture = render(Scene(camera_of(planned), anchors=(anchor,), figures=figures))
+    figures = tuple(
+        SimulatedFigure(replace(shape, marker=n + 1), Pose(*xy, 25 * n)) for n, xy in enumerate(inside)
+    )
+    anchor = MarkerCard(90, planned.anchor_size, Pose(0, planned.depth / 2 - planned.anchor_size, 10))
+    picture = render(SimulatedScene(camera_of(planned), anchors=(anchor,), figures=figures))
     detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100))
     assert planned.sharp_enough
     assert sorted(detector.detectMarkers(picture)[1].ravel()) == [1, 2, 3, 4, 90]

@@ -10,7 +10,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.snapshot import Reading, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
-from companion.setup.enrolment import Draft, markers_of, newcomers, with_spares
+from companion.setup.enrolment import ToyDraft, markers_of, newcomers, with_spares
 from companion.storage.table_schema import MAX_FIGURES
 from tests.games.transformers.table import entry
 
@@ -32,7 +32,7 @@ def test_only_a_stranger_standing_in_view_is_a_newcomer():
 
 
 def test_a_footprint_follows_the_size_until_it_is_fitted():
-    draft = Draft.new(TRANSFORMERS, HOUSE, Shape(1))
+    draft = ToyDraft.new(TRANSFORMERS, HOUSE, Shape(1))
     small = draft.shapes["vehicle"].footprint
     draft.fit(OWN_SHAPE, Shape(1, footprint=Footprint(1, 2)))
     draft.take(BOSS)
@@ -43,9 +43,9 @@ def test_a_footprint_follows_the_size_until_it_is_fitted():
 def test_nameless_toys_get_names_of_their_own_and_a_new_name_keeps_the_id():
     table, rosters = Table(), {}
     for marker in (1, 2, 3):
-        table, rosters = Draft.new(TRANSFORMERS, HOUSE, Shape(marker)).saved(table, rosters)
+        table, rosters = ToyDraft.new(TRANSFORMERS, HOUSE, Shape(marker)).saved(table, rosters)
     assert [toy.name for toy in table.toys] == ["Scout", "Scout 2", "Scout 3"]
-    draft = Draft.of(TRANSFORMERS, rosters["transformers"][1], table.toys[1])
+    draft = ToyDraft.of(TRANSFORMERS, rosters["transformers"][1], table.toys[1])
     draft.become(replace(draft.entry, name="  Cliff  jumper "))
     table, rosters = draft.saved(table, rosters)
     roster = rosters["transformers"]
@@ -56,4 +56,4 @@ def test_nameless_toys_get_names_of_their_own_and_a_new_name_keeps_the_id():
 def test_a_full_table_refuses_another():
     full = Table(toys=tuple(Toy(str(n), "Drone", Shape(n)) for n in range(MAX_FIGURES)))
     with pytest.raises(ValueError, match="Delete one first"):
-        Draft.new(TRANSFORMERS, HOUSE, Shape(999)).saved(full, {})
+        ToyDraft.new(TRANSFORMERS, HOUSE, Shape(999)).saved(full, {})

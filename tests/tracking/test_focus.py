@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from companion.tracking import cameras
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import render
 from tests.tracking.mjpeg_server import flat
 from tests.tracking.usb import Usb
@@ -24,7 +24,9 @@ AUTOFOCUS, FOCUS = cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_FOCUS
 
 @cache
 def table(height=44, tilt=6, toys=(ON_TOP, ON_CARD)):
-    return render(replace(room(*toys), camera=Camera.aimed(Lens((640, 360), 66), height, tilt)))
+    return render(
+        replace(room(*toys), camera=SimulatedCamera.aimed(SimulatedLens((640, 360), 66), height, tilt))
+    )
 
 
 @pytest.fixture

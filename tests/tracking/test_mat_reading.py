@@ -11,10 +11,10 @@ from companion.geometry.pose import Pose, Transform
 from companion.geometry.table import Table, Toy
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
-from companion.virtual.camera import Camera
+from companion.virtual.camera import SimulatedCamera
 from companion.virtual.random_tables import Room, random_scene
 from companion.virtual.render import render
-from companion.virtual.scene import Card, Figure
+from companion.virtual.scene import MarkerCard, SimulatedFigure
 from companion.virtual.toys import usual_look
 
 PLACEMENTS = 1000
@@ -51,11 +51,15 @@ def readings_of_one_picture(seed):
     lens = room.camera.lens
     scene = replace(
         room,
-        camera=Camera.aimed(lens, 20 / math.tan(math.radians(lens.field_of_view / 2)), rng.uniform(0, 20)),
+        camera=SimulatedCamera.aimed(
+            lens, 20 / math.tan(math.radians(lens.field_of_view / 2)), rng.uniform(0, 20)
+        ),
         table=table,
-        anchors=tuple(Card(m, 2.0, world_from_board.pose(p)) for m, p in mats.mat_anchors(grid).items()),
+        anchors=tuple(
+            MarkerCard(m, 2.0, world_from_board.pose(p)) for m, p in mats.mat_anchors(grid).items()
+        ),
         figures=tuple(
-            Figure(shape, world_from_board.pose(carelessly(pose, rng)), look=usual_look(shape))
+            SimulatedFigure(shape, world_from_board.pose(carelessly(pose, rng)), look=usual_look(shape))
             for shape, pose, _ in tokens
         ),
     )

@@ -13,7 +13,7 @@ from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
-from companion.virtual.scene import Card
+from companion.virtual.scene import MarkerCard
 from tests.tracking.truth import advice_kinds, small_scene, worst_error
 
 HALF_A_SECOND = 8  # frames
@@ -204,7 +204,7 @@ def test_a_transformed_toy_changes_height_and_not_place(scene):
 
 
 def test_a_second_copy_of_a_marker_is_named_and_is_no_move(scene):
-    doubled = replace(scene, strays=(Card(B, 1.5, Pose(4, -5)),))
+    doubled = replace(scene, strays=(MarkerCard(B, 1.5, Pose(4, -5)),))
     snapshots = track(begun(scene).cut_to(doubled).wait(0.6).cut_to(scene).wait(0.3))
     assert_unmoved(snapshots)
     assert [(a.kind, a.markers) for a in snapshots[9].advice] == [("duplicate", (B,))]

@@ -11,7 +11,7 @@ from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
 from companion.virtual.random_tables import Room, random_scene
 from companion.virtual.render import render
-from companion.virtual.sprites import Sheet
+from companion.virtual.sprites import PlacedCard
 
 # Few pixels and few markers keep a test quick; the markers are as large in the picture as on a real table.
 SMALL_ROOM = Room(
@@ -35,8 +35,8 @@ def small_scene(seed=1, **changes):
 def sheets(scene):
     """Each marker's paper as it truly lies. `scene.camera.project(sheet.corners())` is where it shows."""
     printing = (scene.table.dictionary, scene.print_scale, scene.sag)
-    lying = {card.marker: Sheet.lying(card, *printing) for card in scene.anchors}
-    return lying | {figure.marker: Sheet.carried(figure, *printing) for figure in scene.figures}
+    lying = {card.marker: PlacedCard.lying(card, *printing) for card in scene.anchors}
+    return lying | {figure.marker: PlacedCard.carried(figure, *printing) for figure in scene.figures}
 
 
 def measured(scene, table=None, seed=0):

@@ -14,7 +14,7 @@ from kivy.uix.widget import Widget
 
 from companion.geometry.pose import Point
 from companion.ui import theme
-from companion.ui.play.moments import Moment
+from companion.ui.play.moments import EventFlash
 from companion.ui.table.viewport import Rectangle
 from companion.ui.widgets.basics import Box, Tappable, Text
 from companion.ui.widgets.fields import TextField
@@ -45,7 +45,7 @@ def flaws(app):
     toasts = list(app.shell.ids.toasts.walk(restrict=True))  # which float, and go at the next touch
     shown = [w for w in app.widgets() if w not in toasts and all(each.opacity for each in (w, *holders(w)))]
     controls = [w for w in shown if isinstance(w, Tappable | TextField) and not (w.disabled and thin(w))]
-    words = [w for w in shown if isinstance(w, Label) and w.text.strip() and not isinstance(w, Moment)]
+    words = [w for w in shown if isinstance(w, Label) and w.text.strip() and not isinstance(w, EventFlash)]
     for control in controls:
         if not called(control):
             yield f"a {type(control).__name__} has no label"

@@ -26,7 +26,7 @@ from companion.storage.table_file import load_table
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.toy import ToyScreen
-from companion.ui.setup.workshop import Workshop
+from companion.ui.setup.workspace import Workspace
 from tests.printing.reading_back import words
 from tests.ui.inspection import inspect
 
@@ -98,9 +98,9 @@ def tap(app, *labels):
 
 
 def meet(app, game, marker):
-    workshop = Workshop(app.services)
-    workshop.use_game(game)
-    app.shell.push(ToyScreen.meeting(app.shell, workshop, marker, height=2))
+    workspace = Workspace(app.services)
+    workspace.use_game(game)
+    app.shell.push(ToyScreen.meeting(app.shell, workspace, marker, height=2))
     app.wait(0.5)
 
 

@@ -10,7 +10,7 @@ from tests.ui.driver import FRAME_S
 # isort: split
 from kivy.base import EventLoop, ExceptionManager
 
-from companion.cli.error_log import ErrorLog
+from companion.cli.error_log import ErrorLogFile
 from companion.ui import keep_awake
 from companion.ui.app import CompanionApp
 from companion.ui.error_handler import ErrorHandler
@@ -19,7 +19,7 @@ from companion.ui.play.screen import PlayScreen
 
 @pytest.fixture
 def log(tmp_path):
-    log = ErrorLog(tmp_path / "companion.log")
+    log = ErrorLogFile(tmp_path / "companion.log")
     with log.listening():
         yield log
 

@@ -5,16 +5,16 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape
 from companion.tracking.sources import open_source
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
-from companion.virtual.scene import Card, Figure, Scene
+from companion.virtual.scene import MarkerCard, SimulatedFigure, SimulatedScene
 from tests.virtual.looking import markers_in
 
-SCENE = Scene(
-    Camera.aimed(Lens((800, 600)), 34, 5),
-    anchors=(Card(90, 4, Pose(-16, 10, 10)),),
-    figures=(Figure(Shape(3, 2, 4.0, Footprint(3, 4)), Pose(6, -2, 350)),),
+SCENE = SimulatedScene(
+    SimulatedCamera.aimed(SimulatedLens((800, 600)), 34, 5),
+    anchors=(MarkerCard(90, 4, Pose(-16, 10, 10)),),
+    figures=(SimulatedFigure(Shape(3, 2, 4.0, Footprint(3, 4)), Pose(6, -2, 350)),),
 )
 THERE = Pose(0, 6, 20)
 

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from companion.geometry.pose import Pose
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.clips import Clip
 from companion.virtual.disturbances import KINDS, Blackouts, FocusHunt, RollingBands, Sway, random_disturbance
-from companion.virtual.scene import Card, Scene
+from companion.virtual.scene import MarkerCard, SimulatedScene
 
-SCENE = Scene(Camera.aimed(Lens((320, 240)), 34, 5), anchors=(Card(90, 4, Pose(-12, 8, 10)),))
+SCENE = SimulatedScene(
+    SimulatedCamera.aimed(SimulatedLens((320, 240)), 34, 5), anchors=(MarkerCard(90, 4, Pose(-12, 8, 10)),)
+)
 PLACES = np.array([(-12, 8, 0), (12, -8, 0.0)])
 
 

@@ -9,19 +9,32 @@ import pytest
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape
-from companion.virtual.camera import Camera, Lens, Patch
+from companion.virtual.camera import PixelRect, SimulatedCamera, SimulatedLens
 from companion.virtual.random_tables import HOME_ROOMS, ODD_ROOMS, ROOMS, random_scene
 from companion.virtual.render import Renderer, render
-from companion.virtual.scene import Banding, Blemish, Box, Card, Figure, Sag, Scene, Sensor, Warp
-from companion.virtual.sprites import INK, PAPER, Sheet, draw_sheet
+from companion.virtual.scene import (
+    Banding,
+    Blemish,
+    MarkerCard,
+    Sag,
+    SceneryBox,
+    Sensor,
+    SimulatedFigure,
+    SimulatedScene,
+    Warp,
+)
+from companion.virtual.sprites import INK, PAPER, PlacedCard, draw_card
 from tests.tracking.truth import sheets
 from tests.virtual.looking import markers_in
 
-LENS = Lens((640, 480), 60, (-0.08, 0.02), off_centre_px=(6, -4))
+LENS = SimulatedLens((640, 480), 60, (-0.08, 0.02), off_centre_px=(6, -4))
 CLEAN = Sensor(noise=0, jpeg_quality=None)
-TOY = Figure(Shape(3, 2, 4.0, Footprint(3, 4)), Pose(4, 2, 30))
-SCENE = Scene(
-    Camera.aimed(LENS, 30, 8), anchors=(Card(90, 4, Pose(-9, -5, 10)),), figures=(TOY,), sensor=CLEAN
+TOY = SimulatedFigure(Shape(3, 2, 4.0, Footprint(3, 4)), Pose(4, 2, 30))
+SCENE = SimulatedScene(
+    SimulatedCamera.aimed(LENS, 30, 8),
+    anchors=(MarkerCard(90, 4, Pose(-9, -5, 10)),),
+    figures=(TOY,),
+    sensor=CLEAN,
 )
 
 
@@ -36,12 +49,12 @@ def greys_at(scene, marker, *places):
     return render(scene)[rows, columns, 1].astype(int)
 
 
-@pytest.mark.parametrize("lens", [LENS, LENS.resized((480, 480)), LENS.cropped(Patch(200, 0, 640, 330))])
+@pytest.mark.parametrize("lens", [LENS, LENS.resized((480, 480)), LENS.cropped(PixelRect(200, 0, 640, 330))])
 def test_a_bent_markers_ink_lies_where_it_projects_to_a_thirtieth_of_a_pixel(lens):
-    camera = Camera.aimed(lens, 30, 40)
-    card = Card(7, 3, Pose(6.13, 3.4, 25), 0.1, (1, -1), 0.15, 50, Warp(0.03, -0.04, 0.2, 1))
-    sheet = Sheet.lying(card, "DICT_4X4_100", 1.0, Sag((0.3, 0.1)))
-    sprite = draw_sheet(sheet, camera)
+    camera = SimulatedCamera.aimed(lens, 30, 40)
+    card = MarkerCard(7, 3, Pose(6.13, 3.4, 25), 0.1, (1, -1), 0.15, 50, Warp(0.03, -0.04, 0.2, 1))
+    sheet = PlacedCard.lying(card, "DICT_4X4_100", 1.0, Sag((0.3, 0.1)))
+    sprite = draw_card(sheet, camera)
     drawn = cv2.moments((PAPER * (1 - sprite.through[..., 0]) - sprite.light[..., 0]) / (PAPER - INK))
 
     area, moment = 0.0, np.zeros(2)
@@ -59,7 +72,7 @@ def test_a_bent_markers_ink_lies_where_it_projects_to_a_thirtieth_of_a_pixel(len
 def test_a_cropped_or_stretched_lens_sees_what_the_cropped_or_stretched_picture_shows(lens):
     points = np.array([(0.1, -0.2, 1), (-0.3, 0.1, 1)])
     pixels = lens.project(points)
-    assert lens.cropped(Patch(150, -30, 640, 400)).project(points) == pytest.approx(pixels - (150, -30))
+    assert lens.cropped(PixelRect(150, -30, 640, 400)).project(points) == pytest.approx(pixels - (150, -30))
     assert lens.resized((480, 960)).project(points) == pytest.approx((pixels + 0.5) * (0.75, 2) - 0.5)
 
 
@@ -109,7 +122,7 @@ def test_bands_scale_each_rows_light():
     "changed",
     [
         replace(SCENE, sag=Sag((1, 0))),
-        replace(SCENE.with_figure(3, lift=2), boxes=(Box(TOY.centre, 5, 5, 2),)),
+        replace(SCENE.with_figure(3, lift=2), boxes=(SceneryBox(TOY.centre, 5, 5, 2),)),
         SCENE.with_figure(3, centre=Pose(0, 5, 0)),
         SCENE.with_anchor(90, warp=Warp(dog_ear=0.4)),
     ],

@@ -8,27 +8,43 @@ import pytest
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Pose
 from companion.geometry.table import Shape
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import Renderer, render
-from companion.virtual.scene import Card, Figure, Glare, Hand, Light, Look, Scene, Sensor, Surface
-from companion.virtual.sprites import INK, PAPER, Sheet, draw_sheet
+from companion.virtual.scene import (
+    Glare,
+    Hand,
+    Lighting,
+    MarkerCard,
+    ModelKind,
+    Sensor,
+    SimulatedFigure,
+    SimulatedScene,
+    Surface,
+)
+from companion.virtual.sprites import INK, PAPER, PlacedCard, draw_card
 from tests.virtual.looking import markers_in
 
-LENS = Lens((640, 480), 60)
-LENSES = [LENS, Lens((640, 480), 75, (-0.12, 0.04), False, (7, -5)), Lens((640, 480), 110, (0.02, 0), True)]
-TOY = Figure(Shape(3, 1.5, 4.0, Footprint(3, 4)), Pose(4, 2, 30))
-SCENE = Scene(Camera.aimed(LENS, 30, 8), anchors=(Card(90, 4, Pose(-9, -5, 10)),), figures=(TOY,))
+LENS = SimulatedLens((640, 480), 60)
+LENSES = [
+    LENS,
+    SimulatedLens((640, 480), 75, (-0.12, 0.04), False, (7, -5)),
+    SimulatedLens((640, 480), 110, (0.02, 0), True),
+]
+TOY = SimulatedFigure(Shape(3, 1.5, 4.0, Footprint(3, 4)), Pose(4, 2, 30))
+SCENE = SimulatedScene(
+    SimulatedCamera.aimed(LENS, 30, 8), anchors=(MarkerCard(90, 4, Pose(-9, -5, 10)),), figures=(TOY,)
+)
 
 
 def test_straight_down_is_plain_proportion_with_y_up_the_picture():
-    pixels = Camera(LENS, (0, 0, 50)).project(np.array([(0, 0, 0), (10, 5, 0), (10, 5, 10.0)]))
+    pixels = SimulatedCamera(LENS, (0, 0, 50)).project(np.array([(0, 0, 0), (10, 5, 0), (10, 5, 10.0)]))
     focal = 320 / math.tan(math.radians(30))
     assert pixels - (319.5, 239.5) == pytest.approx(np.outer([0, focal / 50, focal / 40], [10, -5]))
 
 
 @pytest.mark.parametrize("lens", LENSES)
 def test_pixels_go_to_the_table_and_back(lens):
-    camera = Camera.aimed(lens, 40, 15, 70, 3)
+    camera = SimulatedCamera.aimed(lens, 40, 15, 70, 3)
     pixels = np.random.default_rng(0).uniform((0, 0), (639, 479), (200, 2))
     places = np.column_stack([camera.on_table(pixels, 5), np.full(200, 5)])
     assert camera.project(places) == pytest.approx(pixels, abs=0.001)
@@ -37,9 +53,9 @@ def test_pixels_go_to_the_table_and_back(lens):
 @pytest.mark.parametrize("lens", LENSES)
 @pytest.mark.parametrize("heading", [0, 37, 90, 200])
 def test_a_markers_ink_lies_where_it_projects_to_a_fiftieth_of_a_pixel(lens, heading):
-    camera = Camera.aimed(lens, 30, 20 * (heading % 90 > 0))
-    sheet = Sheet.lying(Card(7, 3, Pose(6.13, -3.4, heading), 4, (3, -2)), "DICT_4X4_100", 1.0)
-    sprite = draw_sheet(sheet, camera)
+    camera = SimulatedCamera.aimed(lens, 30, 20 * (heading % 90 > 0))
+    sheet = PlacedCard.lying(MarkerCard(7, 3, Pose(6.13, -3.4, heading), 4, (3, -2)), "DICT_4X4_100", 1.0)
+    sprite = draw_card(sheet, camera)
     ink = (PAPER * (1 - sprite.through[..., 0]) - sprite.light[..., 0]) / (PAPER - INK)
     drawn = cv2.moments(ink)
 
@@ -54,7 +70,7 @@ def test_a_markers_ink_lies_where_it_projects_to_a_fiftieth_of_a_pixel(lens, hea
     assert centre == pytest.approx(moment / area, abs=0.02)
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", ModelKind)
 def test_opencv_finds_a_toys_marker_at_its_height_with_its_top_edge_forward(look):
     corners = markers_in(render(SCENE.with_figure(3, look=look)))[3]
     places = SCENE.camera.on_table(corners, 4.0)
@@ -71,15 +87,15 @@ def test_a_shrunken_print_is_smaller():
 def test_a_curled_anchor_is_seen_where_its_lifted_corners_project():
     scene = SCENE.with_anchor(90, curl=0.5)
     flat, curled = (
-        s.camera.project(Sheet.lying(s.anchor(90), "DICT_4X4_100", 1).corners()) for s in (SCENE, scene)
+        s.camera.project(PlacedCard.lying(s.anchor(90), "DICT_4X4_100", 1).corners()) for s in (SCENE, scene)
     )
     assert np.abs(markers_in(render(scene))[90] - curled).max() < 1.2 < np.abs(flat - curled).max() / 2
 
 
 def test_a_tall_toy_hides_a_tab_behind_it_unless_markers_are_kept_on_top():
-    behind = Figure(Shape(4, 1.5, 0.0, Footprint(2, 2), offset=3), Pose(0, 7, 90))
+    behind = SimulatedFigure(Shape(4, 1.5, 0.0, Footprint(2, 2), offset=3), Pose(0, 7, 90))
     tall = replace(TOY, centre=Pose(0, 0, 90), shape=replace(TOY.shape, height=9.0))
-    scene = Scene(Camera.aimed(LENS, 22, 35), figures=(tall, behind))
+    scene = SimulatedScene(SimulatedCamera.aimed(LENS, 22, 35), figures=(tall, behind))
     assert markers_in(render(scene)).keys() == {3}
     assert markers_in(render(replace(scene, markers_on_top=True))).keys() == {3, 4}
 
@@ -94,8 +110,8 @@ def test_a_tall_toy_hides_a_tab_behind_it_unless_markers_are_kept_on_top():
         SCENE.with_figure(3, tipped=90),
         replace(SCENE, figures=()),
         replace(SCENE, hands=(Hand(Pose(2, 2, 50)),)),
-        replace(SCENE, light=Light(0.4, 10, glare=(Glare(Point(0, 0)),), shadow_edge=Pose(1, 1, 0))),
-        replace(SCENE, camera=Camera.aimed(LENS, 31, 9)),
+        replace(SCENE, light=Lighting(0.4, 10, glare=(Glare(Point(0, 0)),), shadow_edge=Pose(1, 1, 0))),
+        replace(SCENE, camera=SimulatedCamera.aimed(LENS, 31, 9)),
         replace(SCENE, surface=Surface("carpet")),
         replace(SCENE, sensor=Sensor(1.5, 0.5)),
     ],

@@ -8,7 +8,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.mats import tank_token
 from companion.geometry.pose import Point, Pose
 from companion.geometry.table import Shape, Table, Toy
-from companion.virtual.scene import Look
+from companion.virtual.scene import ModelKind
 from companion.virtual.table import VirtualTable
 from tests.virtual.looking import markers_in
 
@@ -69,7 +69,7 @@ def test_toys_come_change_and_go():
     virtual.place("r", Pose(0, 0), "vehicle")
     virtual.use_table(replace(TABLE, toys=(ROBOT, Toy("new", "", Shape(5)))))
     assert toys_seen() == {2, 5}
-    assert virtual.scene().figure(2).look is Look.VEHICLE
+    assert virtual.scene().figure(2).look is ModelKind.VEHICLE
     virtual.remove("r")
     virtual.remove("never there")
     assert toys_seen() == {5}

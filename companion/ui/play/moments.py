@@ -26,7 +26,7 @@ WORDS = {
 }
 
 
-class Moment(Label):
+class EventFlash(Label):
     progress = NumericProperty(0)
     ink = ColorProperty(theme.TEXT)
 
@@ -43,7 +43,7 @@ def announce(table: TableView, event: Event) -> None:
     at = Point(min(max(at.x, table.x + dp(90)), table.right - dp(90)), min(at.y, table.top - dp(70)))
     word, ink = WORDS[event.kind]
     amount = f" {'+' if event.kind == 'repair' else '−'}{event.amount}" if event.amount else ""
-    moment = Moment(text=word + amount, ink=ink, center=at)
+    moment = EventFlash(text=word + amount, ink=ink, center=at)
     table.add_widget(moment)
     animation = Animation(progress=1, duration=MOMENT_S)
     animation.bind(on_complete=lambda *_: table.remove_widget(moment))

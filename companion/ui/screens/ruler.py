@@ -19,7 +19,7 @@ from companion.tracking.sight import Sight
 from companion.ui import theme
 from companion.ui.screens.split import Readout, SplitScreen
 from companion.ui.setup.step import advice_in
-from companion.ui.setup.workshop import PracticeWorkshop, Workshop
+from companion.ui.setup.workspace import PracticeWorkspace, Workspace
 from companion.ui.shell import Shell
 from companion.ui.table.view import TableView
 from companion.ui.table.viewport import Viewport
@@ -37,14 +37,14 @@ class RulerScreen(SplitScreen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, title="Ruler", picture_share=0.6, panel_width=0.85)
         self.units = self.services.settings.units
-        self.workshop = (Workshop if self.services.camera else PracticeWorkshop)(self.services)
+        self.workspace = (Workspace if self.services.camera else PracticeWorkspace)(self.services)
         self.table = TableView()
-        if practice := self.workshop.practice:
+        if practice := self.workspace.practice:
             practice.lay_anchors(len(KIT_ANCHORS))
             practice.put_toys_down()
-            self.workshop.keep(practice.table)
+            self.workspace.keep(practice.table)
             self.table.dragged, self.table.dropped = self._dragged, self._dropped
-        self.ruler = Ruler(with_spares(self.workshop.table, self.workshop.marker_size))
+        self.ruler = Ruler(with_spares(self.workspace.table, self.workspace.marker_size))
         self.sight = Sight()
         self.table.tapped_piece = self.table.tapped_point = self._pick
         self.tool = Segments("", [(name, name) for name in (RANGE, RINGS, MOVED)], RANGE)
@@ -62,13 +62,13 @@ class RulerScreen(SplitScreen):
         self._draw()
 
     def tick(self, now_s: float) -> None:
-        if (sight := self.workshop.sight()) is not self.sight:
+        if (sight := self.workspace.sight()) is not self.sight:
             self.sight = sight
             self.ruler.see(sight.snapshot)
             self._draw()
 
     def leave(self) -> None:
-        self.workshop.close()
+        self.workspace.close()
 
     def _lay_out(self) -> None:
         for label, icon, steps in (
@@ -97,8 +97,8 @@ class RulerScreen(SplitScreen):
         self._draw()
 
     def _dropped(self, _: str) -> None:
-        if self._held and self.workshop.practice:
-            self.workshop.practice.move(*self._held, self.sight.snapshot)
+        if self._held and self.workspace.practice:
+            self.workspace.practice.move(*self._held, self.sight.snapshot)
         self._held = None
         self._draw()
 
@@ -131,8 +131,8 @@ class RulerScreen(SplitScreen):
     def _mode_switch(self, figure: str, other: ToyMode) -> Widget:
         def changed(_: Widget, on: bool) -> None:
             mode = other.key if on else OWN_SHAPE
-            if self.workshop.practice:
-                self.workshop.practice.transform(self.ruler.figures[figure].shape.marker, mode)
+            if self.workspace.practice:
+                self.workspace.practice.transform(self.ruler.figures[figure].shape.marker, mode)
             self.ruler.transform(figure, mode)
             self._draw()
 
@@ -154,7 +154,7 @@ class RulerScreen(SplitScreen):
                 )
                 for figure, path in self.ruler.paths().items()
             ]
-            verb = "Drag" if self.workshop.practice else "Move"
+            verb = "Drag" if self.workspace.practice else "Move"
             return moves or [
                 self.explanation(f"{verb} a figure. Set it down at each corner to add up the legs.")
             ]
@@ -187,7 +187,7 @@ class RulerScreen(SplitScreen):
         held = self._held if self._held and self._held[0] in ruler.figures else None
         return Scene(
             top_down=self.sight.top_down,
-            in_view=() if self.workshop.practice else self.sight.snapshot.in_view,
+            in_view=() if self.workspace.practice else self.sight.snapshot.in_view,
             pieces=pieces,
             lines=self._lines()
             + tuple(Line((end, end.stepped(0, 0.01)), Tone.GOOD) for end in picked if isinstance(end, Point)),

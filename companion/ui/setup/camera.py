@@ -16,7 +16,7 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.pictures import CameraPicture
-from companion.ui.setup.previews import Preview
+from companion.ui.setup.previews import CameraPreview
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
 from companion.ui.widgets.fields import Segments, TextField
@@ -44,7 +44,7 @@ class CameraScreen(Page):
         super().__init__(shell)
         self._then = then
         self._names: list[str] = []
-        self._previews: dict[str, Preview] = {}
+        self._previews: dict[str, CameraPreview] = {}
         self._tiles: dict[str, CameraTile] = {}
         self._listed_s = 0.0
 
@@ -54,7 +54,9 @@ class CameraScreen(Page):
         for name in self._previews.keys() - self._names[:MOST_PREVIEWS]:
             self._previews.pop(name).close()
         for name in set(self._names[:MOST_PREVIEWS]) - self._previews.keys():
-            self._previews[name] = Preview(name, self.services.open_source, self.services.camera_size_px)
+            self._previews[name] = CameraPreview(
+                name, self.services.open_source, self.services.camera_size_px
+            )
         tile, chosen = partial(CameraTile, picture_dp=100 if self.compact else 190), self.services.camera
         self._tiles = {
             n: tile(n, partial(self._choose, n), "webcam", chosen=n == chosen) for n in self._names

@@ -32,7 +32,7 @@ def texture_of(pixels: Pixels, reuse: Texture | None) -> Texture:
 
 
 @dataclass(frozen=True)
-class Light:
+class MarkerHighlight:
     marker: int
     outline: tuple[Point, ...]  # in the picture's pixels
     label: str
@@ -45,26 +45,28 @@ class CameraPicture(Drawing):
         self.icon = icon  # stands in until a picture comes
         self.tapped: Callable[[int], object] | None = None
         self.pixels: Pixels | None = None
-        self.lights: Sequence[Light] = ()
+        self.highlights: Sequence[MarkerHighlight] = ()
         self._joined = False
         self._texture: Texture | None = None
 
-    def show(self, pixels: Pixels | None, lights: Sequence[Light] = (), *, joined: bool = False) -> None:
-        if pixels is self.pixels and (lights, joined) == (self.lights, self._joined):
+    def show(
+        self, pixels: Pixels | None, highlights: Sequence[MarkerHighlight] = (), *, joined: bool = False
+    ) -> None:
+        if pixels is self.pixels and (highlights, joined) == (self.highlights, self._joined):
             return
         if pixels is not None and pixels is not self.pixels:
             self._texture = texture_of(pixels, self._texture)
-        self.pixels, self.lights, self._joined = pixels, lights, joined
+        self.pixels, self.highlights, self._joined = pixels, highlights, joined
         self.redraw()
 
-    def box_of(self, light: Light) -> Rectangle:
+    def box_of(self, light: MarkerHighlight) -> Rectangle:
         return Rectangle.around(self._ring(light))
 
     def on_touch_down(self, touch: MotionEvent) -> bool:
-        if not (self.tapped and self.lights and self.collide_point(*touch.pos)):
+        if not (self.tapped and self.highlights and self.collide_point(*touch.pos)):
             return False
         at = Point(*touch.pos)
-        nearest = min(self.lights, key=lambda light: self.box_of(light).centre.distance_to(at))
+        nearest = min(self.highlights, key=lambda light: self.box_of(light).centre.distance_to(at))
         if self.box_of(nearest).centre.distance_to(at) < dp(theme.TOUCH):
             self.tapped(nearest.marker)
         return True
@@ -76,8 +78,8 @@ class CameraPicture(Drawing):
             return
         self.plate(self.bounds, theme.SURFACE)
         self.plate(self._frame(), (1, 1, 1, 1), self._texture)
-        boxes = [self.box_of(light) for light in self.lights]
-        for light in self.lights:
+        boxes = [self.box_of(light) for light in self.highlights]
+        for light in self.highlights:
             pen.fill([self._ring(light)], theme.faded(light.colour, 0.3))
             pen.stroke(self._ring(light), light.colour, 3, closed=True)
         if self._joined:
@@ -85,7 +87,7 @@ class CameraPicture(Drawing):
             pen.stroke(ends, theme.WARNING, 7)
             pen.dashes(ends, theme.BACKGROUND, 2)
         space = labels.LabelSpace(self._frame(), boxes, dp(3))
-        for light, box in zip(self.lights, boxes, strict=True):
+        for light, box in zip(self.highlights, boxes, strict=True):
             texture = pen.lettering(labels.shortened(light.label), dp(theme.BODY))
             size = texture.width + dp(18), texture.height + dp(6)
             if place := space.claim(*size, labels.beside(box, *size, dp(5))):
@@ -97,7 +99,7 @@ class CameraPicture(Drawing):
         scale = min(self.width / columns, self.height / rows)
         return Rectangle.centred(self.bounds.centre, columns * scale, rows * scale)
 
-    def _ring(self, light: Light) -> list[Point]:
+    def _ring(self, light: MarkerHighlight) -> list[Point]:
         frame = self._frame()
         scale = frame.width / (self.pixels.shape[1] if self.pixels is not None else 1)
         corners = [Point(frame.left + x * scale, frame.top - y * scale) for x, y in light.outline]

@@ -15,7 +15,7 @@ BETWEEN_PICTURES_S = 0.1
 RETRY_S = 2.0
 
 
-class Preview:
+class CameraPreview:
     """Reads on a thread of its own, as a camera can take seconds to open."""
 
     def __init__(self, name: str, open_source: Callable[[str], FrameSource], asked_px: SizePx | None) -> None:

@@ -10,11 +10,11 @@ from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.camera import CameraScreen
 from companion.ui.setup.camera_controls import refocus_buttons, size_warning
 from companion.ui.setup.pictures import CameraPicture
-from companion.ui.setup.step import Step, StepScreen, advice_in
+from companion.ui.setup.step import SetupStep, StepScreen, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
 from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
-from companion.ui.setup.workshop import PracticeWorkshop, Workshop
+from companion.ui.setup.workspace import PracticeWorkspace, Workspace
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import IconButton, Note, PushButton, Row, flow
 
@@ -31,8 +31,8 @@ def _camera_screen(shell: Shell) -> Screen:
 class SetupScreen(StepScreen):
     def __init__(self, shell: Shell, practice: bool = False) -> None:
         super().__init__(shell, title="Practice" if practice else "Set up", picture_share=0.5)
-        self.workshop = (PracticeWorkshop if practice else Workshop)(self.services)
-        self.sight = self.workshop.sight()
+        self.workspace = (PracticeWorkspace if practice else Workspace)(self.services)
+        self.sight = self.workspace.sight()
         self.steps = [step(self) for step in (AnchorsStep, TapeStep, ToysStep)]
         self.step = self.steps[0]
         self.picture = CameraPicture()
@@ -42,7 +42,7 @@ class SetupScreen(StepScreen):
         self._shown: object = None
         self.bind(width=self._lay_out)
 
-    def go(self, kind: type[Step]) -> None:
+    def go(self, kind: type[SetupStep]) -> None:
         self.step = next(step for step in self.steps if isinstance(step, kind))
         self.ids.scroll.scroll_y = 1
         self.tick(self.services.clock())
@@ -51,12 +51,12 @@ class SetupScreen(StepScreen):
         self._lay_out()
 
     def tick(self, now_s: float) -> None:
-        self.sight = self.workshop.sight()
+        self.sight = self.workspace.sight()
         self.step.tick(now_s)
         self._draw()
 
     def leave(self) -> None:
-        self.workshop.close()
+        self.workspace.close()
 
     def _lay_out(self, *_: object) -> None:
         if self._tabs.parent:
@@ -68,11 +68,19 @@ class SetupScreen(StepScreen):
 
     def _draw(self) -> None:
         step, frame = self.step, self.sight.frame
-        lights = step.lights()
-        self.picture.show(frame.pixels if frame else None, lights, joined=step.joined and len(lights) == 2)
-        aiming = isinstance(step, AnchorsStep) and not self.workshop.practice
+        highlights = step.highlights()
+        self.picture.show(
+            frame.pixels if frame else None, highlights, joined=step.joined and len(highlights) == 2
+        )
+        aiming = isinstance(step, AnchorsStep) and not self.workspace.practice
         warning = size_warning(self.services) if aiming else ""
-        shown = (step, step.gist(), advice_in(self.sight), warning, [each.done() for each in self.steps])
+        shown = (
+            step,
+            step.redraw_key(),
+            advice_in(self.sight),
+            warning,
+            [each.done() for each in self.steps],
+        )
         if shown == self._shown:
             return
         self._shown, panel = shown, step.panel()

@@ -10,25 +10,25 @@ from kivy.uix.widget import Widget
 
 from companion.games.catalogue import rosters
 from companion.games.roster import RosterEntry, RosterSpec
-from companion.setup.enrolment import Draft
+from companion.setup.enrolment import ToyDraft
 from companion.ui import theme
 from companion.ui.screens.split import Readout
-from companion.ui.setup.workshop import Workshop
+from companion.ui.setup.workspace import Workspace
 from companion.ui.widgets.basics import Column, Key, Row, Text, flow
 from companion.ui.widgets.fields import Segments, Stepper
 
 
-def game_picker(workshop: Workshop, changed: Callable[[], object]) -> list[Widget]:
+def game_picker(workspace: Workspace, changed: Callable[[], object]) -> list[Widget]:
     """Asks whose stats to work on, if several games keep a roster."""
 
     def pick(_: Widget, key: str) -> None:
-        workshop.use_game(games[key])
+        workspace.use_game(games[key])
         changed()
 
     games = {game.key: game for game, _ in rosters()}
-    if len(games) < 2 or workshop.game is None:
+    if len(games) < 2 or workspace.game is None:
         return []
-    picker = Segments("", [(key, game.title) for key, game in games.items()], workshop.game.key)
+    picker = Segments("", [(key, game.title) for key, game in games.items()], workspace.game.key)
     picker.bind(value=pick)
     return [picker]
 
@@ -37,7 +37,7 @@ class StatsForm(Column):
     """Edits the draft in place. `totals` is for its owner to keep in sight while this scrolls."""
 
     def __init__(
-        self, draft: Draft, spec: RosterSpec[Any], house: Any, changed: Callable[[], object]
+        self, draft: ToyDraft, spec: RosterSpec[Any], house: Any, changed: Callable[[], object]
     ) -> None:
         self._draft, self._spec, self._changed, self._showing = draft, spec, changed, False
         self._presets = [(p, Key(label=p.name, action=partial(self._take, p))) for p in spec.presets(house)]

@@ -12,8 +12,8 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.printing.kit import LEAST_MARKER_SIZE
 from companion.tracking.sight import Sight
 from companion.ui.screens.split import SplitScreen
-from companion.ui.setup.pictures import Light
-from companion.ui.setup.workshop import LARGEST_MARKER_SIZE, Workshop
+from companion.ui.setup.pictures import MarkerHighlight
+from companion.ui.setup.workspace import LARGEST_MARKER_SIZE, Workspace
 from companion.ui.widgets.basics import Note, PushButton
 from companion.ui.widgets.typed_length import ask_length
 
@@ -21,7 +21,7 @@ MOST_ADVICE = 3
 
 
 @dataclass
-class Panel:
+class StepPanel:
     heading: str
     body: list[Widget]
     foot: list[Widget] = field(default_factory=list)
@@ -30,19 +30,19 @@ class Panel:
 class StepScreen(SplitScreen):
     """What a step needs of the screen that shows it."""
 
-    workshop: Workshop
+    workspace: Workspace
     sight: Sight
 
-    def go(self, kind: "type[Step]") -> None:
+    def go(self, kind: "type[SetupStep]") -> None:
         raise NotImplementedError
 
 
-class Step:
+class SetupStep:
     label = ""
-    joined = False  # a line runs between its lights
+    joined = False  # a line runs between its highlights
 
     def __init__(self, screen: StepScreen) -> None:
-        self.screen, self.shell, self.workshop = screen, screen.shell, screen.workshop
+        self.screen, self.shell, self.workspace = screen, screen.shell, screen.workspace
         self.units = screen.services.settings.units
 
     @property
@@ -52,18 +52,18 @@ class Step:
     def done(self) -> bool:
         raise NotImplementedError
 
-    def lights(self) -> list[Light]:
+    def highlights(self) -> list[MarkerHighlight]:
         raise NotImplementedError
 
-    def gist(self) -> object:
+    def redraw_key(self) -> object:
         """What the panel is made from. It is rebuilt only when this changes, or taps would be lost."""
 
-    def panel(self) -> Panel:
+    def panel(self) -> StepPanel:
         raise NotImplementedError
 
     def tick(self, now_s: float) -> None:
-        if self.workshop.practice and self.workshop.practice.anchors_left:
-            self.workshop.practice.lay_anchors()
+        if self.workspace.practice and self.workspace.practice.anchors_left:
+            self.workspace.practice.lay_anchors()
 
     def tapped(self, marker: int) -> None:
         """In the picture."""
@@ -79,7 +79,7 @@ class Step:
         hint = "The side of the black square, as it was meant to be printed."
         ask = partial(ask_length, self.shell, what, hint, check, usual)
         note = self.units.say_finely(size)
-        return [] if self.workshop.practice else [PushButton(what, ask, note=note, style="quiet")]
+        return [] if self.workspace.practice else [PushButton(what, ask, note=note, style="quiet")]
 
     def resize(self, size: Inches) -> None:
         raise NotImplementedError

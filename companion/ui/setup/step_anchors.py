@@ -10,8 +10,8 @@ from companion.geometry.pose import Inches
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.split import Readout
-from companion.ui.setup.pictures import Light
-from companion.ui.setup.step import Panel, Step, notes
+from companion.ui.setup.pictures import MarkerHighlight
+from companion.ui.setup.step import SetupStep, StepPanel, notes
 from companion.ui.setup.step_tape import TapeStep
 from companion.ui.setup.step_toys import ToysStep
 from companion.ui.widgets.basics import PushButton, Row, flow
@@ -25,26 +25,26 @@ class AnchorLamp(Row):
         super().__init__()
 
 
-class AnchorsStep(Step):
+class AnchorsStep(SetupStep):
     label = "Anchors"
     _laid_s = 0.0
 
     def done(self) -> bool:
         return self.snapshot.expected_error is not None
 
-    def lights(self) -> list[Light]:
+    def highlights(self) -> list[MarkerHighlight]:
         troubled = {m for each in self.snapshot.advice if not each.blocking for m in each.markers}
         return [
-            Light(m, self.snapshot.outlines[m], f"{m} !" if m in troubled else str(m), colour)
+            MarkerHighlight(m, self.snapshot.outlines[m], f"{m} !" if m in troubled else str(m), colour)
             for m in self._found()
             for colour in [theme.WARNING if m in troubled else theme.GOOD]
         ]
 
-    def gist(self) -> object:
-        return self._found(), self._accuracy(), self.workshop.table
+    def redraw_key(self) -> object:
+        return self._found(), self._accuracy(), self.workspace.table
 
-    def panel(self) -> Panel:
-        screen, table, found = self.screen, self.workshop.table, self._found()
+    def panel(self) -> StepPanel:
+        screen, table, found = self.screen, self.workspace.table, self._found()
         body: list[Widget] = [flow([AnchorLamp(m, lit=m in found) for m in table.anchors], 42)]
         if accuracy := self._accuracy():
             points = theme.HEADING if screen.compact else theme.DISPLAY
@@ -57,19 +57,19 @@ class AnchorsStep(Step):
         toys = PushButton("Add toys", partial(screen.go, ToysStep), icon="arrow-right", style="primary")
         tape.disabled = toys.disabled = not self.done()
         heading = f"{len(found)} of {len(table.anchors)} anchors found" if found else "Lay the anchors"
-        return Panel(heading, body, [tape, toys])
+        return StepPanel(heading, body, [tape, toys])
 
     def tick(self, now_s: float) -> None:
-        practice = self.workshop.practice
+        practice = self.workspace.practice
         if practice and practice.anchors_left and self.screen.sight.frame and now_s > self._laid_s:
             practice.lay_anchors(1)
             self._laid_s = now_s + ANCHOR_EVERY_S
 
     def resize(self, size: Inches) -> None:
-        self.workshop.keep(replace(self.workshop.table, anchor_size=size))
+        self.workspace.keep(replace(self.workspace.table, anchor_size=size))
 
     def _found(self) -> list[int]:
-        return [marker for marker in self.workshop.table.anchors if marker in self.snapshot.outlines]
+        return [marker for marker in self.workspace.table.anchors if marker in self.snapshot.outlines]
 
     def _accuracy(self) -> str:
         error = self.snapshot.expected_error

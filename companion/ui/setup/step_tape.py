@@ -6,8 +6,8 @@ from companion.geometry.pose import Inches
 from companion.setup import tape_check
 from companion.ui import theme
 from companion.ui.screens.split import Readout
-from companion.ui.setup.pictures import Light
-from companion.ui.setup.step import Panel, Step, notes
+from companion.ui.setup.pictures import MarkerHighlight
+from companion.ui.setup.step import SetupStep, StepPanel, notes
 from companion.ui.setup.step_toys import ToysStep
 from companion.ui.widgets.basics import Note, PushButton
 from companion.ui.widgets.typed_length import ask_length
@@ -15,38 +15,38 @@ from companion.ui.widgets.typed_length import ask_length
 TYPE_IT = "Type what the tape says"
 
 
-class TapeStep(Step):
+class TapeStep(SetupStep):
     label = "Tape"
     joined = True
     _ends: tuple[int, int] | None = None  # they stay the same while a hand with a tape covers them
     _second: tuple[int, int] | None = None  # the ends of another tape, while it is being taken
 
     def done(self) -> bool:
-        return self.workshop.table.print_scale is not None
+        return self.workspace.table.print_scale is not None
 
-    def lights(self) -> list[Light]:
+    def highlights(self) -> list[MarkerHighlight]:
         outlines = self.snapshot.outlines
         return [
-            Light(m, outlines[m], str(m), theme.WARNING)
+            MarkerHighlight(m, outlines[m], str(m), theme.WARNING)
             for m in self._second or self._ends or ()
             if m in outlines
         ]
 
-    def gist(self) -> object:
+    def redraw_key(self) -> object:
         return (
             self._ends,
             self._second,
             self._span(),
-            self.workshop.table.print_scale,
+            self.workspace.table.print_scale,
             self._gain(),
             self.snapshot.tapes,
         )
 
-    def panel(self) -> Panel:
-        screen, scale = self.screen, self.workshop.table.print_scale
+    def panel(self) -> StepPanel:
+        screen, scale = self.screen, self.workspace.table.print_scale
         onward = PushButton("Add toys" if scale else "Skip", partial(screen.go, ToysStep), icon="arrow-right")
         if self._ends is None:
-            return Panel("Check with a tape", [*notes(screen.sight)], [onward])
+            return StepPanel("Check with a tape", [*notes(screen.sight)], [onward])
         if self._second:
             return self._second_panel(self._second)
         a, b = self._ends
@@ -72,7 +72,7 @@ class TapeStep(Step):
                 Note(text=gain, icon="lightbulb-on-outline"),
                 PushButton("Take another tape", partial(self._take, offer.between), icon="plus"),
             ]
-        return Panel("Check with a tape", body, [enter, onward])
+        return StepPanel("Check with a tape", body, [enter, onward])
 
     def tick(self, now_s: float) -> None:
         super().tick(now_s)
@@ -81,12 +81,12 @@ class TapeStep(Step):
         if not set(self._second or ()) <= self.snapshot.anchors.keys():
             self._second = None
 
-    def _second_panel(self, ends: tuple[int, int]) -> Panel:
+    def _second_panel(self, ends: tuple[int, int]) -> StepPanel:
         how = f"Measure from the middle of anchor {ends[0]} to the middle of {ends[1]}. Move neither."
         enter = self._enter_button(TYPE_IT, ends)
         enter.style = "primary"
         body = [self.screen.explanation(how), self._readout()]
-        return Panel("Another tape", body, [enter, PushButton("Never mind", partial(self._take, None))])
+        return StepPanel("Another tape", body, [enter, PushButton("Never mind", partial(self._take, None))])
 
     def _readout(self) -> Readout:
         points = theme.HEADING if self.screen.compact else theme.DISPLAY
@@ -94,7 +94,7 @@ class TapeStep(Step):
 
     def _enter_button(self, label: str, ends: tuple[int, int]) -> PushButton:
         hint = f"From the middle of {ends[0]} to the middle of {ends[1]}."
-        if practice := self.workshop.practice:
+        if practice := self.workspace.practice:
             hint += f" The virtual tape reads {self.units.say_finely(practice.tape(ends))}."
         ask = partial(ask_length, self.shell, "What does the tape say?", hint, partial(self._taped, ends))
         return PushButton(label, ask, icon="tape-measure")
@@ -122,5 +122,5 @@ class TapeStep(Step):
         if not set(ends) <= self.snapshot.anchors.keys():
             raise ValueError("The anchors are out of sight. Uncover them, and try again.")
         take = tape_check.taped_again if ends == self._second else tape_check.taped
-        self.workshop.keep(take(self.workshop.table, self.snapshot, ends, inches, self.units))
+        self.workspace.keep(take(self.workspace.table, self.snapshot, ends, inches, self.units))
         self._take(None)

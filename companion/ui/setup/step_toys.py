@@ -9,14 +9,14 @@ from companion.setup import enrolment
 from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.matches.sides import SidesScreen
-from companion.ui.setup.pictures import Light
+from companion.ui.setup.pictures import MarkerHighlight
 from companion.ui.setup.stats import game_picker
-from companion.ui.setup.step import Panel, Step, StepScreen, notes
+from companion.ui.setup.step import SetupStep, StepPanel, StepScreen, notes
 from companion.ui.setup.toy import ToyScreen
 from companion.ui.widgets.basics import PushButton, flow
 
 
-class ToysStep(Step):
+class ToysStep(SetupStep):
     label = "Toys"
 
     def __init__(self, screen: StepScreen) -> None:
@@ -24,25 +24,25 @@ class ToysStep(Step):
         self._offered: set[int] = set()
 
     def done(self) -> bool:
-        return bool(self.workshop.table.toys)
+        return bool(self.workspace.table.toys)
 
-    def lights(self) -> list[Light]:
-        table = self.workshop.table
+    def highlights(self) -> list[MarkerHighlight]:
+        table = self.workspace.table
         toys = enrolment.markers_of(table)
         return [
-            Light(m, outline, toys[m].name, theme.GOOD)
+            MarkerHighlight(m, outline, toys[m].name, theme.GOOD)
             if m in toys
-            else Light(m, outline, "New", theme.ACCENT)
+            else MarkerHighlight(m, outline, "New", theme.ACCENT)
             for m, outline in self.snapshot.outlines.items()
             if m not in table.anchors
         ]
 
-    def gist(self) -> object:
-        practice = self.workshop.practice
+    def redraw_key(self) -> object:
+        practice = self.workspace.practice
         return self._newcomers(), self._present(), practice and practice.toys_left
 
-    def panel(self) -> Panel:
-        screen, practice, present = self.screen, self.workshop.practice, self._present()
+    def panel(self) -> StepPanel:
+        screen, practice, present = self.screen, self.workspace.practice, self._present()
         new = [
             PushButton(f"New toy on marker {m}", partial(self.tapped, m), icon="plus-circle", style="chosen")
             for m in self._newcomers()
@@ -52,18 +52,18 @@ class ToysStep(Step):
             for m, name in present
         ]
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
-        body = [*game_picker(self.workshop, screen.refresh), screen.explanation(words)]
+        body = [*game_picker(self.workspace, screen.refresh), screen.explanation(words)]
         body += [*notes(screen.sight), flow([*new, *known], 280)]
-        body += self.size_button("Marker size", self.workshop.marker_size, MARKER_SIZE)
+        body += self.size_button("Marker size", self.workspace.marker_size, MARKER_SIZE)
         heading = f"{counted(len(present), 'toy')} ready. Any more?" if present else "Put a toy down"
         if practice:
             put = PushButton("Put a toy down", partial(practice.put_toys_down, 1), icon="hand-back-right")
             put.disabled, put.style = not practice.toys_left, "primary"
-            return Panel(heading, body, [put, PushButton("Finish", self.shell.home, icon="check")])
+            return StepPanel(heading, body, [put, PushButton("Finish", self.shell.home, icon="check")])
         play = PushButton("Play", self._play, icon="play", style="primary")
-        if len(self.workshop.table.toys) < 2:
+        if len(self.workspace.table.toys) < 2:
             play.disabled, play.detail = True, "A battle takes two toys"
-        return Panel(heading, body, [play])
+        return StepPanel(heading, body, [play])
 
     def tick(self, now_s: float) -> None:
         super().tick(now_s)
@@ -72,11 +72,11 @@ class ToysStep(Step):
             self.tapped(fresh[0])
 
     def tapped(self, marker: int) -> None:
-        if toy := enrolment.markers_of(self.workshop.table).get(marker):
-            self.shell.push(ToyScreen.editing(self.shell, self.workshop, toy.id))
+        if toy := enrolment.markers_of(self.workspace.table).get(marker):
+            self.shell.push(ToyScreen.editing(self.shell, self.workspace, toy.id))
         elif reading := self.snapshot.readings.get(marker):
             self._offered.add(marker)
-            screen = ToyScreen.meeting(self.shell, self.workshop, marker, reading.height)
+            screen = ToyScreen.meeting(self.shell, self.workspace, marker, reading.height)
             # Spare cards may be lying about, so one refusal stands for all that are in view.
             screen.declined = lambda: self._offered.update(self._newcomers())
             self.shell.push(screen)
@@ -85,12 +85,12 @@ class ToysStep(Step):
         self.screen.services.change_options(KIT, {"marker_size": size})
 
     def _newcomers(self) -> list[int]:
-        return enrolment.newcomers(self.workshop.table, self.snapshot)
+        return enrolment.newcomers(self.workspace.table, self.snapshot)
 
     def _present(self) -> list[tuple[int, str]]:
-        toys = enrolment.markers_of(self.workshop.table)
+        toys = enrolment.markers_of(self.workspace.table)
         return [(marker, toy.name) for marker, toy in toys.items() if marker in self.snapshot.readings]
 
     def _play(self) -> None:
-        shell, game = self.shell, self.workshop.game
+        shell, game = self.shell, self.workspace.game
         shell.home(then=(lambda: SidesScreen(shell, game)) if game else None)

@@ -16,13 +16,13 @@ from companion.geometry.table import Shape
 from companion.match import picking_sides
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card
 from companion.setup import enrolment, fitting
-from companion.setup.enrolment import LYING_FLAT, Draft
+from companion.setup.enrolment import LYING_FLAT, ToyDraft
 from companion.ui import theme
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.outline import OutlineView
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.stats import StatsForm
-from companion.ui.setup.workshop import Workshop
+from companion.ui.setup.workspace import Workspace
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, IconButton, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Segments, TextField, Toggle
@@ -31,27 +31,27 @@ from companion.ui.widgets.typed_length import ask_length
 MOST_SUGGESTIONS = 4
 
 
-def _entry_for(workshop: Workshop, toy_id: str) -> RosterEntry:
+def _entry_for(workspace: Workspace, toy_id: str) -> RosterEntry:
     """A toy that the roster lacks starts from the stats that it has been borrowing."""
-    game, table, roster = workshop.game, workshop.table, workshop.roster
+    game, table, roster = workspace.game, workspace.table, workspace.roster
     if listed := next((each for each in roster if each.id == toy_id), None):
         return listed
     if game is None:
         return RosterEntry(toy_id, next(toy.name for toy in table.toys if toy.id == toy_id))
-    entrant = next(e for e in picking_sides.bench(game, workshop.house, roster, table) if e.id == toy_id)
+    entrant = next(e for e in picking_sides.bench(game, workspace.house, roster, table) if e.id == toy_id)
     return RosterEntry(toy_id, entrant.name, entrant.stats)
 
 
 class ToyScreen(SplitScreen):
-    def __init__(self, shell: Shell, workshop: Workshop, draft: Draft, title: str) -> None:
+    def __init__(self, shell: Shell, workspace: Workspace, draft: ToyDraft, title: str) -> None:
         super().__init__(shell, title=title, picture_share=0.42 if draft.shapes else 0.28)
         self.panel_width = 1 if draft.shapes else 1.6
-        self.workshop, self.draft, self.mode = workshop, draft, OWN_SHAPE
+        self.workspace, self.draft, self.mode = workspace, draft, OWN_SHAPE
         self.declined: Callable[[], object] | None = None  # hears if it is left unsaved
         self.units = self.services.settings.units
         self.name = TextField(text=draft.entry.name)
         self.name.bind(text=self._named)
-        self.stats = StatsForm(draft, draft.spec, workshop.house, self._show_draft) if draft.spec else None
+        self.stats = StatsForm(draft, draft.spec, workspace.house, self._show_draft) if draft.spec else None
         self._suggestions, self._hint = (
             Column(),
             Text(ink=theme.MUTED, points=theme.SMALL + 1, halign="center"),
@@ -62,19 +62,19 @@ class ToyScreen(SplitScreen):
         self._lay_out()
 
     @classmethod
-    def meeting(cls, shell: Shell, workshop: Workshop, marker: int, height: Inches) -> Self:
+    def meeting(cls, shell: Shell, workspace: Workspace, marker: int, height: Inches) -> Self:
         """A topper's height is not kept. It would pass for a stated one, which is trusted far more."""
-        size, scale = workshop.marker_size, workshop.table.print_scale or 1.0
+        size, scale = workspace.marker_size, workspace.table.print_scale or 1.0
         shape = (
             base_card_shape(marker, Footprint(), size, scale) if height < LYING_FLAT else Shape(marker, size)
         )
-        return cls(shell, workshop, Draft.new(workshop.game, workshop.house, shape), "A new toy!")
+        return cls(shell, workspace, ToyDraft.new(workspace.game, workspace.house, shape), "A new toy!")
 
     @classmethod
-    def editing(cls, shell: Shell, workshop: Workshop, toy_id: str) -> Self:
-        entry = _entry_for(workshop, toy_id)
-        toy = next((each for each in workshop.table.toys if each.id == toy_id), None)
-        return cls(shell, workshop, Draft.of(workshop.game, entry, toy), entry.name)
+    def editing(cls, shell: Shell, workspace: Workspace, toy_id: str) -> Self:
+        entry = _entry_for(workspace, toy_id)
+        toy = next((each for each in workspace.table.toys if each.id == toy_id), None)
+        return cls(shell, workspace, ToyDraft.of(workspace.game, entry, toy), entry.name)
 
     @property
     def shape(self) -> Shape:
@@ -87,7 +87,7 @@ class ToyScreen(SplitScreen):
     def tick(self, now_s: float) -> None:
         if self.outline is None:
             return
-        sight, marker = self.workshop.sight(), self.shape.marker
+        sight, marker = self.workspace.sight(), self.shape.marker
         reading = sight.snapshot.readings.get(marker)
         if sight.frame and reading and reading.at_rest and marker in sight.snapshot.outlines:
             self.outline.see(sight.frame, sight.snapshot.outlines[marker], sight.snapshot.print_scale)
@@ -143,7 +143,7 @@ class ToyScreen(SplitScreen):
     def _show_draft(self) -> None:
         draft = self.draft
         self.name.hint_text = f"Name: {draft.spare_name}"
-        waiting = enrolment.unmarked(self.workshop.table, self.workshop.roster, draft.entry.name)
+        waiting = enrolment.unmarked(self.workspace.table, self.workspace.roster, draft.entry.name)
         buttons = [
             PushButton(
                 each.name, partial(self._adopt, each), icon="account-arrow-left", note="On your roster"
@@ -157,8 +157,8 @@ class ToyScreen(SplitScreen):
             self.outline.show(self.shape)
 
     def _show_mode(self, mode: str) -> None:
-        if self.workshop.practice and self.draft.shapes:
-            self.workshop.practice.transform(self.shape.marker, mode)
+        if self.workspace.practice and self.draft.shapes:
+            self.workspace.practice.transform(self.shape.marker, mode)
         self.mode = mode
         self._show_draft()
 
@@ -223,14 +223,14 @@ class ToyScreen(SplitScreen):
         self._open_details()
 
     def _mount(self, _: Widget, on_card: bool) -> None:
-        offset = base_card_offset(self.shape.size) * (self.workshop.table.print_scale or 1.0)
+        offset = base_card_offset(self.shape.size) * (self.workspace.table.print_scale or 1.0)
         self.draft.mount(*((0.0, offset) if on_card else (None, 0.0)))
         self._show_draft()
         self._open_details()
 
     def _save(self) -> None:
         try:
-            self.workshop.keep(*self.draft.saved(self.workshop.table, self.workshop.rosters))
+            self.workspace.keep(*self.draft.saved(self.workspace.table, self.workspace.rosters))
         except ValueError as refusal:
             self.shell.tell("Not saved", str(refusal))
             return
@@ -240,13 +240,13 @@ class ToyScreen(SplitScreen):
     def _ask_to_delete(self) -> None:
         def delete(*, stats_too: bool) -> None:
             table, rosters = enrolment.without(
-                self.workshop.table, self.workshop.rosters, self.draft.entry.id
+                self.workspace.table, self.workspace.rosters, self.draft.entry.id
             )
-            self.workshop.keep(table, rosters if stats_too else None)
+            self.workspace.keep(table, rosters if stats_too else None)
             self.shell.back()
 
         buttons = [PushButton("Delete it", partial(delete, stats_too=True), icon="delete", tint=theme.BAD)]
-        if self.stats and any(toy.id == self.draft.entry.id for toy in self.workshop.table.toys):
+        if self.stats and any(toy.id == self.draft.entry.id for toy in self.workspace.table.toys):
             free = partial(delete, stats_too=False)
             buttons.append(
                 PushButton("Only free its marker", free, icon="qrcode-remove", detail="Its stats stay")

@@ -15,7 +15,7 @@ from companion.match.unasked import apps_answer
 from companion.tracking.frames import Frame
 from companion.ui.widgets.fields import Toggle
 from companion.virtual.render import Renderer
-from companion.virtual.scene import Card
+from companion.virtual.scene import MarkerCard
 from companion.virtual.table import VirtualTable
 from tests.match.saved import begun
 from tests.tiers import slow
@@ -63,7 +63,7 @@ class Mat:
         self.world_from_board = Transform(turn=4).after(Transform(-grid.size.x / 2, -grid.size.y / 2))
         anchors = mats.mat_anchors(grid).items()
         self._anchors = (
-            tuple(Card(m, 2.0, self.world_from_board.pose(p)) for m, p in anchors) if printed else None
+            tuple(MarkerCard(m, 2.0, self.world_from_board.pose(p)) for m, p in anchors) if printed else None
         )
         self._renderer, self._time_s = Renderer(), 0.0
 

@@ -11,7 +11,7 @@ def on_screen(app, figure, dx=0, dy=0):
 
 def test_range_rings_and_distance_moved_on_the_virtual_table(app):
     app.tap("Ruler")
-    ruler, world = app.screen.ruler, app.screen.workshop.practice.world
+    ruler, world = app.screen.ruler, app.screen.workspace.practice.world
     app.wait_until(lambda: len(ruler.figures) == 3)
     app.tap_at(on_screen(app, "blaze"))
     app.tap_at(on_screen(app, "tidal"))

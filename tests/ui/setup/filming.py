@@ -8,23 +8,26 @@ from companion.geometry.table import KIT_ANCHORS, Shape
 from companion.printing.base_cards import base_card_shape
 from companion.tracking.sources import Camera as Webcam
 from companion.tracking.sources import open_source
-from companion.virtual.camera import Camera, Lens
+from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.clips import Clip
-from companion.virtual.scene import Card, Figure, Scene
+from companion.virtual.scene import MarkerCard, SimulatedFigure, SimulatedScene
 
 WEBCAM = "Overhead webcam"
 ANCHORS = ((-22, 11, 80), (22, 11, 200), (22, -11, 10), (-22, -11, 300), (-2, 11, 45), (3, -11, 120))
 THROWN_ELSEWHERE = ((21, -9, 33), (-5, -11, 170), (-21, 9, 260), (20, 10, 95), (-22, -8, 5), (6, 11, 310))
-ON_TOP = Figure(Shape(1, height=4.0, footprint=Footprint(3.2, 4.6)), Pose(-9, 1, 10), (220, 80, 70))
-ON_CARD = Figure(base_card_shape(2, Footprint(2.4, 3.2)), Pose(9, -1, 175))
+ON_TOP = SimulatedFigure(Shape(1, height=4.0, footprint=Footprint(3.2, 4.6)), Pose(-9, 1, 10), (220, 80, 70))
+ON_CARD = SimulatedFigure(base_card_shape(2, Footprint(2.4, 3.2)), Pose(9, -1, 175))
 
 
 def room(*figures, anchors=ANCHORS, print_scale=1.0):
     cards = tuple(
-        Card(marker, 4.0, Pose(*place)) for marker, place in zip(KIT_ANCHORS, anchors, strict=False)
+        MarkerCard(marker, 4.0, Pose(*place)) for marker, place in zip(KIT_ANCHORS, anchors, strict=False)
     )
-    return Scene(
-        Camera.aimed(Lens((1280, 720), 66), 44, 6), anchors=cards, figures=figures, print_scale=print_scale
+    return SimulatedScene(
+        SimulatedCamera.aimed(SimulatedLens((1280, 720), 66), 44, 6),
+        anchors=cards,
+        figures=figures,
+        print_scale=print_scale,
     )
 
 

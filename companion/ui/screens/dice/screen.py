@@ -14,7 +14,7 @@ from companion.ui.screens.dice.lesson import LessonScreen
 from companion.ui.screens.dice.pairing import PairingScreen, port_button
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
-from firmware_bridge import Die, PairedDie, Port, State, Status
+from firmware_bridge import ConnectionState, Die, PairedDie, Port, Status
 
 
 class DiceScreen(Page):
@@ -59,7 +59,7 @@ class DiceScreen(Page):
     def _show_die(self) -> None:
         status = self._shown = self._status()
         self.ids.icon.icon = self.desk.icon
-        ready = status is not None and status.state is State.READY
+        ready = status is not None and status.state is ConnectionState.READY
         self.ids.icon.ink = theme.GOOD if ready else theme.WARNING if status else theme.MUTED
         self.ids.state.text = self.desk.condition or "No USB die"
         self.ids.controls.show(self._controls(status))
@@ -71,15 +71,15 @@ class DiceScreen(Page):
             yield self._pair_button()
             yield self._hobby_button()
             return
-        if status.state is State.READY:
+        if status.state is ConnectionState.READY:
             yield Text(text="Roll it, and the result lands in the tray.", ink=theme.MUTED)
         else:
             yield Note(text=f"{status.cause} {status.cure}".strip(), icon="information-outline")
         for port in status.candidates:
             yield port_button(port, partial(self._pair, replace(paired, port=port)))
-        if status.state is State.READY and paired.pattern is None:
+        if status.state is ConnectionState.READY and paired.pattern is None:
             yield PushButton("How it rolls", partial(self._choose_mode, die), icon="gesture-tap-button")
-        if status.state is State.SILENT:
+        if status.state is ConnectionState.SILENT:
             yield self._hobby_button()
         yield PushButton("Forget this die", partial(self._pair, None), icon="link-off", style="quiet")
 

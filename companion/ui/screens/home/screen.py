@@ -36,7 +36,7 @@ class ToolTile(Tappable, BoxLayout):
     compact = BooleanProperty(False)
 
 
-class Pointer(Tappable, BoxLayout):
+class ShortcutCard(Tappable, BoxLayout):
     """A first step, or a match that has no file yet, among the saved matches."""
 
     icon = StringProperty()
@@ -96,7 +96,7 @@ class HomeScreen(Page):
     def _rescues(self) -> Iterator[Widget]:
         for match in self._unsaved:
             if problem := match.journal.problem:
-                yield Pointer(
+                yield ShortcutCard(
                     label=f"Continue {match.game.title}",
                     detail=f"Not saved yet: {problem.mistakes[0]}",
                     icon="content-save-alert",
@@ -106,7 +106,7 @@ class HomeScreen(Page):
                 )
 
     def _pointers(self) -> Iterator[Widget]:
-        pointer = partial(Pointer, compact=self.compact)
+        pointer = partial(ShortcutCard, compact=self.compact)
         if not (self._listing.files or self._unsaved):
             yield pointer(
                 label="Try it on the virtual table",

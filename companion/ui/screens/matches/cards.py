@@ -18,7 +18,7 @@ from companion.storage.shelf import Shelved
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
-from companion.ui.screens.matches.pictures import Miniature, Photo, photo_texture
+from companion.ui.screens.matches.pictures import BoardThumbnail, PhotoView, photo_texture
 from companion.ui.screens.matches.replay import offer_report, open_replay
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Icon, PushButton, Tappable, Text
@@ -117,7 +117,7 @@ def _describe(card: MatchCard, summary: Summary) -> Widget:
     card.label = f"{'Look back at' if summary.finished else 'Continue'} {card.title}"
     card.ink = theme.TEXT if summary.finished else theme.ACCENT
     texture = photo_texture(summary.photo, shrink=2)
-    return Photo(subject=texture) if texture else Miniature(subject=summary.view)
+    return PhotoView(subject=texture) if texture else BoardThumbnail(subject=summary.view)
 
 
 def _describe_problem(card: MatchCard, problem: FileProblem) -> Widget:

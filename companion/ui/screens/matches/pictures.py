@@ -22,7 +22,7 @@ COVER_CELL_DP = 26
 OPEN_MARGIN_INCHES = 12
 
 
-class Picture(Drawing):
+class SubjectDrawing(Drawing):
     """Of a subject, and blank until it has one."""
 
     subject = ObjectProperty(None, allownone=True)
@@ -44,7 +44,7 @@ class Picture(Drawing):
         SmoothRoundedRectangle(pos=self.pos, size=self.size, radius=[dp(theme.RADIUS)])
 
 
-class GameCover(Picture):
+class GameCover(SubjectDrawing):
     """The game's icon between two sides, on the kind of table that it is played on."""
 
     def draw(self, box: Rectangle) -> None:
@@ -87,7 +87,7 @@ class GameCover(Picture):
         pen.segments(arcs, theme.faded(theme.ACCENT, 0.16), 1.6)
 
 
-class Miniature(Picture):
+class BoardThumbnail(SubjectDrawing):
     """A view's board and pieces, too small for lettering."""
 
     def draw(self, box: Rectangle) -> None:
@@ -120,7 +120,7 @@ class Miniature(Picture):
         pen.segments([(Point(box.left, y), Point(box.right, y)) for y in ys], theme.RAISED, 1)
 
 
-class Photo(Picture):
+class PhotoView(SubjectDrawing):
     """Its subject is a texture, shown whole."""
 
     def draw(self, box: Rectangle) -> None:

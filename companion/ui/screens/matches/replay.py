@@ -17,7 +17,7 @@ from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play.cards import PieceCard
-from companion.ui.screens.matches.pictures import Photo, extent_of_view, photo_texture
+from companion.ui.screens.matches.pictures import PhotoView, extent_of_view, photo_texture
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Tappable, Text
 
@@ -50,7 +50,7 @@ class Scrubber(Widget):
         self.moved(round((touch.x - self.x - inset) / max(self.width - 2 * inset, 1) * self.most))
 
 
-class TappablePhoto(Tappable, Photo):
+class TappablePhoto(Tappable, PhotoView):
     pass
 
 

@@ -15,19 +15,19 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 from companion.printing.kit import USUAL_SPARES, kit_pdf
 from companion.printing.mats import USUAL_GRID, mat_pages
-from companion.printing.pages import Page, bind
+from companion.printing.pages import PdfPage, make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.planner import Plan, say_size
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.settings import KIT
 from companion.ui import theme
-from companion.ui.setup.workshop import kit_marker_size
+from companion.ui.setup.workspace import kit_marker_size
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
 
 
-class PrintShop:
+class PrintMenu:
     def __init__(self, shell: Shell, plan: Plan) -> None:
         self.shell, self.services, self.plan = shell, shell.services, plan
         settings = self.services.settings
@@ -44,7 +44,7 @@ class PrintShop:
         if current != planned:
             label = "More of my kit" if self.services.table.toys else "The usual kit"
             kits.append(self._kit_button(label, *current, style="plain"))
-        extras: tuple[tuple[str, str, Callable[[], list[Page]]], ...] = (
+        extras: tuple[tuple[str, str, Callable[[], list[PdfPage]]], ...] = (
             ("Square mat", "grid", lambda: mat_pages(Mat.plain(SquareGrid(*USUAL_GRID)), self.paper)),
             ("Hex mat", "hexagon-multiple", lambda: mat_pages(Mat.plain(HexGrid(*USUAL_GRID)), self.paper)),
             *(
@@ -78,11 +78,11 @@ class PrintShop:
             if table != self.services.table:
                 self.services.change_table(table)
 
-    def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[Page]:
+    def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[PdfPage]:
         return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]
 
-    def _extra(self, name: str, pages: Callable[[], list[Page]]) -> None:
-        self._offer(name.lower().replace(" ", "-"), lambda: bind(pages(), self.paper, name))
+    def _extra(self, name: str, pages: Callable[[], list[PdfPage]]) -> None:
+        self._offer(name.lower().replace(" ", "-"), lambda: make_pdf(pages(), self.paper, name))
 
     def _offer(self, stem: str, make: Callable[[], bytes]) -> bool:
         try:

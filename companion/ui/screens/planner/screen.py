@@ -17,7 +17,7 @@ from companion.storage.settings import KIT
 from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short, size_name
 from companion.ui import theme
 from companion.ui.screens.planner.picture import SideView, TopView
-from companion.ui.screens.planner.printing import PrintShop
+from companion.ui.screens.planner.printing import PrintMenu
 from companion.ui.screens.split import SplitScreen
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Note, PushButton, flow
@@ -155,4 +155,4 @@ class PlannerScreen(SplitScreen):
         self.refresh()
 
     def _print(self) -> None:
-        PrintShop(self.shell, self.plan).open()
+        PrintMenu(self.shell, self.plan).open()

@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 from companion.games.roster import RosterSpec
 from companion.games.rules import Game
 from companion.games.wording import counted
-from companion.setup.enrolment import Draft, with_roster
+from companion.setup.enrolment import ToyDraft, with_roster
 from companion.storage import roster_csv
 from companion.storage.errors import FileProblem
 from companion.storage.roster_file import MAX_ENTRIES
@@ -19,7 +19,7 @@ from companion.ui.screens.roster.picker import FilePicker
 from companion.ui.setup.screen import set_up
 from companion.ui.setup.stats import game_picker
 from companion.ui.setup.toy import ToyScreen
-from companion.ui.setup.workshop import Workshop
+from companion.ui.setup.workspace import Workspace
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Icon, PushButton, Text, flow
 
@@ -29,14 +29,14 @@ PAGE = 30
 class RosterScreen(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.workshop = Workshop(self.services)
+        self.workspace = Workspace(self.services)
         self._most = PAGE
         self.ids.search.bind(text=lambda *_: self.refresh())
 
     @property
     def _game(self) -> Game[Any, Any]:
-        assert self.workshop.game
-        return self.workshop.game
+        assert self.workspace.game
+        return self.workspace.game
 
     @property
     def _spec(self) -> RosterSpec[Any]:
@@ -46,7 +46,7 @@ class RosterScreen(Page):
     def refresh(self) -> None:
         toys = {toy.id: toy for toy in self.services.table.toys}
         rows = {toy.id: (toy.name, "House stats") for toy in toys.values()}
-        rows |= {each.id: (each.name, self._spec.enlist(each).summary) for each in self.workshop.roster}
+        rows |= {each.id: (each.name, self._spec.enlist(each).summary) for each in self.workspace.roster}
         wanted = self.ids.search.text.strip().casefold()
         found = [(toy_id, *row) for toy_id, row in rows.items() if wanted in row[0].casefold()]
         buttons = [
@@ -66,24 +66,24 @@ class RosterScreen(Page):
                 PushButton("Show more", self._show_more, icon="chevron-down", detail=more, style="quiet")
             )
         listing = flow(buttons, 360) if found else self._nobody(bool(rows))
-        self.ids.toys.show([*game_picker(self.workshop, self.refresh), listing])
+        self.ids.toys.show([*game_picker(self.workspace, self.refresh), listing])
         self.ids.bar.title = counted(len(rows), "toy") if rows else "Toys"
         self.ids.search.opacity, self.ids.search.disabled = min(len(rows), 1), not rows
-        self.ids.export.disabled = not self.workshop.roster
+        self.ids.export.disabled = not self.workspace.roster
 
     def leave(self) -> None:
-        self.workshop.close()
+        self.workspace.close()
 
     def add(self) -> None:
-        draft = Draft.new(self.workshop.game, self.workshop.house)
-        self.shell.push(ToyScreen(self.shell, self.workshop, draft, "A new toy"))
+        draft = ToyDraft.new(self.workspace.game, self.workspace.house)
+        self.shell.push(ToyScreen(self.shell, self.workspace, draft, "A new toy"))
 
     def pick_sheet(self) -> None:
         self.shell.push(FilePicker(self.shell, self._import))
 
     def export(self) -> None:
-        named = self._spec.named_values(self.workshop.house)
-        self.shell.offer_file("roster.csv", roster_csv.export_csv(self.workshop.roster, self._spec, named))
+        named = self._spec.named_values(self.workspace.house)
+        self.shell.offer_file("roster.csv", roster_csv.export_csv(self.workspace.roster, self._spec, named))
 
     def _nobody(self, searched: bool) -> Widget:
         if searched:
@@ -110,12 +110,12 @@ class RosterScreen(Page):
         self.refresh()
 
     def _edit(self, toy_id: str) -> None:
-        self.shell.push(ToyScreen.editing(self.shell, self.workshop, toy_id))
+        self.shell.push(ToyScreen.editing(self.shell, self.workspace, toy_id))
 
     def _import(self, path: Path) -> None:
-        before = self.workshop.roster
+        before = self.workspace.roster
         try:
-            imported = roster_csv.import_csv(path, self._spec, self._spec.named_values(self.workshop.house))
+            imported = roster_csv.import_csv(path, self._spec, self._spec.named_values(self.workspace.house))
         except FileProblem as problem:
             self.shell.tell("Nothing was imported", str(problem))
             return
@@ -125,7 +125,9 @@ class RosterScreen(Page):
                 "Nothing was imported", f"That would make {len(merged)} toys. The most is {MAX_ENTRIES}."
             )
             return
-        self.workshop.keep(*with_roster(self.workshop.table, self.workshop.rosters, self._game.key, merged))
+        self.workspace.keep(
+            *with_roster(self.workspace.table, self.workspace.rosters, self._game.key, merged)
+        )
         self.shell.back()
         added = len(merged) - len(before)
         self.shell.toast(f"Added {added}, and updated {len(imported) - added}.", "check")

@@ -17,7 +17,7 @@ from companion.storage.match_photos import add_photo
 from companion.ui.play.screen import PlayScreen
 from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.screens.matches.cards import MatchCard
-from companion.ui.screens.matches.pictures import Miniature, Photo
+from companion.ui.screens.matches.pictures import BoardThumbnail, PhotoView
 from companion.ui.widgets.basics import Tappable
 from tests.match.saved import begun, photographing, saved
 from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
@@ -72,7 +72,7 @@ def test_a_file_that_is_copied_in_appears_with_its_picture_sides_and_turn(app, m
         turn = match.referee.rules.standing(match.entry.position.state).turn
     app.wait_until(lambda: app.widgets(MatchCard))
     assert app.shows("Red ([b]Zoë +1) v Blue") and app.shows(f"Turn {turn} ·")
-    assert app.widgets(Miniature)
+    assert app.widgets(BoardThumbnail)
 
 
 @pytest.mark.parametrize("count", [0, 5])
@@ -166,7 +166,7 @@ def test_a_rulings_photo_is_shown_the_right_way_up(start_app, matches, tmp_path)
         action = next(n for n in range(len(replay.actions)) if replay.has_photo(n))
         add_photo(match.journal.file, replay.actions[action].entry.id, (tmp_path / "photo.jpg").read_bytes())
     app = start_app()
-    assert app.widgets(Photo)
+    assert app.widgets(PhotoView)
     app.tap("More for Transformers")
     app.tap("Replay")
     app.screen.go_to(action)

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.storage.settings import load_settings
-from companion.ui.setup.workshop import kit_marker_size
+from companion.ui.setup.workspace import kit_marker_size
 
 
 @pytest.fixture

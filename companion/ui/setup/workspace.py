@@ -24,7 +24,7 @@ def kit_marker_size(services: Services) -> Inches:
     return float(size) if size and usable else KIT_MARKER_SIZE
 
 
-class Workshop:
+class Workspace:
     """While it is open, the camera also looks for markers that belong to no toy."""
 
     practice: Practice | None = None
@@ -70,7 +70,7 @@ class Workshop:
         self.services.expect_new_toys(None)
 
 
-class PracticeWorkshop(Workshop):
+class PracticeWorkspace(Workspace):
     practice: Practice
 
     def __init__(self, services: Services) -> None:

@@ -20,7 +20,7 @@ from kivy.uix.stencilview import StencilView
 from kivy.uix.widget import Widget
 
 from companion.link.messages import ScreenSize
-from companion.link.patches import Picture, padded
+from companion.link.patches import Screenshot, padded
 from companion.ui import theme
 from companion.ui.shell import Shell
 from companion.ui.widgets.fields import TextField
@@ -28,7 +28,7 @@ from companion.ui.widgets.fields import TextField
 TABLET_DEVICE = "tablet"
 
 
-class Projection(Widget):
+class OffscreenShell(Widget):
     """Takes the shell's place in the window until `give_back`."""
 
     canvas: Canvas
@@ -83,10 +83,10 @@ class Projection(Widget):
             self._fbo.draw()
             self.unread = True
 
-    def picture(self) -> Picture:
+    def picture(self) -> Screenshot:
         self.unread = False
         width, height = self._fbo.size
-        return Picture(
+        return Screenshot(
             np.frombuffer(self._fbo.pixels, np.uint32).reshape(height, width), self.screen_size.size_px
         )
 
