@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from companion.cli.terminal import one_line, say
+from companion.games.lineup import Lineup
 from companion.match.match import Match
 from companion.match.replay import Replay, Told
 from companion.report.page import battle_report
@@ -29,26 +30,26 @@ def command(file: Path, as_json: bool, report: Path | None) -> None:
         with closing(Match.open(file)) as match:
             if report and exists(report) and report.samefile(file):
                 raise FileProblem(report, "that is the match itself. Give the report another name.")
-            replay = Replay(match)
+            replay, lineup = Replay(match), match.named_lineup
             if report:
                 write_atomically(report, battle_report(replay).encode())
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
     for told in replay.story:
-        say(json.dumps(_fields(told, match)) if as_json else _line(told))
+        say(json.dumps(_fields(told, lineup)) if as_json else _line(told))
     if report:
         say(f"Wrote {report}", err=True)
 
 
-def _fields(told: Told, match: Match) -> dict[str, object]:
+def _fields(told: Told, lineup: Lineup) -> dict[str, object]:
     """Spelt out, because these names are a promise and an event's own fields are not."""
-    event, names = told.event, {entrant.id: entrant.name for entrant in match.lineup.entrants}
+    event, names = told.event, {entrant.id: entrant.name for entrant in lineup.entrants}
     return {
         "turn": told.turn.number,
         "round": told.turn.round,
         "kind": event.kind,
         "text": event.text,
-        "side": None if event.side is None else match.lineup.sides[event.side].name,
+        "side": None if event.side is None else lineup.sides[event.side].name,
         "piece": names.get(event.piece or ""),
         "target": names.get(event.target or ""),
         "amount": event.amount,
@@ -59,4 +60,4 @@ def _fields(told: Told, match: Match) -> dict[str, object]:
 
 
 def _line(told: Told) -> str:
-    return f"{f'Turn {told.turn.number}' if told.turn.number else 'Set-up':<9} {one_line(told.event.text)}"
+    return f"{f'Turn {told.turn.number}' if told.turn.opening else 'Set-up':<9} {one_line(told.event.text)}"

@@ -13,6 +13,7 @@ from companion.core.commands import (
 )
 from companion.games.answers import Chose, Moved
 from companion.games.questions import Arrange, Choice, Form, Option, Roll
+from companion.games.view import ReferenceCard
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, path_length
 from companion.match.backends.backend import Search
@@ -47,6 +48,7 @@ class Prompt:
     actions: tuple[Action, ...] = ()
     roll: Roll | None = None
     form: Form | None = None
+    card: ReferenceCard | None = None
     revision: int = 0  # names it. A reply to any other is late, and is dropped.
 
 
@@ -55,7 +57,7 @@ def prompt_for(play: Play, focus: str | Cell | None) -> Prompt:
     question, situation = play.board.question, play.situation
     if search := play.backend.search:
         return _searching(search)
-    if situation.strays and isinstance(question, Choice):
+    if situation.strays and isinstance(question, Choice) and not question.card:
         return _stray(play, situation.strays[0])
     if isinstance(question, Arrange) and situation.arrangement:
         return _arranging(play, question, situation.arrangement)
@@ -68,6 +70,9 @@ def prompt_for(play: Play, focus: str | Cell | None) -> Prompt:
         return replace(plain, form=question)
     if not isinstance(question, Choice):
         return plain
+    if question.card:  # the buttons go below it, and stay in sight however long it is
+        actions = (replace(each, style="primary", minor=True) for each in _options(question.options, None))
+        return replace(plain, actions=tuple(actions), card=question.card)
     if situation.move and situation.move.binding:
         return _moving(play, situation.move)
     nudge = (_confirm(situation.move, "Count this as a move"),) if situation.move else ()

@@ -221,7 +221,7 @@ class Session:
             extent_of(play),
             self._story,
             self.match.view,
-            self.match.lineup.sides,
+            self.match.named_lineup.sides,
             pieces_of(play),
             focusable(play) - {focus},
             notes_of(play),

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from companion.games.forms import Field
+from companion.games.view import ReferenceCard
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Pose
 
@@ -33,6 +34,7 @@ class Choice:
     why: str = ""
     mover: str | None = None
     paints: bool = False
+    card: ReferenceCard | None = None  # to be read before answering
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,10 @@ from companion.games.answers import (
     Tapped,
 )
 from companion.games.events import Event
-from companion.games.lineup import Lineup
+from companion.games.lineup import Lineup, Side
 from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll
 from companion.games.rules import Candidate, Outcome, Rules, State
+from companion.games.view import View
 from companion.games.wording import counted
 from companion.geometry.lengths import in_both_units
 
@@ -71,6 +72,18 @@ class Referee(Generic[State]):
             self._asked = position, self._question(position)
         return self._asked[1]
 
+    def named_lineup(self, position: Position[State], view: View) -> Lineup:
+        """As it now is. A pilot may be renamed in the match, and with it the side that bears its name."""
+        names = {piece.id: piece.name for piece in view.pieces}
+        began = self.lineup
+        lent = {(entrant.side, entrant.name): names[entrant.id] for entrant in began.entrants}
+        sides = (
+            Side(lent.get((number, side.name), side.name), self.by_app(position, number))
+            for number, side in enumerate(began.sides)
+        )
+        entrants = (replace(entrant, name=names[entrant.id]) for entrant in began.entrants)
+        return replace(began, sides=tuple(sides), entrants=tuple(entrants))
+
     def by_app(self, position: Position[State], side: int | None) -> bool:
         return side is not None and self.lineup.sides[side].by_app != (side in position.handed_over)
 
@@ -94,7 +107,8 @@ class Referee(Generic[State]):
             raise Refused(reason)
         if isinstance(answer, HandedOver):
             who = "The app takes" if answer.to_app else "The players take"
-            note = Event("note", f"{who} over {self.lineup.sides[answer.side].name}.", answer.side)
+            side = self.named_lineup(position, self.rules.view(position.state)).sides[answer.side]
+            note = Event("note", f"{who} over {side.name}.", answer.side)
             sides = tuple(sorted({*position.handed_over} ^ {answer.side}))
             return Outcome(replace(position, handed_over=sides), (note,))
         if answer in (DRAW, PLAY_ON) and self.question(position) is DRAW_OFFER:

@@ -18,6 +18,7 @@ from companion.games.view import Line, Mark, View
 from companion.geometry.gaps import Gap
 from companion.geometry.grids import Grid
 from companion.geometry.lengths import Units
+from companion.geometry.pose import Point
 
 State = TypeVar("State")
 House = TypeVar("House", bound=BaseModel)
@@ -41,6 +42,7 @@ class Preview:
     marks: tuple[Mark, ...] = ()
     # Where a piece straddles cells: each reading of the move, with its label, for the players to pick.
     close_call: tuple[tuple[str, Moved], ...] = ()
+    route: tuple[Point, ...] = ()  # on a mat: the piece's centre at the start, and after each step
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,17 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Standing:
-    round: int
+    round: int  # counts every round of the match
     turn: int  # counts every turn of the match, from 1
     # A new low in any of these is progress: life totals, or distances to the finish.
     progress: Mapping[str, float]
+    part: str = ""  # "Race 2", in a match of several parts: the one in play, or being set up
+    rounds_before: int = 0  # in the parts that are over
+
+    @property
+    def round_of_part(self) -> int:
+        """The round as players count it. It is 0 while they set up."""
+        return self.round - self.rounds_before
 
 
 class Rules(Protocol[State]):
@@ -108,3 +117,5 @@ class Game(Generic[State, House]):
     maps: MapSet[House] | None = None  # to print
     small_table: SmallTable | None = None  # for the planner
     rule_on_gap: Callable[[Gap], GapRuling] | None = None  # for `companion measure`
+    # For looking back: given a state and its answer, corrects the outcome that an earlier release stored.
+    amend: Callable[[State, Answer, Outcome[State]], Outcome[State]] | None = None

@@ -34,16 +34,28 @@ class Piece:
     active: bool = False
     out: bool = False
     nudged_to: Pose | None = None  # where its toy was measured, if that is a little off its place
+    route_left: tuple[Pose, ...] = ()  # of an interrupted move: from where it is caught, to its place
 
     @property
     def pose(self) -> Pose | None:
         return self.placed.pose if self.placed else None
 
+    @property
+    def reached(self) -> Pose | None:
+        """How far it has really got."""
+        return self.route_left[0] if self.placed and self.route_left else self.pose
+
+    @property
+    def conceded(self) -> bool:
+        """Out, but not knocked out."""
+        return self.out and (self.life > 0 or not self.full_life)
+
     def as_measured(self) -> "Piece":
         """Placed where its gaps were measured from."""
-        if self.placed is None or self.nudged_to is None:
+        pose = self.nudged_to or self.reached
+        if self.placed is None or pose is None:
             return self
-        return replace(self, placed=replace(self.placed, pose=self.nudged_to), nudged_to=None)
+        return replace(self, placed=replace(self.placed, pose=pose), nudged_to=None)
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,7 @@ class Line:
     label: str = ""
     between: tuple[str, str] | None = None  # the two pieces, where the players may overrule their gap
     inches: Inches = 0.0
+    shot: tuple[str, str | None] | None = None  # who fires along it, and at whom, if at a piece
 
 
 @dataclass(frozen=True)

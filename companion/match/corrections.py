@@ -123,7 +123,7 @@ def _as_roll(match: Match, asked: JournalEntry, entry: JournalEntry) -> RecentRo
         asked=question,
         values=entry.answer.values,
         result=" ".join(event.text for event in _own(entry.events) if event.kind != "overrule"),
-        round=match.referee.rules.standing(asked.position.state).round,
+        round=match.referee.rules.standing(asked.position.state).round_of_part,
         by_app=match.referee.by_app(asked.position, question.side),
     )
 

@@ -10,10 +10,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from companion.games.answers import Answer, Measurement
+from companion.games.answers import Answer, Conceded, Measurement
 from companion.games.catalogue import GAMES
 from companion.games.events import Event
 from companion.games.lineup import Lineup
+from companion.games.questions import Finished
 from companion.games.referee import Position, Referee
 from companion.games.rules import Game
 from companion.games.view import View
@@ -71,6 +72,20 @@ class Match:
     def view(self) -> View:
         self._view = self._view or self.referee.rules.view(self.position.state)
         return self._view
+
+    @property
+    def named_lineup(self) -> Lineup:
+        return self.referee.named_lineup(self.position, self.view)
+
+    @property
+    def ending(self) -> Finished | None:
+        """The result. A state does not say that the last answer was a concession, so that is added here."""
+        if not isinstance(self.question, Finished):
+            return None
+        if not isinstance(answer := self.entry.answer, Conceded):
+            return self.question
+        why = f"Conceded by {self.named_lineup.sides[answer.side].name}. {self.question.why}"
+        return replace(self.question, why=why.strip())
 
     def measure(self, measurement: Measurement) -> None:
         """Rules by where the toys rest now. It is saved with the next answer, and lasts only until then."""

@@ -7,14 +7,12 @@ from typing import Any
 from companion.games.answers import Moved
 from companion.games.events import Event
 from companion.games.rules import Rules
-from companion.games.view import Line, Tone, View
+from companion.games.view import Line, Piece, Tone, View
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import HexGrid
 from companion.geometry.lengths import Units
-from companion.geometry.pose import Point
+from companion.geometry.pose import Point, Pose
 from companion.storage.journal import JournalEntry
-
-SAME_PLACE_CELLS = 0.75
 
 
 @dataclass(frozen=True)
@@ -28,20 +26,10 @@ class Ruling:
     @cached_property
     def paths(self) -> dict[str, tuple[Point, ...]]:
         """The way that each piece went, for those that moved."""
-        starts, ends, move = _places(self.before), _places(self.after), self.entry.answer
-        found: dict[str, tuple[Point, ...]] = {
-            piece: (start.pose.point, ends[piece].pose.point)
-            for piece, start in starts.items()
-            if piece in ends and ends[piece].pose.point != start.pose.point
-        }
-        if isinstance(move, Moved):
-            # On a mat the rules may stop a piece short of where its toy was put.
-            end = (ends[move.piece].pose if move.piece in ends else move.legs[-1]).point
-            if route := self._route(move, end):
-                found[move.piece] = route
-            elif move.piece in starts:
-                found[move.piece] = (starts[move.piece].pose.point, *(p.point for p in move.legs[:-1]), end)
-        return found
+        before = {piece.id: piece for piece in self.before.pieces}
+        way = self._across_mat if self.after.grid else self._across_table
+        found = {piece.id: way(before[piece.id], piece) for piece in self.after.pieces}
+        return {piece: path for piece, path in found.items() if len(path) > 1}
 
     def measurements(self, units: Units) -> tuple[Line, ...]:
         """A labelled line for each gap or move that the answer's events measured."""
@@ -50,26 +38,49 @@ class Ruling:
             for piece in (*self.before.pieces, *self.after.pieces)
             if (where := piece.as_measured().placed)
         }
+        caught = {piece.id for piece in self.after.pieces if len(piece.route_left) > 1}
         lines = {}
         for event in self.entry.events:
             if event.measured is None or event.piece not in placed:
                 continue
-            label = self._said(event.measured, units)
-            if event.target in placed:
-                tape = self._tape(placed[event.piece], placed[event.target])
-                lines[event.piece, event.target] = Line(tape, _tone(event), label)
+            pair, label = (event.piece, event.target), self._said(event.measured, units)
+            if pair in self._shots:
+                lines[pair] = Line(self._shots[pair], _tone(event), label)
+            elif event.target in placed:
+                lines[pair] = Line(self._tape(placed[event.piece], placed[event.target]), _tone(event), label)
             elif event.target is None and event.piece in self.paths:
-                lines[event.piece, event.piece] = Line(self.paths[event.piece], Tone.REACH, label)
+                label = "Caught here" if event.piece in caught else label
+                lines[pair] = Line(self.paths[event.piece], Tone.REACH, label)
         return tuple(lines.values())
 
-    def _route(self, move: Moved, end: Point) -> tuple[Point, ...]:
-        """Across a mat, cell by cell as the players were shown it: a straight line would go through walls."""
-        if self.before.grid is None or move.overruled:
+    @cached_property
+    def _shots(self) -> dict[tuple[str, str | None], tuple[Point, ...]]:
+        """As the players were shown them. One between two centres might cross a wall."""
+        lines = self.rules.view(self.asked.position.state).lines
+        return {line.shot: line.points for line in lines if line.shot}
+
+    def _across_table(self, was: Piece, now: Piece) -> tuple[Point, ...]:
+        if move := self._move_of(now):
+            return _points(was.pose, *move.legs) if was.pose else ()
+        return (
+            _points(was.pose, now.pose) if was.pose and now.pose and was.pose.point != now.pose.point else ()
+        )
+
+    def _across_mat(self, was: Piece, now: Piece) -> tuple[Point, ...]:
+        """Step by step, as far as it got. A piece that the players put somewhere by hand went no way."""
+        move = self._move_of(now)
+        if any(event.kind == "move" and event.piece == now.id for event in self.entry.events):
+            state = self.asked.position.state
+            route = self.rules.preview(state, move).route if move else _points(was.pose, now.pose)
+        elif not move and now.placed and now.reached != was.reached:
+            route = _points(*was.route_left)
+        else:
             return ()
-        lines = self.rules.preview(self.asked.position.state, move).lines
-        points = lines[0].points if lines else ()
-        there = [n for n, point in enumerate(points) if n and point.distance_to(end) < SAME_PLACE_CELLS]
-        return (*points[: there[-1]], end) if there else ()
+        return route[: len(route) - len(now.route_left[1:])]
+
+    def _move_of(self, piece: Piece) -> Moved | None:
+        answer = self.entry.answer
+        return answer if isinstance(answer, Moved) and answer.piece == piece.id else None
 
     def _tape(self, a: Placed, b: Placed) -> tuple[Point, Point]:
         return (a.pose.point, b.pose.point) if self.before.grid else a.nearest_points(b)
@@ -81,8 +92,8 @@ class Ruling:
         return f"{length:g} {one if length == 1 else many}"
 
 
-def _places(view: View) -> dict[str, Placed]:
-    return {piece.id: piece.placed for piece in view.pieces if piece.placed}
+def _points(*poses: Pose | None) -> tuple[Point, ...]:
+    return tuple(pose.point for pose in poses if pose)
 
 
 def _tone(event: Event) -> Tone:

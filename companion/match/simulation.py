@@ -60,6 +60,8 @@ def next_answer(
         return None
     if isinstance(question, Roll):
         return roll_for(question, rng)
+    if isinstance(question, Choice) and question.card and len(question.options) == 1:
+        return Chose(question.options[0].key)  # a pause to read draws no lots, so it changes no seed's match
     policy = best_play if question.side is None else policies[question.side]
     return policy(referee, position, rng)
 

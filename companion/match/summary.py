@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from companion.games.answers import Conceded
 from companion.games.lineup import Lineup
-from companion.games.questions import Finished
 from companion.games.rules import Game
 from companion.games.view import View
 from companion.match.match import Match
@@ -32,15 +32,18 @@ class Summary:
 def summarise(file: Shelved) -> Summary:
     """Raises FileProblem."""
     with closing(Match.open(file.path, verify=False)) as match:
-        finished = isinstance(match.question, Finished)
-        return Summary(match.game, match.lineup, match.view, progress(match), finished, _latest_photo(match))
+        finished, photo = match.ending is not None, _latest_photo(match)
+        return Summary(match.game, match.named_lineup, match.view, progress(match), finished, photo)
 
 
 def progress(match: Match) -> str:
     standing = match.referee.rules.standing(match.entry.position.state)
-    if isinstance(match.question, Finished):
-        return f"{match.question.prompt} · turn {standing.turn}" if standing.turn else match.question.prompt
-    return f"Turn {standing.turn} · round {standing.round}" if standing.round else "Setting up"
+    if ending := match.ending:
+        result = ending.prompt + " by concession" * isinstance(match.entry.answer, Conceded)
+        return f"{result} · turn {standing.turn}" if standing.turn else result
+    if not standing.round_of_part:
+        return f"Before {standing.part.lower()}" if standing.turn else "Setting up"
+    return f"{standing.part or f'Turn {standing.turn}'} · round {standing.round_of_part}"
 
 
 def _latest_photo(match: Match) -> bytes | None:

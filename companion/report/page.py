@@ -3,19 +3,19 @@
 from base64 import b64encode
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
 import jinja2
 
 from companion.games.answers import Rolled
 from companion.games.events import Event
-from companion.games.questions import Finished
 from companion.games.view import Tone
 from companion.games.wording import counted, percent
 from companion.match.colours import SIDE_COLOURS
 from companion.match.match import Match
 from companion.match.photos import decoded
 from companion.match.replay import Replay, Turn
-from companion.report.lives import lives_by_turn, plotted
+from companion.report.lives import life_charts
 from companion.report.luck import luck_of
 from companion.report.trails import svg_points, trail_maps
 
@@ -36,24 +36,24 @@ def report_name(match: Match) -> str:
 
 
 def battle_report(replay: Replay) -> str:
-    match, lives = replay.match, lives_by_turn(replay)
-    sides, entrants = range(len(match.lineup.sides)), match.lineup.entrants
+    match, lineup, charts = replay.match, replay.match.named_lineup, life_charts(replay)
+    sides, entrants = range(len(lineup.sides)), lineup.entrants
     events = [told.event for told in replay.story]
     return _template().render(
         game=match.game,
-        lineup=match.lineup,
+        lineup=lineup,
         started=match.journal.header.started.astimezone(),
-        ending=match.question if isinstance(match.question, Finished) else None,
+        ending=match.ending,
         colours=[SIDE_COLOURS[side].hex for side in sides],
         numbers={entrant.id: number for number, entrant in enumerate(entrants, 1)},
-        pieces={piece.id: piece for piece in match.view.pieces},
+        pieces={piece.id: piece for piece in replay.last_view.pieces},
         cards=[card for card in match.view.cards if card.at_the_end],
         events=events,
         rolls=sum(isinstance(action.entry.answer, Rolled) for action in replay.actions),
-        lives=lives,
+        charts=charts,
+        most_life={e.id: max(chain([0], *(chart.lives[e.id] for chart in charts))) for e in entrants},
         side_lives=[
-            [sum(each) for each in zip(*(lives[e.id] for e in entrants if e.side == side), strict=True)]
-            for side in sides
+            [chart.total([e.id for e in entrants if e.side == side]) for side in sides] for chart in charts
         ],
         lucks=[luck_of(side, events) for side in sides],
         maps=trail_maps(replay),
@@ -90,5 +90,5 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"counted": counted, "percent": percent, "plotted": plotted, "svg_points": svg_points}
+    pages.filters |= {"counted": counted, "percent": percent, "svg_points": svg_points}
     return pages.get_template("report.html", globals={"tones": list(Tone)})

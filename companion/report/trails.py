@@ -1,6 +1,6 @@
-"""Where every piece went: one map for each time that the table was set."""
+"""Where every piece went: one map for each race or battle."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from companion.games.view import Mark, Piece, Tone
@@ -14,9 +14,24 @@ LEAST_HEIGHT_SHARE = 0.35
 
 @dataclass
 class Trail:
-    piece: Piece
-    points: list[Point]
-    fell: bool = False
+    piece: Piece  # as it ended
+    stretches: list[list[Point]] = field(
+        default_factory=list
+    )  # it was lifted by hand between one and the next
+
+    @property
+    def points(self) -> list[Point]:
+        return [point for stretch in self.stretches for point in stretch]
+
+    @property
+    def fell(self) -> bool:
+        return self.piece.out and not self.piece.conceded
+
+    def follow(self, path: Sequence[Point]) -> None:
+        if self.stretches and self.stretches[-1][-1] == path[0]:
+            self.stretches[-1] += path[1:]
+        else:
+            self.stretches.append(list(path))
 
 
 @dataclass
@@ -36,6 +51,11 @@ class TrailMap:
         width, height = max(width, height), max(height, LEAST_HEIGHT_SHARE * width)
         return (min(xs) + max(xs) - width) / 2, -(min(ys) + max(ys) + height) / 2, width, height
 
+    def shift_of(self, trail: Trail) -> float:
+        """In numbers' widths. Those that end in one place, as at a finish, stand side by side."""
+        together = [each for each in self.trails.values() if each.points[-1] == trail.points[-1]]
+        return together.index(trail) - (len(together) - 1) / 2
+
     def cells(self, tone: Tone | None = None) -> str:
         """An SVG path round every cell, or those of one tone."""
         if (grid := self.grid) is None:
@@ -49,37 +69,22 @@ def svg_points(points: Iterable[Point]) -> str:
 
 
 def trail_maps(replay: Replay) -> list[TrailMap]:
-    return [_mapped(replay, actions) for actions in _settings_out(replay)]
-
-
-def _settings_out(replay: Replay) -> Iterator[range]:
-    """Runs of actions, from the last one before the first turn, that end when the table is cleared."""
-    first = None
-    for action in range(replay.turn_of(0)[-1], len(replay.actions)):
-        occupied = any(piece.placed for piece in replay.view(action).pieces)
-        if first is None and occupied:
-            first = action
-        elif first is not None and not occupied:
-            yield range(first, action + 1)
-            first = None
-    if first is not None:
-        yield range(first, len(replay.actions))
+    maps = (_mapped(replay, part) for part in replay.parts())
+    return [each for each in maps if each.trails]
 
 
 def _mapped(replay: Replay, actions: range) -> TrailMap:
-    opening = replay.view(actions.start)
-    found = TrailMap(opening.status, opening.grid, {mark.cell: mark for mark in opening.marks})
+    opening = replay.actions[actions.start]
+    # From just before the first turn, as a game may tone its terrain for whoever is to play.
+    board = replay.match.referee.rules.view(opening.asked.position.state)
+    found = TrailMap(opening.turn.part, board.grid, {mark.cell: mark for mark in board.marks})
     for action in actions:
-        view, paths = replay.view(action), replay.paths(action)
-        if any(piece.placed for piece in view.pieces):
-            marked = {mark.cell for mark in view.marks}  # terrain is what stays marked throughout
-            found.terrain = {cell: mark for cell, mark in found.terrain.items() if cell in marked}
-        fallen = {event.piece for event in replay.actions[action].entry.events if event.kind == "out"}
+        view, paths = replay.view(action), {} if action == actions.start else replay.paths(action)
+        marked = {mark.cell for mark in view.marks}  # terrain is what stays marked throughout
+        found.terrain = {cell: mark for cell, mark in found.terrain.items() if cell in marked}
         for piece in view.pieces:
-            if trail := found.trails.get(piece.id):
-                trail.points += paths.get(piece.id, ())[1:]
-                # A fall that ends a race leaves no sign on the next race's board.
-                trail.fell = piece.out or piece.id in fallen or (trail.fell and not piece.placed)
-            elif piece.pose:
-                found.trails[piece.id] = Trail(piece, list(paths.get(piece.id, [piece.pose.point])))
+            if path := paths.get(piece.id, (piece.reached.point,) if piece.reached else ()):
+                found.trails.setdefault(piece.id, Trail(piece)).follow(path)
+            if piece.id in found.trails:
+                found.trails[piece.id].piece = piece
     return found

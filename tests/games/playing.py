@@ -83,8 +83,8 @@ def check_random_match(game, referee, seed):
         if answer is None:
             break
         if rng.random() < MISCHIEF:
-            mischief = _mischief(referee, position, view, rng)
-            answer = answer if referee.refusal(position, mischief) else mischief
+            other = mischief(referee, position, view, rng)
+            answer = answer if referee.refusal(position, other) else other
         outcome = referee.apply(position, answer)
         record.append((answer, outcome))
         position = outcome.state
@@ -125,7 +125,7 @@ def _check_position(game, referee, position, rng):
     return view
 
 
-def _mischief(referee, position, view, rng):
+def mischief(referee, position, view, rng):
     """Something that the app's own tactics would never do. It may well be refused."""
     question = referee.question(position)
     piece, other = rng.choice(view.pieces), rng.choice(view.pieces)

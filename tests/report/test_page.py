@@ -7,7 +7,7 @@ from companion.games.answers import Conceded
 from companion.games.catalogue import GAMES
 from companion.match.match import Match
 from companion.match.replay import Replay
-from companion.report.lives import lives_by_turn
+from companion.report.lives import life_charts
 from companion.report.page import battle_report, report_name
 from companion.report.trails import trail_maps
 from companion.storage.match_photos import add_photo
@@ -49,10 +49,10 @@ def test_the_report_tells_everything_needs_nothing_and_keeps_names_as_text(repla
 
 
 def test_life_is_given_for_every_turn_and_ends_as_the_match_did(replay):
-    lives = lives_by_turn(replay)
+    charts = life_charts(replay)
     for piece in replay.match.view.pieces:
-        assert len(lives[piece.id]) == replay.actions[-1].turn.number + 1
-        assert lives[piece.id][-1] == max(piece.life, 0)
+        assert sum(len(chart.lives[piece.id]) - 1 for chart in charts) == replay.actions[-1].turn.number
+        assert charts[-1].lives[piece.id][-1] == max(piece.life, 0)
 
 
 def test_there_is_a_map_for_each_race_or_battle_and_trails_end_where_the_pieces_did(replay):
@@ -98,3 +98,8 @@ def test_in_chromium_it_fetches_nothing_and_fits_a_phone(tmp_path):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert (fetched, complaints) == ([address], [])
+
+
+def test_the_numbers_of_pieces_that_end_in_one_place_do_not_hide_each_other(replay):
+    for each in trail_maps(replay):
+        assert len({(t.points[-1], each.shift_of(t)) for t in each.trails.values()}) == len(each.trails)

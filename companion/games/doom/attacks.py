@@ -48,8 +48,12 @@ def _land(house: House, skirmish: Skirmish, attack: Attack, result: int, damage:
         if not damage:
             events.append(_aimed(attacker, target, "miss", f"{attacker.name} misses {target.name}."))
             continue
-        text = f"{attacker.name} {'hits' if hits(result) else 'grazes'} {target.name} for {damage}."
-        events.append(replace(_aimed(attacker, target, "hit", text), amount=damage))
+        text = (
+            f"{attacker.name} {'hits' if hits(result) else 'misses, but grazes'} {target.name} for {damage}."
+        )
+        events.append(
+            replace(_aimed(attacker, target, "hit" if hits(result) else "miss", text), amount=damage)
+        )
         skirmish = skirmish.with_creature(replace(target, health=max(target.health - damage, 0)))
         events += [fallen(target)] * (damage >= target.health)
     return effects.carried_out(house, skirmish.at(Acting()), row, attack.targets).after(*events)

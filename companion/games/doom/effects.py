@@ -73,7 +73,7 @@ def _told(before: Creature, after: Creature) -> Event:
     if healed > 0:
         return replace(by(after, "repair", f"{name} heals {healed}."), amount=healed)
     if healed < 0:
-        return by(after, "fumble", f"{name} takes {-healed} from the recoil.")
+        return replace(by(after, "fumble", f"{name} takes {-healed} from the recoil."), amount=-healed)
     if after.aim != before.aim:
         return by(after, "note", f"{name} has +{after.aim} on the next attack.")
     return by(after, "note", f"{name} falls prone." if after.prone else f"{name} stands up.")

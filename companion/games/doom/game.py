@@ -1,3 +1,4 @@
+from companion.games.doom.amendments import amend
 from companion.games.doom.house import House
 from companion.games.doom.recruits import recruits
 from companion.games.doom.rules import DoomRules
@@ -19,4 +20,5 @@ DOOM = Game(
     side_names=("Marines", "Demons"),
     most_sides=2,
     mat=SquareGrid,
+    amend=amend,
 )

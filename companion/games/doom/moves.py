@@ -120,8 +120,9 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
     if isinstance(squares, str):
         return Preview(squares, marks=tuple(Mark(cell, Tone.BAD, "close") for cell in cells))
     moved = standing_at(skirmish, skirmish.active, pose)
-    trail = Line(tuple(map(skirmish.terrain.grid.centre, _trail(skirmish, moved.cell))), Tone.REACH)
-    return Preview(_price(house, skirmish, squares), (trail, *lines_of_attack(house, skirmish, moved)))
+    route = tuple(map(skirmish.terrain.grid.centre, _trail(skirmish, moved.cell)))
+    lines = (Line(route, Tone.REACH), *lines_of_attack(house, skirmish, moved))
+    return Preview(_price(house, skirmish, squares), lines, route=route)
 
 
 def lines_of_attack(house: House, skirmish: Skirmish, attacker: Creature) -> list[Line]:

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+import shapely
+
 from companion.games.doom import effects
 from companion.games.doom.asking import described
-from companion.games.doom.house import House
+from companion.games.doom.house import House, Trait
 from companion.games.doom.moves import actions_for, in_reach, lines_of_attack
 from companion.games.doom.pool import hits
 from companion.games.doom.state import BASE, Acting, Attacking, Creature, Skirmish, Stepping
 from companion.games.view import Line, Mark, Piece, ReferenceCard, Tone, View
 from companion.games.wording import counted
 from companion.geometry.footprint import Placed
+from companion.geometry.grids import Grid
+from companion.geometry.pose import Point
 
 
 def view(house: House, skirmish: Skirmish) -> View:
@@ -46,9 +50,23 @@ def _lines(house: House, skirmish: Skirmish) -> Iterator[Line]:
     if isinstance(skirmish.step, Acting):
         yield from lines_of_attack(house, skirmish, actor)
     if isinstance(skirmish.step, Attacking):
-        for target in map(skirmish.creature, skirmish.step.attack.targets):
+        attack = skirmish.step.attack
+        targets = [skirmish.creature(target) for target in attack.targets]
+        for target in targets:
             tone, label = (Tone.BAD, "Ally") if target.side == actor.side else (Tone.GOOD, "")
-            yield Line((actor.pose.point, target.pose.point), tone, label)
+            end = target.pose.point
+            if target is not targets[0] and Trait.LINE in house.weapon(attack.weapon).traits:
+                end = _caught_on_line(skirmish.terrain.grid, actor, targets[0], target)
+            yield Line((actor.pose.point, end), tone, label, shot=(actor.id, target.id))
+
+
+def _caught_on_line(grid: Grid, attacker: Creature, aimed_at: Creature, bystander: Creature) -> Point:
+    """Where the shot crosses its square. A line to its centre might cross a wall that the shot misses."""
+    start = attacker.pose.point
+    far = start.stepped(start.bearing_to(aimed_at.pose.point), grid.columns + grid.rows)
+    crossing = shapely.LineString((start, far)) & shapely.Polygon(grid.corners(bystander.cell))
+    # The players may have moved someone since the attack was declared.
+    return bystander.pose.point if crossing.is_empty else Point(*crossing.centroid.coords[0])
 
 
 def _reach(house: House, skirmish: Skirmish) -> Iterator[Mark]:

@@ -13,9 +13,11 @@ from companion.games.formula_x.stage import Log, Stage
 from companion.games.formula_x.state import Phase, Racer, Season
 from companion.games.questions import Choice, Finished, Option, Question
 from companion.games.roll_off import RollOff
+from companion.games.view import ReferenceCard
 from companion.games.wording import counted
 
 LEAVE = Option("leave", "Leave the shop", icon="exit-run", minor=True)
+TO_THE_SHOP = Option("shop", "On to the shop", icon="store")
 PLACE_NAMES = ("1st", "2nd", "3rd")
 
 # What each racer is ranked by, lowest first.
@@ -30,6 +32,9 @@ class Championship(Stage):
             winner = state[state.podium[0]]
             return Finished(winner.side, f"{winner.name} wins", self._top_planets(state))
         racer = state[state.shoppers[0]]
+        if state.on_the_map:
+            prompt = f"{racer.name} wins race {state.race}"
+            return Choice(None, prompt, (TO_THE_SHOP,), card=self._places_card(state))
         wares = sorted(self._wares(racer), key=lambda ware: (ware[1] > racer.credits, ware[1]))
         options = (*(_offer(racer, gadget, price) for gadget, price in wares), LEAVE)
         why = "Credits that you keep carry over."
@@ -37,6 +42,9 @@ class Championship(Stage):
 
     def apply(self, state: Season, answer: Answer, log: Log) -> Season:
         assert isinstance(answer, Chose)
+        if answer.key == TO_THE_SHOP.key:
+            log.append(Event("note", "The Sabers leave the map, and are repaired."))
+            return self._open_shop(state)
         if answer.key == LEAVE.key:
             return replace(state, shoppers=state.shoppers[1:])
         racer, gadget = state[state.shoppers[0]], self.garage.gadgets[answer.key.removeprefix("buy:")]
@@ -50,7 +58,7 @@ class Championship(Stage):
         if state.phase is Phase.OVER:
             return None
         if state.phase is Phase.SHOP:
-            return self._close_shop(state)
+            return None if state.on_the_map else self._close_shop(state)
         ranks = self._race_ranks(state) if state.phase is Phase.RESULT else self._title_ranks(state)
         if state.roll_off is None:
             return replace(state, roll_off=_podium_ties(ranks))
@@ -100,11 +108,27 @@ class Championship(Stage):
             )
         if state.race == self.options.races or len(state.contenders) == 1:
             return replace(state, phase=Phase.TITLE)
+        shoppers = (*podium, *(racer.id for racer in state.contenders if racer.id not in podium))
+        return replace(state, phase=Phase.SHOP, shoppers=shoppers)
+
+    def _places_card(self, state: Season) -> ReferenceCard:
+        places = {racer: racer.places[-1] for racer in state.racers if len(racer.places) == state.race}
+        rows = (
+            (
+                _place_name(places[racer]),
+                racer.name,
+                f"+{prize(self.garage.house.points, places[racer])}",
+                str(self.garage.points(racer)),
+            )
+            for racer in sorted(places, key=lambda racer: places[racer] or len(places) + 1)
+        )
+        return ReferenceCard(f"Race {state.race}", (("Place", "Pilot", "Points", "Total"), *rows))
+
+    def _open_shop(self, state: Season) -> Season:
         for racer in state.racers:
             racer = racer if racer.retired else self.garage.repaired(racer)
             state = state.with_racer(replace(racer, cell=None, heading=0.0))
-        shoppers = (*podium, *(racer.id for racer in state.contenders if racer.id not in podium))
-        return replace(state, phase=Phase.SHOP, shoppers=shoppers, finishers=())
+        return replace(state, finishers=())
 
     def _close_shop(self, state: Season) -> Season | None:
         """To those who can afford nothing; and altogether, when all are served."""
@@ -126,12 +150,18 @@ class Championship(Stage):
 
     def _top_planets(self, state: Season) -> str:
         racers = [state[racer_id] for racer_id in state.podium]
-        if not racers[0].places:
+        if not any(racers[0].places):
             return "Nobody else is left."
         return " ".join(
             f"{place}: {racer.saber} ({racer.name}), {counted(self.garage.points(racer), 'point')}."
             for place, racer in zip(PLACE_NAMES, racers, strict=False)
         )
+
+
+def _place_name(place: int | None) -> str:
+    if place is None:
+        return "Out"
+    return PLACE_NAMES[place - 1] if place <= len(PLACE_NAMES) else f"{place}th"
 
 
 def _offer(racer: Racer, gadget: Gadget, price: int) -> Option:

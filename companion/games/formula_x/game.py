@@ -1,5 +1,6 @@
 """Formula X, as the app's list of games knows it."""
 
+from companion.games.formula_x.amendments import amend
 from companion.games.formula_x.house import House
 from companion.games.formula_x.options import FIELDS
 from companion.games.formula_x.printables import RACE_MAPS
@@ -37,4 +38,5 @@ FORMULA_X = Game(
     solo=True,
     mat=HexGrid,
     maps=RACE_MAPS,
+    amend=amend,
 )

@@ -45,7 +45,7 @@ def apply(garage: Garage, state: Season, answer: Overrule, log: Log) -> Season:
     assert not isinstance(answer, GapSet)
     racer = _racer_in(state, answer)
     if isinstance(answer, Conceded):
-        log.append(Event("out", f"{racer.name} concedes.", racer.side, racer.id))
+        log.append(Event("note", f"{racer.name} concedes.", racer.side, racer.id))
         finishers = tuple(finisher for finisher in state.finishers if finisher != racer.id)
         # A roll-off starts again without them.
         return replace(state.with_racer(replace(racer, retired=True)), finishers=finishers, roll_off=None)

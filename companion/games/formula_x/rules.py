@@ -90,7 +90,12 @@ class FormulaX:
             if racer.cell:
                 progress[f"race {state.race} distance {racer.id}"] = distances[racer.cell]
                 progress[f"race {state.race} life {racer.id}"] = racer.armor + racer.endurance
-        return Standing(state.round, max(state.turn, 1), progress)
+        if state.on_the_map:
+            race, rounds_before = state.race, state.first_round - 1
+        else:
+            race, rounds_before = max(len(racer.places) for racer in state.racers) + 1, state.round
+        part = f"Race {race}" if self.options.races > 1 else ""
+        return Standing(state.round, state.turn, progress, part, rounds_before)
 
     def tactics(self, state: Season, question: Question) -> Sequence[Candidate]:
         return self._tactics.candidates(state, question)

@@ -96,6 +96,11 @@ class Season:
         }
 
     @property
+    def on_the_map(self) -> bool:
+        """From the start of a race until the players have seen its result."""
+        return any(racer.cell for racer in self.racers)
+
+    @property
     def round_of_race(self) -> int:
         return self.round - self.first_round + 1
 

@@ -8,7 +8,7 @@ from companion.games.answers import Chose, Filled, Moved
 from companion.games.forms import filled_in
 from companion.games.formula_x import battle
 from companion.games.formula_x.briefing import GO
-from companion.games.formula_x.championship import LEAVE
+from companion.games.formula_x.championship import LEAVE, TO_THE_SHOP
 from companion.games.formula_x.course import Course, tolls_to_finish
 from companion.games.formula_x.driving import reachable
 from companion.games.formula_x.garage import Garage, Specs
@@ -51,7 +51,7 @@ class Tactics:
         if isinstance(question, Form):
             return [Candidate(Filled(filled_in(question.fields, {})), 0)]
         if not isinstance(question, Choice) or question.side is None:
-            return [Candidate(Chose(GO.key), 0)]
+            return [Candidate(Chose((TO_THE_SHOP if state.phase is Phase.SHOP else GO).key), 0)]
         if state.phase is Phase.MOVE:
             return list(self._moves(state))
         if state.phase in (Phase.DECIDE, Phase.AIM):

@@ -70,7 +70,7 @@ class Viewer:
         )
 
     def preview(self, state: Season, move: Moved) -> Preview:
-        if cells := straddled(state.course, move):
+        if not move.overruled and (cells := straddled(state.course, move)):
             return close_call(move, [self._reading(state, move, cell) for cell in cells], "hexes")
         racer, cell = state.actor, destination(state.course, move)
         if reason := obstacle(self.garage, state, racer.id, cell):
@@ -85,10 +85,11 @@ class Viewer:
             to_go = self.garage.distances(state.course)[cell]
             facts.append(f"{to_go} to go" if to_go else "Finish!")
         tone = Tone.BAD if too_far or wrecks else Tone.WARNING if route.harm else Tone.GOOD
-        lines = [Line(tuple(map(state.course.grid.centre, route.cells)), tone)] if route.cost else []
+        points = tuple(map(state.course.grid.centre, route.cells))
+        lines = [Line(points, tone)] if route.cost else []
         if not (too_far or wrecks):
             lines += _lines_of_fire(state, cell, battle.newly_in_range(self.garage, state, cell))
-        return Preview(" · ".join(facts), tuple(lines))
+        return Preview(" · ".join(facts), tuple(lines), route=points)
 
     def _reading(self, state: Season, move: Moved, cell: Cell) -> MoveReading:
         pose = Pose(*state.course.grid.centre(cell), move.legs[-1].heading)
@@ -99,7 +100,8 @@ class Viewer:
         if state.phase in RACING:
             return f"{race} · Round {state.round_of_race}"
         name = self.garage.house.maps[self.options.map_index(state.race)].name
-        return HEADINGS.get(state.phase, f"{race} · {name}")
+        between_races = None if state.on_the_map else HEADINGS.get(state.phase)
+        return between_races or f"{race} · {name}"
 
     def _piece(self, state: Season, racer: Racer, active: bool) -> Piece:
         cell, placed = state.on_track.get(racer.id), None
@@ -143,7 +145,7 @@ def _tags(state: Season, racer: Racer) -> Iterator[str]:
     if racer.saber:
         yield racer.saber
     if racer.retired or racer.wrecked:
-        yield "Wrecked" if racer.wrecked else "Out"
+        yield "Wrecked" if racer.saber and not racer.endurance else "Conceded"
     elif racer.id in state.finishers:
         yield f"Finished {PLACE_NAMES[state.finishers.index(racer.id)]}"
     elif racer.saber:

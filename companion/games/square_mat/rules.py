@@ -159,4 +159,5 @@ class MatRules(ABC, Generic[State]):
         if len(state.sides_left) > 1:
             return None
         [winner], survivors = state.sides_left, ", ".join(piece.name for piece in state.living)
-        return Finished(winner, f"Victory for {self.lineup.sides[winner].name}", f"Left: {survivors}.")
+        prompt = f"Victory for {self.lineup.sides[winner].name}"
+        return Finished(winner, prompt, f"Still standing: {survivors}.")

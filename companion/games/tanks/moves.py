@@ -89,6 +89,7 @@ def preview(battle: Battle, move: Moved) -> Preview:
             *(Line((trail[-1], centre(shot.square)), Tone.GOOD, "In the lane") for shot in shots),
         ),
         marks=tuple(traps),
+        route=tuple(stance.pose.point for stance in (tank.stance, *route.steps)),
     )
 
 

@@ -147,7 +147,7 @@ def _dent_wall(battle: Battle, shot: Shot, damage: int) -> Outcome[Battle]:
     else:
         dents[shot.square] = total
         text += f": {WALL_STRENGTH - total} more will bring it down."
-    return carry_on(replace(battle, dents=tuple(dents.items())), by(shooter, "note", text))
+    return carry_on(replace(battle, dents=tuple(dents.items())), _aimed(battle, shot, "note", text))
 
 
 def _tested(tank: Tank, roll: int, number: int, result: str) -> Event:

@@ -41,6 +41,7 @@ def _piece(battle: Battle, tank: Tank) -> Piece:
         tags=tags if tank.hit_points else ("Out",),
         active=its_turn or battle.step == Building(tank.id),
         out=not tank.hit_points,
+        route_left=tuple(step.pose for step in battle.drive.steps) if its_turn and battle.drive else (),
     )
 
 
@@ -99,6 +100,5 @@ def _shots(battle: Battle) -> list[Shot]:
 def _line(battle: Battle, shot: Shot) -> Line:
     ends = (battle.tank(shot.shooter).stance.front, shot.square)
     label = (f"{hit_on(shot)} or less" if hit_on(shot) >= 1 else "No chance") + " · cover" * shot.covered
-    return Line(
-        tuple(map(battle.terrain.grid.centre, ends)), Tone.WARNING if shot.covered else Tone.GOOD, label
-    )
+    tone = Tone.WARNING if shot.covered else Tone.GOOD
+    return Line(tuple(map(battle.terrain.grid.centre, ends)), tone, label, shot=(shot.shooter, shot.target))

@@ -1,6 +1,7 @@
 from companion.games.distances import GapRuling, SmallTable
 from companion.games.forms import Number, Pick
 from companion.games.rules import Game
+from companion.games.transformers.amendments import amend
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.house import House
 from companion.games.transformers.ranges import Band, is_close_call, rule_on
@@ -46,4 +47,5 @@ TRANSFORMERS = Game(
     roster=ROSTER,
     small_table=SmallTable(TABLE_FACTOR, LONGEST_START),
     rule_on_gap=_rule_on_gap,
+    amend=amend,
 )

@@ -33,8 +33,12 @@ def damaged(field: Field, battle: Battle, damage: int) -> Outcome[Battle]:
     kind: EventKind = "critical" if damage > 1 else "hit"
     events = [Event(kind, text, field.side(battle.active), battle.active, target.id, amount=damage)]
     if not life:
-        events.append(Event("out", f"{name} falls to pieces.", field.side(target.id), target.id))
+        events.append(fallen(name, field.side(target.id), target.id))
     return Outcome(replace(battle.with_figure(replace(target, life=life)), step="act"), tuple(events))
+
+
+def fallen(name: str, side: int, piece: str) -> Event:
+    return Event("out", f"{name} falls to pieces.", side, piece)
 
 
 def _test(field: Field, piece: str, number: int, roll: int) -> Event:

@@ -158,8 +158,10 @@ class TransformersRules:
         battle = battle.with_figure(replace(figure, life=life))
         if not figure.standing:
             battle = self.field.moved(battle, figure.id, figure.pose)  # it may rise within reach of an enemy
-        text = f"The players set {self.field.name(figure.id)}’s life to {life}."
-        return Outcome(battle, (Event("overrule", text, self.field.side(figure.id), figure.id),))
+        name, side = self.field.name(figure.id), self.field.side(figure.id)
+        events = [Event("overrule", f"The players set {name}’s life to {life}.", side, figure.id)]
+        events += [rolling.fallen(name, side, figure.id)] * (figure.standing and not life)
+        return Outcome(battle, tuple(events))
 
     def _engagements(self, before: Battle, after: Battle) -> list[Event]:
         was, now = ({pair.ids for pair in battle.pairs if pair.engaged} for battle in (before, after))

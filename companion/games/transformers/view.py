@@ -52,7 +52,7 @@ def _piece(field: Field, battle: Battle, figure: Figure, playing: bool) -> Piece
         life=figure.life,
         full_life=max(field.fighters[figure.id].life, figure.life),
         mode=figure.toy_mode,
-        tags=tags if figure.standing else ("Conceded" if figure.conceded else "Destroyed",),
+        tags=tags if figure.standing else ("Conceded" if figure.life else "Destroyed",),
         active=playing and figure.id == battle.active,
         out=not figure.standing,
         nudged_to=figure.nudged_to if figure.standing else None,

@@ -24,6 +24,7 @@ WORDS = {
     "critical": ("Critical!", theme.BAD),
     "out": ("Out!", theme.BAD),
 }
+GRAZE = ("Grazed", theme.TEXT)  # a miss that does damage all the same
 
 
 class EventFlash(Label):
@@ -41,7 +42,7 @@ def announce(table: TableView, event: Event) -> None:
     pose = next((each.pose for each in table.scene.pieces if each.id == piece), None)
     at = table.screen_from_board.point(pose.point) if pose else table.screen.centre
     at = Point(min(max(at.x, table.x + dp(90)), table.right - dp(90)), min(at.y, table.top - dp(70)))
-    word, ink = WORDS[event.kind]
+    word, ink = GRAZE if event.kind == "miss" and event.amount else WORDS[event.kind]
     amount = f" {'+' if event.kind == 'repair' else '−'}{event.amount}" if event.amount else ""
     moment = EventFlash(text=word + amount, ink=ink, center=at)
     table.add_widget(moment)

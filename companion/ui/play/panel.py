@@ -17,6 +17,7 @@ from companion.games.forms import Value
 from companion.games.questions import Form
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+from companion.ui.play.cards import card_table
 from companion.ui.play.pad import Pad
 from companion.ui.widgets.basics import PushButton, Text
 from companion.ui.widgets.fields import FormView
@@ -43,7 +44,7 @@ class Panel(BoxLayout):
         self.whose = ("Everyone" if prompt.side is None else sides[prompt.side].name).upper()
         self.colour = theme.side_colour(prompt.side)
         self.title, self.why = prompt.title, _unbroken(prompt.why)
-        wanted = (prompt.actions, prompt.roll, prompt.form, shown.story.number)
+        wanted = (prompt.actions, prompt.roll, prompt.form, prompt.card, shown.story.number)
         if wanted != self._built:
             self._built = wanted
             self._build(prompt)
@@ -61,6 +62,8 @@ class Panel(BoxLayout):
         if roll := prompt.roll:
             self._pad = Pad(roll, self._reply, partial(self._reply, Request.ROLL_FOR_ME))
             body = [self._pad]
+        if prompt.card:
+            body = [card_table(prompt.card), *body]
         if prompt.form:
             body, footer = self._form(prompt.form)
         self.ids.body.show(body)

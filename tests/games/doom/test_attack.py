@@ -105,3 +105,9 @@ def test_the_damage_dice_are_told_with_what_is_added_to_them(weapon, rolls, told
     table.play(SHOOT, f"with:{weapon}", *rolls)
     assert f"Sergeant {told} Sergeant hits Flame Imp for {20 - left}." in table.log
     assert health(table) == [20, left]
+
+
+def test_a_graze_does_its_damage_but_is_a_miss():
+    table = standoff().play(SHOOT, 9)
+    roll, graze = table.events
+    assert (roll.succeeded, graze.kind, graze.amount, health(table)) == (False, "miss", 2, [20, 18])

@@ -71,7 +71,7 @@ def test_nobody_attacks_in_the_first_round_of_any_race():
         assert track.state.phase is Phase.THROTTLE
         track.drive((6, 0)).drive((5, 0))
         assert (track.state.active, track.state.phase) == (NOVA, Phase.DECIDE)
-        track.finish(NOVA).choose("leave", "leave").start_race()
+        track.finish(NOVA).choose("shop", "leave", "leave").start_race()
 
 
 def test_armor_goes_first_and_the_rest_to_endurance():
@@ -98,7 +98,7 @@ def test_a_wreck_is_out_of_the_race_with_no_points_or_out_of_the_game(death_race
     track = Track.racing(3, even_house(first={"damage": 50}), death_race=death_race)
     track.second_round((4, 0), (5, 0), (15, 3)).choose(AT_ROOK).roll(3)
     assert (track.piece(ROOK).out, track.piece(ROOK).placed, track.state.active) == (True, None, ZEPHYR)
-    track.finish(NOVA).choose("leave", "leave").start_race()
+    track.finish(NOVA).choose("shop", "leave", "leave").start_race()
     assert (track.garage.points(track.state[ROOK]), track.state[ROOK].credits) == (0, 0)
     assert (ROOK in track.state.on_track) != death_race
 

@@ -10,7 +10,7 @@ from tests.games.playing import house_of
 
 def on_to_the_next_race(track):
     while track.state.phase is Phase.SHOP:
-        track.choose("leave")
+        track.choose("shop" if track.state.on_the_map else "leave")
     return track.start_race() if track.state.phase is Phase.BRIEFING else track
 
 
@@ -77,8 +77,25 @@ def test_points_and_credits_go_to_the_first_three():
     )
 
 
+def test_a_race_ends_with_its_places_and_points_and_nothing_is_repaired_until_they_are_seen():
+    track = on_to_the_next_race(Track.racing(5).finish(JUNO, NOVA, ROOK))
+    track.put(ROOK, (9, 0)).answer(LifeSet(JUNO, 0)).finish(NOVA, FLINT, ROOK)
+    assert (track.question.side, track.question.prompt) == (None, "Nova wins race 2")
+    assert track.question.card.rows == (
+        ("Place", "Pilot", "Points", "Total"),
+        ("1st", "Nova", "+10", "16"),
+        ("2nd", "Flint", "+6", "6"),
+        ("3rd", "Rook", "+4", "8"),
+        ("4th", "Zephyr", "+0", "0"),
+        ("Out", "Juno", "+0", "10"),
+    )
+    assert (track.piece(JUNO).life, track.piece(JUNO).tags[-1]) == (0, "Wrecked")
+    assert track.choose("shop").piece(JUNO).life == 30
+    assert track.question.prompt == "Nova has 550 GC to spend"
+
+
 def test_credits_buy_upgrades_once_each_and_the_rest_carry_over():
-    track = Track.racing().finish(NOVA)
+    track = Track.racing().finish(NOVA).choose("shop")
     assert track.refusal(Chose("buy:Afterburner")) == "Needs 250 GC more."
     track.choose("buy:Hull Plating")
     assert "buy:Hull Plating" not in track.options
@@ -87,7 +104,7 @@ def test_credits_buy_upgrades_once_each_and_the_rest_carry_over():
 
 
 def test_the_shop_is_not_offered_to_those_who_can_buy_nothing():
-    track = Track.racing().finish(NOVA).choose("buy:Rail Gun")
+    track = Track.racing().finish(NOVA).choose("shop", "buy:Rail Gun")
     assert track.question.side == 1
 
 

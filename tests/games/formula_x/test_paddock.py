@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.games.answers import Chose, Conceded, Filled
+from companion.games.answers import Chose, Conceded, Filled, HandedOver
 from companion.games.formula_x.game import FORMULA_X
 from companion.games.questions import Form
 from companion.match.picking_sides import objection
@@ -87,7 +87,7 @@ def test_the_pick_goes_by_d12_lowest_first_and_ties_roll_again():
 def test_each_race_has_an_order_of_its_own():
     track = Track().roll(1, 2).choose("Alion", "Saber 2", "go").roll(7, 7, 5, 4)
     assert track.state.active == ROOK
-    track.finish(NOVA).choose("leave", "leave", "go")
+    track.finish(NOVA).choose("shop", "leave", "leave", "go")
     assert (track.question.sides, track.question.side) == (12, 1)
     assert track.roll(8, 3).state.active == NOVA
 
@@ -96,3 +96,12 @@ def test_a_pilot_who_concedes_is_left_out_of_the_rest():
     track = Track(3).roll(1).answer(Conceded(0)).roll(2, 1).choose("Alion", "Saber 2").start_race()
     assert list(track.state.on_track) == [ZEPHYR, ROOK]
     assert track.answer(Conceded(2)).question.winner == 1
+
+
+def test_a_renamed_pilots_side_is_handed_over_under_the_new_name():
+    track = Track(pilots="full").answer(
+        Filled({"name": "Zoë", "gender": "other"}), HandedOver(0, to_app=False)
+    )
+    assert track.log == "The players take over Zoë."
+    sides = track.referee.named_lineup(track.position, track.view).sides
+    assert [(side.name, side.by_app) for side in sides] == [("Zoë", False), ("Rook", True)]

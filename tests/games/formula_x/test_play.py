@@ -55,8 +55,8 @@ def test_the_app_takes_a_harmful_shortcut_only_if_it_will_live(endurance, shortc
 def test_the_app_spends_its_prize_before_the_last_race():
     track = Track.racing(house=even_house())
     while track.state.race < 4:
-        track.finish(NOVA).choose("leave", "leave").start_race()
-    assert apps_answer(track.finish(NOVA)).key.startswith("buy:")
+        track.finish(NOVA).choose("shop", "leave", "leave").start_race()
+    assert apps_answer(track.finish(NOVA).choose("shop")).key.startswith("buy:")
 
 
 def test_the_score_card_stays_up_at_the_end():

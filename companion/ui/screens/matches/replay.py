@@ -11,7 +11,7 @@ from companion.core.scene import Scene
 from companion.games.answers import Arranged, Moved
 from companion.geometry.pose import Point
 from companion.match.match import Match
-from companion.match.replay import Replay
+from companion.match.replay import Replay, Turn
 from companion.report.page import battle_report, report_name
 from companion.storage.errors import FileProblem
 from companion.ui import theme
@@ -117,9 +117,7 @@ class ReplayScreen(Screen):
         for piece in view.pieces:
             self._cards[piece.id].piece = piece
         self.colour, self.photo = theme.side_colour(turn.side), photo_texture(replay.photo(action))
-        self.ids.turn.text = (
-            f"TURN {turn.number} · ROUND {turn.round}" if turn.number else "BEFORE THE FIRST TURN"
-        )
+        self.ids.turn.text = _heading(turn).upper()
         self.ids.whose.text = next((p.name for p in view.pieces if p.id == turn.piece), "Setting up")
         told = sorted(replay.turn_so_far(action), key=lambda each: -each.action)[:LOG_LINES]
         self.ids.log.show(
@@ -150,6 +148,12 @@ def offer_report(shell: Shell, match: Match) -> None:
         shell.tell(UNREADABLE, str(problem))
     else:
         shell.offer_file(report_name(match), page.encode())
+
+
+def _heading(turn: Turn) -> str:
+    if not turn.opening:
+        return f"Before {turn.part or 'the first turn'}"
+    return " · ".join(filter(None, (turn.part, f"Round {turn.round}", f"Turn {turn.number}")))
 
 
 def _visited(replay: Replay) -> tuple[Point, ...]:

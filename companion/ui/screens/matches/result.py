@@ -1,6 +1,8 @@
 """Who won, and what next."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from kivy.animation import Animation
@@ -8,6 +10,8 @@ from kivy.properties import ColorProperty, NumericProperty
 
 from companion.games.questions import Finished
 from companion.match.match import Match
+from companion.match.replay import Replay
+from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play.cards import PieceCard, card_table
@@ -23,16 +27,18 @@ class ResultScreen(Screen):
 
     def __init__(self, shell: Shell, match: Match, rematch: Callable[[], object]) -> None:
         super().__init__(shell)
-        self.match, self._rematch = match, rematch
+        self.match, self._rematch, self._pieces = match, rematch, match.view.pieces
+        with suppress(FileProblem):  # only the history knows what life a conceded piece had left
+            self._pieces = tuple(replace(piece, active=False) for piece in Replay(match).last_view.pieces)
         Animation(glory=1, duration=0.9, transition="out_back").start(self)
 
     def refresh(self) -> None:
-        ending, view = self.match.question, self.match.view
+        ending, view = self.match.ending or self.match.question, self.match.view
         winner = ending.winner if isinstance(ending, Finished) else None
         self.colour = theme.side_colour(winner)
         self.ids.cup.icon = "handshake" if winner is None else "trophy"
         self.ids.title.text, self.ids.why.text = ending.prompt, ending.why
-        pieces = sorted(view.pieces, key=lambda piece: (piece.side != winner, piece.side))
+        pieces = sorted(self._pieces, key=lambda piece: (piece.side != winner, piece.side))
         self.ids.cards.show(PieceCard(piece=piece, size_hint_y=None, height="64dp") for piece in pieces)
         tables = (card for card in view.cards if card.at_the_end)
         self.ids.tables.show(Card(Text(text=card.title, bold=True), card_table(card)) for card in tables)
