@@ -100,7 +100,7 @@ def test_when_two_ports_appear_the_player_picks(app, ports, pty):
 def test_a_clone_in_another_socket_is_used_once_the_player_says_so(app, pty, monkeypatch):
     moved = replace(PRINTER, device=pty.device, description="USB Serial", location="2-1")
     machine = link.HostSystem(ports=lambda: [moved])
-    monkeypatch.setattr(link, "Machine", lambda: machine)
+    monkeypatch.setattr(link, "HostSystem", lambda: machine)
     open_dice(app, PairedDie(replace(moved, location="1-1")))
     see(app, "Which port is the die?")
     assert pty.received == b""
