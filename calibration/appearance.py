@@ -13,6 +13,7 @@ LEAST_SHEAR = 0.1  # any less is not worth allowing for
 OUTLIER = 0.08  # of the contrast; a pixel further off than this counts for less
 WRONG_CELL = 0.45  # under a half, since the fit bends toward a wrong cell and hides some of it
 SUSPECT_SPREAD_PX, SUSPECT_BEND = 0.2, 0.08
+BURNT_LEVEL = 248  # compression scatters a clipped white over the last few levels
 INK = 0.3  # black paper is lit too, at about this share of the contrast
 
 # After the parameters of the warp: log blur, log tone curve, sharpening, how far the white spreads
@@ -20,6 +21,7 @@ INK = 0.3  # black paper is lit too, at about this share of the contrast
 # gradients of glare and of light.
 BLUR, TONE, SHARPENING, SPREAD, UNEVEN_SPREAD, BLACK, CONTRAST = range(12, 19)
 SIZE = slice(0, 5, 4)  # the two parameters of perspective that shrink it across and down
+SHIFT, SQUEEZE = slice(2, 6, 3), slice(8, 12, 3)  # across and down; a squeeze is a bend along its own axis
 GLARE, LIGHT = slice(19, 21), slice(21, None)
 USUAL = np.array([0] * 12 + [0.0, 0.7, 0.2, 0, 0, 0, 1, 0, 0, 0, 0])
 PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.1, 0.05, 0.1, 0.3] + [0.01] * 6
@@ -34,6 +36,17 @@ def blur_px(params: Floats) -> float:
     """What is left after sharpening. In a soft picture the fit cannot tell the two apart, but fixes this."""
     variance = _lens_blur_px(params) ** 2 - params[SHARPENING] * SHARPENING_RADIUS_PX**2
     return math.sqrt(max(variance, LEAST_BLUR_PX**2))
+
+
+def shown_contrast(params: Floats) -> float:
+    """White that is burnt out shows less than the fit gives it."""
+    return min(max(float(params[CONTRAST]), 0.1), 1.0)
+
+
+def unsoftened(residuals: Floats) -> Floats:
+    """The plain differences from the pattern, given the residuals in which large ones count for less."""
+    half = residuals**4 / (2 * OUTLIER**2)
+    return np.asarray(np.sign(residuals) * np.sqrt(half + np.sqrt(half**2 + residuals**4)))
 
 
 def _lens_blur_px(params: Floats) -> float:

@@ -66,6 +66,15 @@ def marker_cells(dictionary: str, marker: int) -> Floats:
     return np.asarray(cv2.aruco.generateImageMarker(codes, marker, codes.markerSize + 2) / 255, float)
 
 
+@cache
+def all_codes(dictionary: str) -> Floats:
+    """The cells within the border, a row for each marker turned 0 to 3 quarters anticlockwise."""
+    markers = range(len(load_dictionary(dictionary).bytesList))
+    inner = np.array([marker_cells(dictionary, marker)[1:-1, 1:-1] for marker in markers], np.float32)
+    turned = np.stack([np.rot90(inner, turns, axes=(1, 2)) for turns in range(4)], axis=1)
+    return turned.reshape(4 * len(markers), -1)
+
+
 def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: bool = False) -> list[Outline]:
     """Rough outlines, good to a pixel or so. Zooming in finds small, soft markers; zooming out, huge ones.
 

@@ -139,6 +139,7 @@ def against_scipy():
         frame = Frame(render(scene, seed), 0)
         for name, solver in solvers.items():
             with (
+                patch("calibration.patch.levenberg_marquardt", solver),
                 patch("calibration.pattern.levenberg_marquardt", solver),
             ):
                 snapshot, cost = timed(Tracker(scene.table).step, frame)
