@@ -23,6 +23,22 @@ def looks_mirrored(picture: Picture, layout: Layout, anchors_found: int) -> bool
     return len(layout.anchors & {outline.marker for outline in found}) > max(anchors_found, 1)
 
 
+def why_no_anchors(picture: Picture, layout: Layout) -> Problem | None:
+    """For a picture without the layout's anchors, if it shows a cause."""
+    return white_on_black(picture, layout) or other_dictionary(picture, layout)
+
+
+def white_on_black(picture: Picture, layout: Layout) -> Problem | None:
+    """Anchors that read only in the negative, as when they are printed from a viewer in dark mode."""
+    negative = 255 - grey(picture)
+    anchors = {
+        outline.marker
+        for outline in find_markers(negative, layout.dictionary, first_zoom(picture))
+        if outline.marker in layout.anchors and fit_pattern(negative, outline, layout.dictionary, quick=True)
+    }
+    return Problem(Fault.INVERTED, tuple(sorted(anchors))) if len(anchors) > 1 else None
+
+
 def other_dictionary(picture: Picture, layout: Layout) -> Problem | None:
     """For a picture without the layout's anchors: the markers that it holds instead."""
     picture = grey(picture)

@@ -8,12 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.arrays import Picture
-from calibration.diagnosis import flipped, looks_mirrored, other_dictionary
+from calibration.diagnosis import flipped, looks_mirrored, why_no_anchors
 from calibration.layout import Layout
-from calibration.markers import evened, find_markers, first_zoom, grey, second_zoom, usual_side_px
-from calibration.pattern import Sighting, fit_pattern
+from calibration.markers import grey
+from calibration.pattern import fit_pattern
 from calibration.priors import Hints
 from calibration.problems import Fault, Problem, SurveyError
+from calibration.search import sight_markers
 from calibration.survey import Survey, survey_sightings
 
 
@@ -26,14 +27,14 @@ def survey_picture(picture: Picture, layout: Layout, *, focal_35mm: float | None
     if focal_35mm is not None and not 0 < focal_35mm < math.inf:
         raise ValueError("The focal length must be a number of millimetres above zero")
     picture, problems = grey(picture), []
-    found = _sight_markers(picture, layout)
+    found = sight_markers(picture, layout)
     anchors = layout.anchors & {sighting.marker for sighting in found}
     if anchors != layout.anchors and looks_mirrored(picture, layout, len(anchors)):
         picture = flipped(picture)
-        found = _sight_markers(picture, layout)
+        found = sight_markers(picture, layout)
         problems.append(Problem(Fault.MIRRORED))
-    elif not anchors and (other := other_dictionary(picture, layout)):
-        raise SurveyError(other)
+    elif not anchors and (cause := why_no_anchors(picture, layout)):
+        raise SurveyError(cause)
     twice = duplicates(sighting.marker for sighting in found)
     problems += [Problem(Fault.DUPLICATE, (marker,)) for marker in twice]
     found = [sighting for sighting in found if sighting.marker not in twice]
@@ -51,18 +52,3 @@ def _check(picture: Picture) -> None:
 
 def duplicates(markers: Iterable[int]) -> list[int]:
     return sorted(marker for marker, count in Counter(markers).items() if count > 1)
-
-
-def _sight_markers(picture: Picture, layout: Layout) -> list[Sighting]:
-    found: list[Sighting] = []
-    first, second = first_zoom(picture), second_zoom(picture, None)
-    for searched, zoom in (
-        (picture, first),
-        (picture, second),
-        (evened(picture, usual_side_px(picture)), first),
-    ):
-        for outline in find_markers(searched, layout.dictionary, zoom):
-            if outline.marker in layout.markers and not any(map(outline.overlaps, found)):
-                sighting = fit_pattern(picture, outline, layout.dictionary, quick=True, others=found)
-                found += [sighting] if sighting else []
-    return found

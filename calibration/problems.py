@@ -8,6 +8,7 @@ class Fault(StrEnum):
     TOO_FEW_ANCHORS = "too_few_anchors"  # markers: the anchors that were found
     WRONG_DICTIONARY = "wrong_dictionary"  # dictionary: the one that the picture holds
     OTHER_MARKERS = "other_markers"  # markers: those that the picture holds, none of them an anchor
+    INVERTED = "inverted"  # markers: the anchors that are white on black
     MIRRORED = "mirrored"
     NOT_A_TABLE = "not_a_table"  # no camera could see these anchors as equal squares on one plane
     SIZES_DISAGREE = "sizes_disagree"  # every figure is left out; amount: their size over the stated

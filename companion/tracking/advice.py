@@ -30,6 +30,8 @@ WORDS = {
     '{table.dictionary}. Write dictionary = "{problem.dictionary}" in it, or print the kit again.',
     Fault.OTHER_MARKERS: "The picture holds markers {numbers}, but none of the anchors {anchors}. "
     "Lay the anchors in view, or list the right numbers under [anchors] in the table file.",
+    Fault.INVERTED: "The anchors are white on black, and cannot be read. Print the kit again with dark mode "
+    "and inverted colours turned off, or turn off the camera's negative effect.",
     Fault.MIRRORED: "The camera's picture is mirrored, so it is flipped back before measuring.",
     Fault.NOT_A_TABLE: "The anchors do not look like equal squares on one surface. "
     "Lay them all flat on the table, and check that they were printed at the same size.",

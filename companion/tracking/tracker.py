@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration import Camera, Fault, Layout, MarkerSpec, Problem, Survey
-from calibration.diagnosis import flipped, looks_mirrored, other_dictionary
+from calibration.diagnosis import flipped, looks_mirrored, why_no_anchors
 from calibration.lens import Lens, LensEstimate
 from calibration.photo import duplicates
 from calibration.priors import Hints
@@ -163,7 +163,7 @@ class Tracker:
         return self._clock_s > self._unsure_since_s + LOST_AFTER_S
 
     def _diagnose(self, pixels: Pixels, lookout: Lookout) -> Lookout:
-        """Looks for a mirrored picture or another dictionary. Both are slow, so it is done seldom."""
+        """Looks for a mirrored picture or other markers. Both are slow, so it is done seldom."""
         diagnosed_s, picture = self._diagnosed
         if picture == self._pictures or self._clock_s < diagnosed_s + DIAGNOSE_EVERY_S:
             return lookout
@@ -174,7 +174,7 @@ class Tracker:
             self._mirrored, self._lookout = not self._mirrored, None
             lookout = self._look(pixels)
         elif not anchors and self._surveyor.survey is None:
-            self._diagnosis = other_dictionary(upright, self._layout)
+            self._diagnosis = why_no_anchors(upright, self._layout)
         self._diagnosed = (self._clock_s, self._pictures)
         return lookout
 

@@ -52,6 +52,13 @@ def test_with_no_arguments_it_measures_the_sample():
     assert "8 figures and 6 anchors" in result.stdout
 
 
+def test_markers_printed_white_on_black_are_named_as_the_cause(scene):
+    cv2.imwrite("negative.png", 255 - render(scene))
+    result = measure("negative.png", "--table", "table.toml", "--json")
+    assert result.exit_code == 1
+    assert "white on black" in result.stderr
+
+
 def test_a_photo_gives_one_line_with_the_released_keys(scene):
     (line,) = lines(measure("photo.png", "--table", "table.toml", "--json"))
     assert line["frame"] == 0
