@@ -16,7 +16,9 @@ from calibration.markers import (
     second_zoom,
     usual_side_px,
 )
-from calibration.pattern import fit_pattern
+from calibration.pattern import Sighting, fit_pattern
+from calibration.recovery import recover_markers
+from companion.tracking.backlog import SearchBacklog
 from companion.tracking.changes import Box, ChangeFinder
 from companion.tracking.frames import Pixels
 from companion.tracking.spot import CLEARLY_MOVED_PX, SETTLE_S, Spot, has_moved
@@ -55,6 +57,7 @@ class Lookout:
         self._checked_s = self._chased_s = -math.inf
         self._earlier: dict[int, Spot] = {}
         self._blank_since_s = math.inf
+        self._backlog = SearchBacklog()
         self._checks = itertools.count(1)
 
     @property
@@ -160,6 +163,10 @@ class Lookout:
             calm[:], self.crowded = True, False
         if calm.any():
             self._search_with_care(pixels, time_s, calm)
+        if not self._missing():
+            self._backlog.clear()
+        elif (due := self._backlog.take_due(self.changes.stirring, time_s)) is not None:
+            self._recover(pixels, time_s, self.changes.boxes(due, max(self._missing_sides_px())))
 
     def _follow_changes(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> None:
         similar = self._check_spots(pixels, time_s, likenesses)
@@ -172,6 +179,8 @@ class Lookout:
         for spot in similar:
             if any(box.holds(spot.sighting.centre) for box in boxes):
                 self._consider(spot.sighting, pixels, time_s)
+        if self._lost() & {spot.marker for spot in self.spots if spot.sighting.spoilt}:
+            self._recover(pixels, time_s, boxes)
 
     def _search_with_care(self, pixels: Pixels, time_s: float, cells: np.ndarray) -> None:
         # The first search is made even when nothing is missing, since a marker may be there twice.
@@ -185,10 +194,23 @@ class Lookout:
             boxes = self.changes.boxes(cells, min(sides) if zoom > 1 else max(sides))
             broad = bool(self.spots) and has_broad_cells(self.layout.dictionary, min(sides))
             self._search(pixels, time_s, boxes, zoom, hasty=zoom > 1 and broad)
+        if self._newly_listed & self._missing():  # this may be a photo, with no frame to follow
+            self._recover(pixels, time_s, self.changes.boxes(cells, margin_px))
+        elif not self._merely_knocked(time_s):
+            self._backlog.add(cells, time_s)
+
+    def _recover(self, pixels: Pixels, time_s: float, boxes: list[Box]) -> None:
+        """The slowest search, for markers that are partly spoilt."""
+        for box in boxes:
+            found = (spot.sighting for spot in self.visible)
+            for sighting in recover_markers(box.of(pixels), self.layout, found, box[:2]):
+                if self._has_room_for(sighting.marker):
+                    self._take(sighting, pixels, time_s)
 
     def _merely_knocked(self, time_s: float) -> bool:
         """Everything has just shifted and been found again, so the picture holds nothing new."""
-        shifted = sum(time_s - spot.since_s < 1 for spot in self.visible) > len(self.visible) / 2
+        fresh = sum(time_s - spot.since_s < 1 and not spot.trusted for spot in self.visible)
+        shifted = fresh > len(self.visible) / 2
         return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
     def _check_spots(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> list[Spot]:
@@ -227,15 +249,17 @@ class Lookout:
                     self._consider(Outline(found.marker, found.corners + box[:2]), pixels, time_s)
 
     def _consider(self, outline: Outline, pixels: Pixels, time_s: float) -> None:
-        if self._taken(outline):
-            return
-        self.crowded = len(self.visible) >= MOST_IN_VIEW
-        if self.crowded and outline.marker not in self.layout.anchors:
+        if self._taken(outline) or not self._has_room_for(outline.marker):
             return
         others = (spot.sighting for spot in self.spots)
-        sighting = fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others)
-        if sighting is None:
-            return
+        if sighting := fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others):
+            self._take(sighting, pixels, time_s)
+
+    def _has_room_for(self, marker: int) -> bool:
+        self.crowded = len(self.visible) >= MOST_IN_VIEW
+        return not self.crowded or marker in self.layout.anchors
+
+    def _take(self, sighting: Sighting, pixels: Pixels, time_s: float) -> None:
         slack_px = self._slack_px(time_s)
         for spot in self.spots:
             if spot.marker == sighting.marker and not has_moved(

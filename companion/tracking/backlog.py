@@ -1,0 +1,33 @@
+"""The parts of the picture that are owed a slow search, once they have kept still for a while."""
+
+import math
+
+import cv2
+import numpy as np
+
+STILL_S = 0.4
+NEARBY = np.ones((5, 5), np.uint8)  # cells; the middle of a moving arm looks still
+
+
+class SearchBacklog:
+    """Works in the cells of a `ChangeFinder`. Most missing markers are under a hand, and are back in time."""
+
+    def __init__(self) -> None:
+        self._due_s: np.ndarray | None = None  # for each cell; infinite if it is owed nothing
+
+    def add(self, cells: np.ndarray, time_s: float) -> None:
+        self._due_s = np.where(cells, time_s + STILL_S, math.inf if self._due_s is None else self._due_s)
+
+    def clear(self) -> None:
+        self._due_s = None
+
+    def take_due(self, stirring: np.ndarray, time_s: float) -> np.ndarray | None:
+        """When any cell is due, gives all that are still, since one large search is cheaper than many."""
+        if self._due_s is None:
+            return None
+        owed, busy = np.isfinite(self._due_s), cv2.dilate(stirring.view(np.uint8), NEARBY) > 0
+        self._due_s[owed & busy] = time_s + STILL_S
+        if self._due_s.min() > time_s:
+            return None
+        self._due_s = np.where(busy, self._due_s, math.inf) if (owed & busy).any() else None
+        return np.asarray(owed & ~busy)
