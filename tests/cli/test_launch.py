@@ -83,6 +83,7 @@ def test_serve_prints_an_address_that_answers_and_a_second_copy_touches_nothing(
     assert not (data / "companion.log").exists()
 
 
+@pytest.mark.slow
 def test_with_no_display_it_serves_on_loopback_even_where_nothing_can_be_saved(data):
     data.write_text("a file, so that not even root can make the folder")
     with running(COMPANION_DATA=str(data / "inside")) as process:
@@ -91,6 +92,7 @@ def test_with_no_display_it_serves_on_loopback_even_where_nothing_can_be_saved(d
         assert line_with("companion serve", process) and stops_cleanly(process, signal.SIGINT)
 
 
+@pytest.mark.slow
 def test_a_port_in_use_gets_a_cure(data):
     with (
         socket.create_server(("127.0.0.1", 0)) as other,
@@ -107,6 +109,7 @@ def test_missing_opengl_gets_a_cure(data, tmp_path):
         assert process.returncode == 1 and "apt install libgl1" in said and "Traceback" not in said
 
 
+@pytest.mark.slow
 def test_an_error_that_will_not_stop_closes_the_app_and_is_logged_once(data):
     fault = """
 from companion.cli import launch
@@ -148,6 +151,7 @@ def test_the_first_window_fits_a_small_display(data):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_a_number_that_looks_like_millimetres_is_shown_at_the_start(data):
     data.mkdir()
     (data / "table.toml").write_text('[[figure]]\nname = "Jazz"\nmarker = 1\nheight = 48')

@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from companion.games.tanks.driving import Stance, readings
 from companion.geometry import mats
 from companion.geometry.grids import HexGrid, SquareGrid
@@ -75,6 +77,12 @@ def readings_of_one_picture(seed):
             yield False
 
 
+@pytest.mark.parametrize("seed", [0, 1], ids=["squares", "hexes"])
+def test_every_token_in_a_picture_reads_right(seed):
+    assert set(readings_of_one_picture(seed)) == {True}
+
+
+@pytest.mark.slow
 def test_999_in_1000_placements_read_right():
     right = [each for seed in range(34) for each in readings_of_one_picture(seed)]
     print(f"{sum(right)} of {len(right)}")

@@ -11,6 +11,7 @@ from companion.virtual.clips import Clip
 from companion.virtual.random_faults import Faults
 from companion.virtual.random_tables import rearranged
 from tests.benchmarks.learning import shown
+from tests.tiers import slow
 from tests.tracking.truth import advice_kinds, gap_errors, small_scene
 
 AT_HOME = Faults(curl=0.12, crooked=10, sag=0.15, pile=0.15)
@@ -47,7 +48,7 @@ def test_a_remembered_lens_narrows_the_next_sitting_s_bars(match):
 
 
 @pytest.mark.parametrize(
-    "change", [{"radial": (-0.25, 0.08)}, {"off_centre_px": (120, -40)}, {"pixel_aspect": 0.9}]
+    "change", [{"radial": (-0.25, 0.08)}, slow({"off_centre_px": (120, -40)}), slow({"pixel_aspect": 0.9})]
 )
 def test_another_lens_is_noticed_mentioned_briefly_and_misleads_nobody(match, change):
     scene, _, lens = match

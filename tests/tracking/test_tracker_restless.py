@@ -14,7 +14,10 @@ from companion.virtual.disturbances import KINDS, FocusHunt, RollingBands, Sway,
 from companion.virtual.render import render
 from companion.virtual.scene import Glare
 from tests.benchmarks.restless import ride_out
+from tests.tiers import slow
 from tests.tracking.truth import advice_kinds, sheets, small_scene, worst_error
+
+QUICK = {("banding", 0), ("blackouts", 0), ("hunting", 0)}  # following a sway takes several times as long
 
 
 def track(clip):
@@ -42,8 +45,10 @@ def shown_for(tracker, pixels, times_s):
     return [tracker.step(Frame(pixels, time_s)) for time_s in times_s]
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [(kind, seed) if (kind, seed) in QUICK else slow(kind, seed) for kind in KINDS for seed in range(3)],
+)
 def test_a_disturbance_moves_nothing_says_nothing_and_hides_no_move(kind, seed):
     outcome = ride_out(small_scene(seed), random_disturbance(kind, seed))
     assert (outcome.steady, outcome.advised, outcome.false_rests) == (1, 0, 0)
@@ -66,6 +71,7 @@ def test_outlines_follow_a_swaying_picture():
             assert snapshot.outlines[marker] == pytest.approx(scene.camera.project(sheet.corners()), abs=0.8)
 
 
+@pytest.mark.slow
 def test_a_knock_that_leaves_the_arm_swinging_moves_nothing():
     scene = small_scene(2)
     snapshots = track(Clip(scene).wait(0.4).knock().wait(4.5).disturb(Sway(0.8, 0.2, fading_s=0.4), 0.4))[5:]
@@ -74,6 +80,7 @@ def test_a_knock_that_leaves_the_arm_swinging_moves_nothing():
     assert worst_error(snapshots[-1], scene) < 0.06
 
 
+@pytest.mark.slow
 def test_a_sway_too_wild_to_follow_holds_the_figures_and_says_so_once():
     snapshots = track(Clip(small_scene()).wait(3.6).disturb(Sway(1.5, 1, 2.5, 1.7), 0.5, 3))[5:]
     assert furthest_stray(snapshots) < 0.03

@@ -8,10 +8,12 @@ import pytest
 
 from companion.tracking.frames import SourceError
 from companion.tracking.sources import open_source
+from tests.tiers import slow
 from tests.tracking.encoding import FPS, damage, encode, moving_square
 from tests.tracking.mjpeg_server import flat
 
-KINDS = ["libx264.mp4", "mpeg4.mp4", "libx265.mov", "libx264.mkv", "libvpx.webm", "mjpeg.avi", "libx264.ts"]
+KINDS = ["libx264.mp4", "mpeg4.mp4", "mjpeg.avi"]
+KINDS += map(slow, ["libx265.mov", "libx264.mkv", "libvpx.webm", "libx264.ts"])
 
 
 def frames(path):

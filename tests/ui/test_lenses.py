@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from companion.storage.lens_file import load_lenses
 from companion.tracking.frames import Frame
 from companion.virtual.render import render
@@ -30,6 +32,11 @@ def sitting(start_app, scene, camera_id="usb:Webcam"):
     return sight.snapshot.expected_error, changed, load_lenses(app.services.folder.lenses).lenses
 
 
+def test_a_cameras_lens_is_saved(start_app):
+    assert [camera for camera, _ in sitting(start_app, room())[2]] == ["usb:Webcam"]
+
+
+@pytest.mark.slow
 def test_a_lens_is_remembered_for_a_camera_until_it_no_longer_fits(start_app):
     scene = room()
     assert sitting(start_app, scene, camera_id=None)[2] == []  # a file

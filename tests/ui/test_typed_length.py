@@ -7,6 +7,7 @@ from companion.storage.settings import KIT, load_settings
 from companion.storage.table_file import load_table, unit_doubts
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.typed_length import ask_length
+from tests.tiers import slow
 from tests.ui import films
 from tests.ui.prepared import to_first_turn
 
@@ -30,7 +31,9 @@ def open_the_toys_details(app):
         app.tap(label)
 
 
-@pytest.mark.parametrize(("choice", "inches"), [("48 mm", 48 / 25.4), ("48 cm", 48 / 2.54), ("48 in", 48)])
+@pytest.mark.parametrize(
+    ("choice", "inches"), [("48 mm", 48 / 25.4), slow("48 cm", 48 / 2.54), slow("48 in", 48)]
+)
 def test_a_height_is_stored_in_the_unit_that_is_chosen_and_not_doubted_again(filmed, choice, inches):
     open_the_toys_details(filmed)
     type_length(filmed, "Topper’s height", "48")

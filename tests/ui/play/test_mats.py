@@ -35,8 +35,7 @@ def one_a_side(app, title):
             app.tap(entrant.name)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("title", ["Tank arena", "DOOM RPG", "Formula X"])
+@pytest.mark.parametrize("title", [slow("Tank arena"), slow("DOOM RPG"), "Formula X"])
 def test_each_game_is_played_to_its_end_against_the_app(app, title):
     app.services.change_settings(options={"formula-x": {"length": "race", "pilots": "quick"}})
     one_a_side(app, title)
@@ -123,9 +122,10 @@ def test_a_players_own_mat_is_registered_with_two_taps_and_a_yes(start_app):
     deploy(app, mat)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "printed"),
-    [("formula-x", False), slow("tanks", True), slow("doom", True), slow("formula-x", True)],
+    [("formula-x", False), ("tanks", True), ("doom", True), ("formula-x", True)],
 )
 def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game, printed):
     with closing(begun(tmp_path / "for its grid.match", game)) as sample:
