@@ -43,9 +43,7 @@ class Luck:
 
 
 def luck_of(side: int, events: Iterable[Event]) -> Luck:
-    tests = [
-        (e.chance, e) for e in events if e.side == side and e.chance is not None and e.succeeded is not None
-    ]
+    tests = _tests(event for event in events if event.side == side)
     chances = np.ones(1)
     for chance, _ in tests:
         chances = np.convolve(chances, (1 - chance, chance))
@@ -58,3 +56,16 @@ def luck_of(side: int, events: Iterable[Event]) -> Luck:
         chances=tuple(chances.tolist()),
         longest_shot=min(long_shots, key=lambda test: test[0])[1] if long_shots else None,
     )
+
+
+def _tests(events: Iterable[Event]) -> list[tuple[float, Event]]:
+    """Each roll with its chance. A hit that a corrected gap took back was never rolled at the true odds."""
+    tests: list[tuple[float, Event]] = []
+    for event in events:
+        if event.chance is not None and event.succeeded is not None:
+            tests.append((event.chance, event))
+        elif tests and event.target and event.kind in ("miss", "note"):
+            _, roll = tests[-1]
+            if roll.succeeded and (roll.piece, roll.target) == (event.piece, event.target):
+                tests.pop()
+    return tests

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from companion.games.events import Event
 from companion.report.luck import luck_of
+from tests.games.transformers.test_corrected_gaps import hit, typed
 
 
 def rolls(*tests, side=0):
@@ -37,3 +38,9 @@ def test_the_verdict_on_ten_even_chances(wins, verdict):
 
 def test_the_longest_shot_is_one_that_came_off():
     assert luck_of(0, rolls((0.05, False), (0.3, True), (0.1, True))).longest_shot.chance == 0.1
+
+
+@pytest.mark.parametrize(("gap", "successes"), [(13, 1), (11, 0), (20, 0)])
+def test_a_hit_that_a_corrected_gap_takes_back_is_no_success(gap, successes):
+    luck = luck_of(0, typed(hit(dodging=False), gap).events)
+    assert (luck.rolls, luck.successes) == (successes, successes)
