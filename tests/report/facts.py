@@ -22,7 +22,9 @@ def transformers(state, match):
 
 
 def tanks(state, match):
-    return _on_squares(state, state.tanks, {tank.id: tank.hit_points for tank in state.tanks})
+    facts = _on_squares(state, state.tanks, {tank.id: tank.hit_points for tank in state.tanks})
+    caught = {state.active.id: state.drive.steps[0].pose.point} if state.drive else {}
+    return facts._replace(places=facts.places | caught)
 
 
 def doom(state, match):

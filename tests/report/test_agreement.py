@@ -27,6 +27,7 @@ from tests.report.facts import facts_of, pieces_hit
 from tests.tiers import seeds
 
 MISCHIEF = 0.03
+AMBUSH = Chose("ambush")
 CONCEDES_AFTER = {"transformers": 70, "tanks": 90, "doom": 90, "formula-x": 170}  # answers, on even seeds
 
 
@@ -71,12 +72,21 @@ class Played:
             return Filled({**answer.values, "name": f"Pilot {match.question.side}"})
         if gives_up and match.revision > CONCEDES_AFTER[match.game.key] and rng.random() < 0.1:
             other = Conceded(rng.randrange(len(match.lineup.sides)))
+        elif not match.refusal(AMBUSH) and rng.random() < 0.3:  # which the app seldom lays by itself
+            other = AMBUSH
+        elif isinstance(answer, Moved) and any(zone.label == "Ambush" for zone in match.view.zones):
+            other = next(self._drives_into_an_ambush(), answer)  # and never drives into
         elif rng.random() < MISCHIEF:
             other = mischief(match.referee, match.position, match.view, rng)
             other = answer if isinstance(other, Conceded) else other
         else:
             return answer
         return answer if match.refusal(other) else other
+
+    def _drives_into_an_ambush(self):
+        referee, position = self.match.referee, self.match.position
+        moves = (each.answer for each in referee.tactics(position) if isinstance(each.answer, Moved))
+        return (move for move in moves if "ambush" in referee.rules.preview(position.state, move).summary)
 
 
 @pytest.fixture(scope="module", params=seeds(1, 4))
@@ -177,16 +187,18 @@ def test_paths_go_step_by_step_and_round_whatever_blocks(played):
             if not grid and isinstance(move, Moved) and move.length is None:
                 assert shapely.LineString(paths[event.piece]).length == pytest.approx(event.measured)
             moves += 1
-        for path in paths.values() if grid else ():
+        for piece, path in paths.items() if grid else ():
+            assert (path[0], path[-1]) == (facts.places[piece], played.facts(action.entry).places[piece])
             assert all(a.distance_to(b) < 1.5 for a, b in pairwise(path))
             assert not crosses(path, grid, facts.blocked)
     assert moves
+    assert played.match.game.key != "tanks" or any("ambushes" in told.event.text for told in replay.story)
 
 
 def test_trails_end_where_the_pieces_did(played):
     last, trails = played.entries[-1], trail_maps(played.replay)[-1].trails
     for piece in played.match.view.pieces:
-        if piece.placed and not getattr(last.position.state, "drive", None):
+        if piece.placed:
             assert trails[piece.id].points[-1] == played.facts(last).places[piece.id]
         assert piece.id not in trails or trails[piece.id].fell == (not played.lives[last.id][piece.id])
 
