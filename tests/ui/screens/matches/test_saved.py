@@ -137,7 +137,7 @@ def test_the_replay_steps_scrubs_and_runs(start_app, matches):
     screen = app.screen
     app.tap("Next turn")
     app.tap("Next turn")
-    assert app.shows("TURN 1 · ROUND 1")
+    assert app.shows("ROUND 1 · TURN 1")
     app.tap("Next action")
     assert app.shows("TURN 2") and app.shows(screen.replay.actions[screen.action].entry.events[0].text)
     app.tap("Turn before")
