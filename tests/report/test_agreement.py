@@ -75,7 +75,7 @@ class Played:
         elif not match.refusal(AMBUSH) and rng.random() < 0.3:  # which the app seldom lays by itself
             other = AMBUSH
         elif isinstance(answer, Moved) and any(zone.label == "Ambush" for zone in match.view.zones):
-            other = next(self._drives_into_an_ambush(), answer)  # and never drives into
+            other = self._longest_drive_into_an_ambush() or answer  # and never drives into
         elif rng.random() < MISCHIEF:
             other = mischief(match.referee, match.position, match.view, rng)
             other = answer if isinstance(other, Conceded) else other
@@ -83,10 +83,12 @@ class Played:
             return answer
         return answer if match.refusal(other) else other
 
-    def _drives_into_an_ambush(self):
+    def _longest_drive_into_an_ambush(self):
         referee, position = self.match.referee, self.match.position
         moves = (each.answer for each in referee.tactics(position) if isinstance(each.answer, Moved))
-        return (move for move in moves if "ambush" in referee.rules.preview(position.state, move).summary)
+        previews = {move: referee.rules.preview(position.state, move) for move in moves}
+        caught = (move for move, preview in previews.items() if "ambush" in preview.summary)
+        return max(caught, key=lambda move: len(previews[move].route), default=None)
 
 
 @pytest.fixture(scope="module", params=seeds(1, 4))
