@@ -38,6 +38,8 @@ def glimpse(camera: Camera, outline: Outline, size: float) -> Glimpse:
     square = np.column_stack([SQUARE * [size, -size], np.zeros(4)])
     seen = np.ascontiguousarray(camera.lens.straightened(outline.corners))
     _, turns, centres, _ = cv2.solvePnPGeneric(square, seen, np.eye(3), None, flags=cv2.SOLVEPNP_IPPE_SQUARE)
+    if not turns:  # through a lens that was fitted to nonsense
+        return Glimpse(0.0, 0.0, Fault.WRONG_SIZE)
     # One square has two poses that look alike. A toy stands up, so the more level one is meant.
     upward = camera.table_from_camera[2]
     level = [float(upward @ cv2.Rodrigues(turn)[0][:, 2]) for turn in turns]
