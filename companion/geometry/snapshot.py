@@ -7,6 +7,7 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.geometry.kit import Kit
 from companion.geometry.pose import Inches, Point, Pose
 from companion.geometry.table import Tape
 
@@ -63,6 +64,7 @@ class TableSnapshot:
     expected_error: Inches | None = None  # of a gap between the anchors, 95 times in 100
     tapes: tuple[Tape, ...] = ()  # those that still hold
     tape_offer: TapeOffer | None = None  # only when it is worth getting up for
+    likelier_kit: Kit | None = None  # one of the table's other kits, when the markers look its sizes
     # Names the origin and axes of every pose here. A new survey that cannot be laid onto the last gets a new
     # one, and so does a tracker that starts afresh. None until the table is surveyed.
     frame_id: UUID | None = None

@@ -1,15 +1,18 @@
 """The physical facts of a table: its anchors and its toys. Stats belong to the roster."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from companion.geometry.footprint import Footprint, Placed
+from companion.geometry.kit import Kit
 from companion.geometry.pose import Inches, Pose
 
 DEFAULT_DICTIONARY = "DICT_4X4_100"
 KIT_ANCHORS = (90, 91, 92, 93, 94, 95)
 KIT_ANCHOR_SIZE: Inches = 4.0
 KIT_MARKER_SIZE: Inches = 1.5
+MAX_OTHER_KITS = 5
 
 
 @dataclass(frozen=True)
@@ -62,3 +65,20 @@ class Table:
     print_scale: float | None = None  # printed size over stated size, once a tape has settled it
     # Taken in set-up since the camera last found the anchors. They are never saved, for anchors get moved.
     fresh_tapes: tuple[Tape, ...] = ()
+    other_kits: tuple[Kit, ...] = ()  # printed, but not in use
+
+    def with_shapes(self, changed: Callable[[Shape], Shape]) -> Self:
+        toys = tuple(
+            replace(toy, shape=changed(toy.shape), modes={m: changed(s) for m, s in toy.modes.items()})
+            for toy in self.toys
+        )
+        return replace(self, toys=toys)
+
+    def with_print_scale(self, scale: float | None) -> Self:
+        """In place of every tape. A base card's length came out of the same printer, so it follows."""
+
+        def rescaled(shape: Shape) -> Shape:
+            offset = round(shape.offset * (scale or 1.0) / (self.print_scale or 1.0), 3)
+            return replace(shape, offset=offset) if shape.height == 0 and scale != self.print_scale else shape
+
+        return replace(self.with_shapes(rescaled), tapes=(), print_scale=scale, fresh_tapes=())

@@ -4,6 +4,9 @@ The toy stands centred on a cross, and the marker lies on a tab behind it. Cards
 printed are still in use, so these numbers may not change.
 """
 
+import math
+from dataclasses import replace
+
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Shape
@@ -25,3 +28,12 @@ def base_card_shape(
 
 def is_on_base_card(shape: Shape) -> bool:
     return not shape.height and abs(shape.offset) >= shape.size
+
+
+def with_marker_size(shape: Shape, size: Inches, print_scale: float = 1.0) -> Shape:
+    """A larger marker lies further back on its base card."""
+    if size == shape.size or not is_on_base_card(shape):
+        return replace(shape, size=size)
+    further = (base_card_offset(size) - base_card_offset(shape.size)) * print_scale
+    offset = max(round(abs(shape.offset) + further, 3), size)
+    return replace(shape, size=size, offset=math.copysign(offset, shape.offset))

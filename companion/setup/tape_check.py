@@ -3,11 +3,12 @@
 from dataclasses import replace
 from itertools import combinations
 
+from companion.geometry.kit import SAME_PRINT, Kit
 from companion.geometry.lengths import Units
 from companion.geometry.likely_units import ASSUMED, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
-from companion.geometry.table import Shape, Table, Tape
+from companion.geometry.table import Table, Tape
 
 # "Fit to page" shrinks by a few in a hundred. Beyond these it is the wrong unit, anchors or anchor size.
 LEAST_SCALE, LARGEST_SCALE = 0.8, 1.2
@@ -36,18 +37,25 @@ def taped(table: Table, snapshot: TableSnapshot, ends: tuple[int, int], tape: In
             f"Measure from the middle of {ends[0]} to the middle of {ends[1]}, and check that "
             f"an anchor’s black square is about {units.say(table.anchor_size)} across."
         )
+        if kit := kit_by_tape(table, scale):
+            cure = (
+                f"That fits your kit with anchors of {units.say(kit.anchor_size)}. "
+                "If it is on the table, pick it under Kit, on the Anchors step."
+            )
         raise ValueError(f"The camera makes it about {units.say(measured)}, not {units.say(tape)}. {cure}")
+    return replace(table.with_print_scale(scale), fresh_tapes=(Tape(ends, tape),))
 
-    def reprinted(shape: Shape) -> Shape:
-        """A base card's length came out of the same printer."""
-        offset = round(shape.offset * scale / (table.print_scale or 1.0), 3)
-        return replace(shape, offset=offset) if shape.height == 0 else shape
 
-    toys = tuple(
-        replace(toy, shape=reprinted(toy.shape), modes={m: reprinted(s) for m, s in toy.modes.items()})
-        for toy in table.toys
-    )
-    return replace(table, toys=toys, tapes=(), print_scale=scale, fresh_tapes=(Tape(ends, tape),))
+def kit_by_tape(table: Table, scale: float) -> Kit | None:
+    """Another kit whose anchors are the size that a tape gives, when those in use are not."""
+    if abs(scale - 1) < SAME_PRINT:
+        return None
+
+    def misfit(kit: Kit) -> float:
+        return abs(scale * table.anchor_size / (kit.anchor_size * (kit.print_scale or 1.0)) - 1)
+
+    others = (kit for kit in table.other_kits if kit.anchor_size != table.anchor_size)
+    return min((kit for kit in others if misfit(kit) < SAME_PRINT), key=misfit, default=None)
 
 
 def taped_again(

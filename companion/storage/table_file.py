@@ -6,7 +6,8 @@ from pathlib import Path
 
 from companion.games.catalogue import rosters
 from companion.geometry.footprint import Footprint
-from companion.geometry.table import DEFAULT_DICTIONARY, Shape, Table, Tape, Toy
+from companion.geometry.kit import Kit, KitCard
+from companion.geometry.table import DEFAULT_DICTIONARY, MAX_OTHER_KITS, Shape, Table, Tape, Toy
 from companion.storage.checking import Mistakes
 from companion.storage.errors import MAX_MISTAKES_SHOWN, FileProblem
 from companion.storage.ids import assign_ids
@@ -24,6 +25,7 @@ from companion.storage.table_schema import (
     UNKNOWN_HEIGHT,
     AnchorsEntry,
     FigureEntry,
+    KitEntry,
     ModeEntry,
     TableFileOutline,
     TapeEntry,
@@ -85,6 +87,7 @@ def _table(path: Path, data: Data, context: object = None) -> Table:
     anchors = mistakes.check(AnchorsEntry, parts.get("anchors", {}), "anchors")
     tapes = dict(mistakes.check_each(TapeEntry, parts.get("tape"), "tape", MAX_TAPES))
     toys = _toys(parts.get("figure"), mistakes)
+    kits = dict(mistakes.check_each(KitEntry, parts.get("other_kit"), "other_kit", MAX_OTHER_KITS))
     _check_markers(parts.get("dictionary", DEFAULT_DICTIONARY), anchors, toys, mistakes)
     for place, tape in tapes.items():
         if anchors and len(set(tape.between) & set(anchors.markers)) != 2:
@@ -98,7 +101,13 @@ def _table(path: Path, data: Data, context: object = None) -> Table:
         dictionary=outline.dictionary,
         tapes=tuple(Tape(tape.between, tape.distance) for tape in tapes.values()),
         print_scale=outline.print_scale,
+        other_kits=tuple(map(_kit, kits.values())),
     )
+
+
+def _kit(entry: KitEntry) -> Kit:
+    cards = tuple(KitCard(card.marker, card.size, card.offset) for card in entry.card)
+    return Kit(entry.anchor_size, entry.marker_size, entry.scale, cards, entry.new)
 
 
 def _toys(entries: object, mistakes: Mistakes) -> dict[str, Toy]:
@@ -152,8 +161,32 @@ def _data(table: Table) -> Data:
             {"between": list(tape.between), "distance": TAPE.write(tape.distance)} for tape in table.tapes
         ],
         "figure": [_figure_data(toy) for toy in table.toys],
+        "other_kit": [_kit_data(kit) for kit in table.other_kits],
     }
+    return _filled(data)
+
+
+def _filled(data: Data) -> Data:
     return {key: value for key, value in data.items() if value not in (None, [])}
+
+
+def _kit_data(kit: Kit) -> Data:
+    cards = [
+        {
+            "marker": card.marker,
+            "size": MARKER_SIZE.write(card.size),
+            "offset": card.offset and OFFSET.write(card.offset),
+        }
+        for card in kit.cards
+    ]
+    data = {
+        "anchor_size": ANCHOR_SIZE.write(kit.anchor_size),
+        "marker_size": MARKER_SIZE.write(kit.marker_size),
+        "scale": kit.print_scale,
+        "new": kit.new or None,
+        "card": [_filled(card) for card in cards],
+    }
+    return _filled(data)
 
 
 def _figure_data(toy: Toy) -> Data:

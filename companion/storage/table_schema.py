@@ -9,7 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 from companion.geometry import likely_units
 from companion.geometry.likely_units import INCH, UsualRange
 from companion.geometry.pose import Inches
-from companion.geometry.table import DEFAULT_DICTIONARY, KIT_ANCHOR_SIZE, KIT_ANCHORS, KIT_MARKER_SIZE
+from companion.geometry.table import (
+    DEFAULT_DICTIONARY,
+    KIT_ANCHOR_SIZE,
+    KIT_ANCHORS,
+    KIT_MARKER_SIZE,
+    MAX_OTHER_KITS,
+)
 from companion.geometry.typed_lengths import EXAMPLES, bare_number, parse_length
 from companion.storage.checking import Entries, Name, Section
 from companion.storage.errors import quoted, suggestion
@@ -86,6 +92,10 @@ def _height(value: object) -> object:
 Side = Annotated[float, Field(ge=0), BeforeValidator(SIDE.read)]
 Height = Annotated[float, Field(ge=0), BeforeValidator(HEIGHT.read)]
 Marker = Annotated[int, Field(ge=0)]
+MarkerSize = Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(MARKER_SIZE.read)]
+AnchorSize = Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(ANCHOR_SIZE.read)]
+Offset = Annotated[float, BeforeValidator(OFFSET.read)]
+PrintScale = Annotated[float, Field(ge=0.25, le=4)]
 
 
 class FootprintEntry(Section):
@@ -104,10 +114,10 @@ class ModeEntry(Section):
     """A mode takes from its figure whatever it does not set."""
 
     marker: Marker = 0
-    size: Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(MARKER_SIZE.read)] = KIT_MARKER_SIZE
+    size: MarkerSize = KIT_MARKER_SIZE
     height: Annotated[Height | None, BeforeValidator(_height)] = None
     footprint: FootprintEntry = FootprintEntry()
-    offset: Annotated[float, BeforeValidator(OFFSET.read)] = 0.0
+    offset: Offset = 0.0
 
 
 class FigureEntry(ModeEntry):
@@ -119,7 +129,7 @@ class FigureEntry(ModeEntry):
 
 class AnchorsEntry(Section):
     markers: tuple[Marker, ...] = Field(default=KIT_ANCHORS, min_length=1, max_length=MAX_ANCHORS)
-    size: Annotated[float, Field(ge=MIN_MARKER_SIZE), BeforeValidator(ANCHOR_SIZE.read)] = KIT_ANCHOR_SIZE
+    size: AnchorSize = KIT_ANCHOR_SIZE
 
 
 class TapeEntry(Section):
@@ -127,9 +137,25 @@ class TapeEntry(Section):
     distance: Annotated[float, Field(gt=0), BeforeValidator(TAPE.read)]
 
 
+class KitCardEntry(Section):
+    marker: Marker
+    size: MarkerSize
+    offset: Offset | None = None
+
+
+class KitEntry(Section):
+    anchor_size: AnchorSize
+    marker_size: MarkerSize
+    # Not `print_scale`, or one that was typed at the end of the file would join this section unnoticed.
+    scale: PrintScale | None = None
+    new: bool = False
+    card: tuple[KitCardEntry, ...] = Field(default=(), max_length=MAX_FIGURES * (MAX_MODES + 1))
+
+
 class TableFileOutline(Section):
     dictionary: Annotated[str, AfterValidator(dictionary_named)] = DEFAULT_DICTIONARY
-    print_scale: Annotated[float, Field(ge=0.25, le=4)] | None = None
+    print_scale: PrintScale | None = None
     anchors: Any = None
     tape: Annotated[Entries, Field(max_length=MAX_TAPES)]
     figure: Annotated[Entries, Field(max_length=MAX_FIGURES)]
+    other_kit: Annotated[Entries, Field(max_length=MAX_OTHER_KITS)]

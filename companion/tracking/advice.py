@@ -12,6 +12,7 @@ from companion.geometry.lengths import in_both_units
 from companion.geometry.snapshot import Advice
 from companion.geometry.table import Table
 from companion.tracking.lookout import MOST_IN_VIEW
+from companion.tracking.size_check import SizeCheck
 from companion.tracking.spot import Legibility
 
 MOST_NAMED = 6
@@ -23,6 +24,9 @@ TINY_PX = 16
 BUNCHED = 0.06  # the share of the picture that the anchors enclose
 FAR_OUTSIDE = 0.3  # as a share of the anchors' own span
 RAISED_BY_SCENERY = 3  # toys; so many heights are seldom all typed too low
+# What a marker of another size can be taken for.
+SIZE_FAULTS = {Fault.SIZES_DISAGREE, Fault.WRONG_SIZE, Fault.HEIGHT_DROPPED}
+SCALE_IN_DOUBT = {Fault.SIZES_DISAGREE, "other_kit", "cards_enlarged"}
 
 # {who} names the markers concerned.
 WORDS = {
@@ -53,6 +57,12 @@ WORDS = {
     Fault.TAPE_UNSEEN: "The tape between {who} is not used, because the camera does not see both of them.",
     Fault.TAPE_CONTRADICTED: "The tape between {who} is not used: they look about {length} "
     "apart. Measure again from centre to centre, and check the unit.",
+    "other_kit": "The markers look like those of your other kit. If that is the one on the table, every "
+    "distance is wrong until you pick it in Set up, under Kit.",
+    "cards_enlarged": "Beside the anchors, every base card’s marker looks {problem.amount:.0%} of its size. "
+    "Unless they all stand on something, measure the black squares, the anchors’ too, and correct the sizes.",
+    "marker_small": "The marker of {who} looks smaller than its size. Check that it is from the same kit as "
+    "the anchors.",
     "anchor_moved": "Something moved {who}, which has been surveyed again.",
     "anchors_bunched": "The anchors are close together or in a line, which widens the error bars. "
     "Spread them round the edge of the playing area.",
@@ -147,6 +157,19 @@ class Adviser:
             if problem.fault is not Fault.HEIGHT_DROPPED or problem.markers[0] not in on_scenery:
                 yield self.on_problem(problem)
         yield from self._on_layout(survey)
+
+    def with_sizes(self, advice: Sequence[Advice], check: SizeCheck) -> list[Advice]:
+        """One cause that explains every marker takes the place of what was said of each."""
+        of_sizes = [each for each in advice if each.kind in SIZE_FAULTS]
+        rest = [each for each in advice if each.kind not in SIZE_FAULTS]
+        blocking = any(each.blocking for each in of_sizes)
+        if check.likelier_kit:
+            return [replace(self.say("other_kit"), blocking=blocking), *rest]
+        if check.enlarged and not blocking:
+            problem = Problem(Fault.SIZES_DISAGREE, amount=check.factor)
+            return [self.say("cards_enlarged", check.enlarged, problem), *rest]
+        named = {marker for each in of_sizes for marker in each.markers}
+        return [*advice, *self.about("marker_small", (m for m in check.sunk if m not in named))]
 
     def _on_layout(self, survey: Survey) -> Iterator[Advice]:
         places = {marker: (place.x, place.y) for marker, place in survey.places.items()}

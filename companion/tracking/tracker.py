@@ -24,6 +24,7 @@ from companion.tracking.figures import Figures
 from companion.tracking.frames import Frame, Pixels
 from companion.tracking.known_lens import KnownLens
 from companion.tracking.lookout import Lookout
+from companion.tracking.size_check import SizeCheck, check_sizes
 from companion.tracking.spot import Spot
 from companion.tracking.surveyor import Surveyor
 
@@ -96,6 +97,7 @@ class Tracker:
         self._table, self._adviser = table, Adviser(table)
         self._layout = layout_of(replace(table, fresh_tapes=fresh))
         self._debouncer = Debouncer(self._adviser)
+        self._sound_sizes: set[int] = set()  # markers that have looked right beside these anchors
         self._advised_on_survey: bool | None = None  # None until there has been any advice on this table
 
     @property
@@ -193,6 +195,8 @@ class Tracker:
         surveyed = self._describe(surveyor.survey) if surveyor.survey else TableSnapshot()
         self._unsure_since_s = math.inf if surveyor.steady else min(self._unsure_since_s, now_s)
         pushed = self._adviser.about("anchor_moved", surveyor.moved & self._layout.anchors)
+        if pushed or surveyor.frame_id != frame_id:
+            self._sound_sizes = set()
         self._notices |= dict.fromkeys(pushed, now_s + NOTICE_S)
         self._notices = {advice: until_s for advice, until_s in self._notices.items() if until_s > now_s}
         everything = self._figures.read(surveyor, spots, now_s)
@@ -201,13 +205,33 @@ class Tracker:
 
         readings = {m: reading for m, reading in everything.items() if m not in self._table.anchors}
         advice = (*self._advise(lookout, spots, readings, twice), *surveyed.advice)
+        sizes = self._check_sizes(spots)
         return replace(
             surveyed,
             readings=readings,
             anchors={m: reading for m, reading in everything.items() if m in self._table.anchors},
             covariance=_covariance(surveyor.survey, readings) if surveyor.survey else surveyed.covariance,
-            advice=tuple(dict.fromkeys(advice)),
+            advice=tuple(dict.fromkeys(self._adviser.with_sizes(advice, sizes))),
+            likelier_kit=sizes.likelier_kit,
         )
+
+    def _check_sizes(self, spots: Mapping[int, Spot]) -> SizeCheck:
+        surveyor = self._surveyor
+        if surveyor.survey is None or not surveyor.steady:
+            return SizeCheck()
+        camera_height = float(surveyor.survey.camera.position[2])
+        left_out = surveyor.fallen | (self._layout.anchors - surveyor.refused.keys())
+        looks = {
+            marker: surveyor.look_at(spot.sighting)
+            for marker, spot in spots.items()
+            if spot.at_rest and marker not in left_out
+        }
+        rises = {
+            m: look.height / camera_height for m, look in looks.items() if look.fault is not Fault.TIPPED
+        }
+        check = check_sizes(self._table, rises, camera_height, self._sound_sizes)
+        self._sound_sizes |= check.sound
+        return check
 
     def _describe(self, survey: Survey) -> TableSnapshot:
         if self._described is None or self._described.survey is not survey:

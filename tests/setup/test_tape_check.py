@@ -1,10 +1,11 @@
 import pytest
 
+from companion.geometry.kit import Kit
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
 from companion.geometry.snapshot import Reading, TableSnapshot
 from companion.geometry.table import Shape, Table, Tape, Toy
-from companion.setup.tape_check import longest_span, taped
+from companion.setup.tape_check import kit_by_tape, longest_span, taped
 
 ANCHORS = {
     90: Reading(Pose(0, 0), 0),
@@ -47,3 +48,10 @@ def test_the_refusal_names_the_unit_that_would_fit(typed, units, cure):
     with pytest.raises(ValueError) as refusal:
         taped(Table(), TableSnapshot(anchors=ANCHORS), (90, 92), typed, units)
     assert cure in str(refusal.value)
+
+
+def test_a_tape_tells_apart_two_kits_that_no_picture_can():
+    table = Table(other_kits=(Kit(6, 2.25), Kit(3.5, 1.25)))
+    assert [kit_by_tape(table, scale) for scale in (0.87, 0.97, 1.12)] == [Kit(3.5, 1.25), None, None]
+    with pytest.raises(ValueError, match="your kit with anchors of 6 in"):
+        taped(table, TableSnapshot(anchors=ANCHORS), (90, 92), 75, Units.INCHES)

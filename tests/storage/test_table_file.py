@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.geometry.footprint import Footprint
+from companion.geometry.kit import Kit, KitCard
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.errors import FileProblem
 from companion.storage.table_file import load_table, save_table, unit_doubts
@@ -270,3 +271,15 @@ def test_the_largest_values_that_the_first_releases_forms_stored_still_open(path
 
 def test_a_whole_number_too_large_for_a_float_is_refused(path):
     assert "over 1200 in" in str(problem(path, FIGURE + "height = " + "9" * 400))
+
+
+def test_other_kits_come_and_go_in_a_typed_file_and_its_comments_stay(tmp_path):
+    path = tmp_path / "table.toml"
+    path.write_text(TYPED, encoding="utf-8")
+    earlier, new = Kit(4, 1.5, 0.97, (KitCard(3, 1.5, 3.88), KitCard(4, 6))), Kit(12, 2, new=True)
+    for kits in ((earlier,), (new, earlier), (earlier, new), (new,), ()):
+        table = replace(TABLE, other_kits=kits, print_scale=0.9 if len(kits) > 1 else None)
+        save_table(path, table)
+        assert load_table(path) == table and not unit_doubts(path)
+        assert "# one is lost" in path.read_text(encoding="utf-8")
+    assert list(tmp_path.iterdir()) == [path]

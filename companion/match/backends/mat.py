@@ -26,7 +26,7 @@ class MatBackend(TableBackend):
     """A printed mat is known by its anchors. Any other lies among loose anchors, and is tapped in."""
 
     def __init__(self, table: Table, lineup: Lineup, grid: Grid | None) -> None:
-        self._loose = replace(table, toys=_tokens(lineup), dictionary=DEFAULT_DICTIONARY)
+        self._loose = replace(table, toys=_tokens(lineup), dictionary=DEFAULT_DICTIONARY, other_kits=())
         self._printed = mats.table_for_mat(self._loose)
         self._markers = {toy.id: toy.shape.marker for toy in self._loose.toys}
         self.table, self._grid, self._snapshot = self._loose, grid, TableSnapshot()
