@@ -140,11 +140,14 @@ class Shell(BoxLayout):
         self._toast = Note(text=message, icon=icon, ink=theme.ACCENT, padding=dp(14)), until_s
         self.ids.toasts.add_widget(self._toast[0])
 
-    def offer_file(self, name: str, data: bytes) -> None:
+    def offer_file(self, name: str, data: bytes) -> bool:
+        """Whether it was handed over."""
         try:
             self.toast(self.services.files.offer(name, data), "download")
         except FileProblem as problem:
             self.tell("Not saved", str(problem))
+            return False
+        return True
 
     def tick(self, *_: object) -> None:
         now_s = self.services.clock()

@@ -25,6 +25,7 @@ from tests.ui.inspection import flaws, inspect
 from tests.ui.play.test_mats import Mat, tanks_on
 from tests.ui.play.test_roll_correction import button_for, other_values, well_into
 from tests.ui.screens.dice.test_dice import see
+from tests.ui.setup import kit_table
 
 LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
 MOST_QUESTIONS = 20
@@ -111,6 +112,28 @@ def test_setting_up(tour):
     app.screen.name.text = LONG_NAME
     look("naming")
     look("one-toy", "Done", "Save")
+
+
+@pytest.mark.slow
+def test_changing_kits(tour, tmp_path):
+    webcam = kit_table.Webcam(tmp_path, kit_table.TABLE.with_print_scale(0.97), print_scale=0.97)
+    app, look = tour(**webcam.options)
+    look("print-another-kit", "Set up", "Plan and print the kit", "Print")
+    look("kit-downloaded", "The kit for this plan")
+    look("kit-waiting", "Back")
+    look("home-kit-waiting", "Back")
+    look("switch-kit", "Is the new kit", "Is the new kit")
+    app.tap("Yes, switch")
+    app.wait_until(lambda: app.shows("every distance is wrong"))
+    look("wrong-kit")
+    look("kits", "Kit")
+    look("tape-kept", "Close", "Undo", "Tape")
+    look("clear-tape", "Clear the tape check")
+    for step, button in (("Anchors", "Anchor size"), ("Toys", "Marker size")):
+        for label in ("Close", step, button):
+            app.tap(label)
+        app.type("2")
+        look(f"resize-{step.lower()}", "Done")
 
 
 @ALSO_QUICK

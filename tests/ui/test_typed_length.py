@@ -75,6 +75,7 @@ def test_the_anchors_size_in_millimetres(filmed, units):
         filmed.tap(label)
     type_length(filmed, "Anchor size", "100")
     filmed.tap("100 mm")
+    filmed.tap("Change it")
     assert load_table(filmed.services.table_path).anchor_size == pytest.approx(100 / 25.4)
 
 

@@ -9,6 +9,8 @@ from companion.ui import theme
 from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.setup.camera import CameraScreen
 from companion.ui.setup.camera_controls import refocus_buttons, size_warning
+from companion.ui.setup.kit_changes import KitChanges
+from companion.ui.setup.kit_offers import kit_banners, likely_kit
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.step import SetupStep, StepScreen, advice_in
 from companion.ui.setup.step_anchors import AnchorsStep
@@ -33,6 +35,7 @@ class SetupScreen(StepScreen):
         super().__init__(shell, title="Practice" if practice else "Set up", picture_share=0.5)
         self.workspace = (PracticeWorkspace if practice else Workspace)(self.services)
         self.sight = self.workspace.sight()
+        self.kit_changes = KitChanges(shell, self.workspace)
         self.steps = [step(self) for step in (AnchorsStep, TapeStep, ToysStep)]
         self.step = self.steps[0]
         self.picture = CameraPicture()
@@ -40,6 +43,7 @@ class SetupScreen(StepScreen):
         self.ids.picture.add_widget(self.picture)
         self._tabs = Row(size_hint_x=5, spacing=dp(6), pos_hint={"center_y": 0.5})
         self._shown: object = None
+        self._offers: object = None
         self.bind(width=self._lay_out)
 
     def go(self, kind: type[SetupStep]) -> None:
@@ -74,19 +78,26 @@ class SetupScreen(StepScreen):
         )
         aiming = isinstance(step, AnchorsStep) and not self.workspace.practice
         warning = size_warning(self.services) if aiming else ""
+        offers = likely_kit(self.workspace.table, self.sight.snapshot), self.kit_changes.undoable
         shown = (
             step,
             step.redraw_key(),
             advice_in(self.sight),
             warning,
+            offers,
             [each.done() for each in self.steps],
         )
         if shown == self._shown:
             return
         self._shown, panel = shown, step.panel()
+        banners = kit_banners(self.kit_changes, offers[0])
+        if offers != self._offers:
+            self._offers, self.ids.scroll.scroll_y = offers, 1
         self.ids.head.show([self.heading(panel.heading)])
         notes = [Note(icon="aspect-ratio", text=warning)] if warning else []
-        self.ids.body.show([*notes, *panel.body, *(refocus_buttons(self.shell, "quiet") if aiming else [])])
+        self.ids.body.show(
+            [*banners, *notes, *panel.body, *(refocus_buttons(self.shell, "quiet") if aiming else [])]
+        )
         self.ids.foot.show([flow(panel.foot, 280)])
         self._show_tabs()
 

@@ -1,6 +1,6 @@
 """What the steps under the camera share. Each says what to show of the latest sight."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -12,6 +12,7 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.printing.kit import LEAST_MARKER_SIZE
 from companion.tracking.sight import Sight
 from companion.ui.screens.split import SplitScreen
+from companion.ui.setup.kit_changes import KitChanges
 from companion.ui.setup.pictures import MarkerHighlight
 from companion.ui.setup.workspace import LARGEST_MARKER_SIZE, Workspace
 from companion.ui.widgets.basics import Note, PushButton
@@ -32,6 +33,7 @@ class StepScreen(SplitScreen):
 
     workspace: Workspace
     sight: Sight
+    kit_changes: KitChanges
 
     def go(self, kind: "type[SetupStep]") -> None:
         raise NotImplementedError
@@ -68,21 +70,19 @@ class SetupStep:
     def tapped(self, marker: int) -> None:
         """In the picture."""
 
-    def size_button(self, what: str, size: Inches, usual: UsualRange) -> list[Widget]:
+    def size_button(
+        self, what: str, size: Inches, usual: UsualRange, resize: Callable[[Inches], None]
+    ) -> list[Widget]:
         def check(inches: Inches) -> None:
             if not LEAST_MARKER_SIZE <= inches <= LARGEST_MARKER_SIZE:
                 least, most = self.units.say_finely(LEAST_MARKER_SIZE), self.units.say(LARGEST_MARKER_SIZE)
                 raise ValueError(f"A marker’s black square can be from {least} to {most} across.")
-            self.resize(inches)
-            self.screen.refresh()
+            resize(inches)
 
         hint = "The side of the black square, as it was meant to be printed."
         ask = partial(ask_length, self.shell, what, hint, check, usual)
         note = self.units.say_finely(size)
         return [] if self.workspace.practice else [PushButton(what, ask, note=note, style="quiet")]
-
-    def resize(self, size: Inches) -> None:
-        raise NotImplementedError
 
 
 def advice_in(sight: Sight) -> list[tuple[str, str]]:

@@ -1,15 +1,15 @@
 """Laying the anchors."""
 
-from dataclasses import replace
 from functools import partial
 
 from kivy.uix.widget import Widget
 
 from companion.geometry.likely_units import ANCHOR_SIZE
-from companion.geometry.pose import Inches
+from companion.tracking.advice import SCALE_IN_DOUBT
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.split import Readout
+from companion.ui.setup.kit_offers import kit_button
 from companion.ui.setup.pictures import MarkerHighlight
 from companion.ui.setup.step import SetupStep, StepPanel, notes
 from companion.ui.setup.step_tape import TapeStep
@@ -30,7 +30,8 @@ class AnchorsStep(SetupStep):
     _laid_s = 0.0
 
     def done(self) -> bool:
-        return self.snapshot.expected_error is not None
+        doubted = any(each.kind in SCALE_IN_DOUBT for each in self.snapshot.advice)
+        return self.snapshot.expected_error is not None and not doubted
 
     def highlights(self) -> list[MarkerHighlight]:
         troubled = {m for each in self.snapshot.advice if not each.blocking for m in each.markers}
@@ -52,10 +53,13 @@ class AnchorsStep(SetupStep):
             body.append(Readout(value=f"± {accuracy}", label=label, points=points))
         body += notes(screen.sight)
         body.append(screen.explanation("Lay them flat round the edge of the play area, any way up."))
-        body += self.size_button("Anchor size", table.anchor_size, ANCHOR_SIZE)
+        body += kit_button(screen.kit_changes)
+        body += self.size_button(
+            "Anchor size", table.anchor_size, ANCHOR_SIZE, screen.kit_changes.ask_to_resize_anchors
+        )
         tape = PushButton("Check with a tape", partial(screen.go, TapeStep), icon="tape-measure")
         toys = PushButton("Add toys", partial(screen.go, ToysStep), icon="arrow-right", style="primary")
-        tape.disabled = toys.disabled = not self.done()
+        tape.disabled = toys.disabled = self.snapshot.expected_error is None
         heading = f"{len(found)} of {len(table.anchors)} anchors found" if found else "Lay the anchors"
         return StepPanel(heading, body, [tape, toys])
 
@@ -65,15 +69,12 @@ class AnchorsStep(SetupStep):
             practice.lay_anchors(1)
             self._laid_s = now_s + ANCHOR_EVERY_S
 
-    def resize(self, size: Inches) -> None:
-        self.workspace.keep(replace(self.workspace.table, anchor_size=size))
-
     def _found(self) -> list[int]:
         return [marker for marker in self.workspace.table.anchors if marker in self.snapshot.outlines]
 
     def _accuracy(self) -> str:
         error = self.snapshot.expected_error
-        return "" if error is None else self.units.say_finely(max(error, 0.01))
+        return "" if error is None or not self.done() else self.units.say_finely(max(error, 0.01))
 
 
 load_layout(__file__)

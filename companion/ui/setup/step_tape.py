@@ -37,7 +37,7 @@ class TapeStep(SetupStep):
             self._ends,
             self._second,
             self._span(),
-            self.workspace.table.print_scale,
+            self.workspace.table,
             self._gain(),
             self.snapshot.tapes,
         )
@@ -46,7 +46,7 @@ class TapeStep(SetupStep):
         screen, scale = self.screen, self.workspace.table.print_scale
         onward = PushButton("Add toys" if scale else "Skip", partial(screen.go, ToysStep), icon="arrow-right")
         if self._ends is None:
-            return StepPanel("Check with a tape", [*notes(screen.sight)], [onward])
+            return StepPanel("Check with a tape", [*notes(screen.sight), *self._clear_button()], [onward])
         if self._second:
             return self._second_panel(self._second)
         a, b = self._ends
@@ -72,7 +72,7 @@ class TapeStep(SetupStep):
                 Note(text=gain, icon="lightbulb-on-outline"),
                 PushButton("Take another tape", partial(self._take, offer.between), icon="plus"),
             ]
-        return StepPanel("Check with a tape", body, [enter, onward])
+        return StepPanel("Check with a tape", [*body, *self._clear_button()], [enter, onward])
 
     def tick(self, now_s: float) -> None:
         super().tick(now_s)
@@ -87,6 +87,11 @@ class TapeStep(SetupStep):
         enter.style = "primary"
         body = [self.screen.explanation(how), self._readout()]
         return StepPanel("Another tape", body, [enter, PushButton("Never mind", partial(self._take, None))])
+
+    def _clear_button(self) -> list[PushButton]:
+        table, ask = self.workspace.table, self.screen.kit_changes.ask_to_forget_tape
+        clear = PushButton("Clear the tape check", ask, icon="eraser", style="quiet")
+        return [clear] if table.print_scale or table.tapes else []
 
     def _readout(self) -> Readout:
         points = theme.HEADING if self.screen.compact else theme.DISPLAY

@@ -4,9 +4,7 @@ from functools import partial
 
 from companion.games.wording import counted
 from companion.geometry.likely_units import MARKER_SIZE
-from companion.geometry.pose import Inches
 from companion.setup import enrolment
-from companion.storage.settings import KIT
 from companion.ui import theme
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.setup.pictures import MarkerHighlight
@@ -39,7 +37,7 @@ class ToysStep(SetupStep):
 
     def redraw_key(self) -> object:
         practice = self.workspace.practice
-        return self._newcomers(), self._present(), practice and practice.toys_left
+        return self._newcomers(), self._present(), practice and practice.toys_left, self.workspace.marker_size
 
     def panel(self) -> StepPanel:
         screen, practice, present = self.screen, self.workspace.practice, self._present()
@@ -54,7 +52,9 @@ class ToysStep(SetupStep):
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
         body = [*game_picker(self.workspace, screen.refresh), screen.explanation(words)]
         body += [*notes(screen.sight), flow([*new, *known], 280)]
-        body += self.size_button("Marker size", self.workspace.marker_size, MARKER_SIZE)
+        body += self.size_button(
+            "Marker size", self.workspace.marker_size, MARKER_SIZE, screen.kit_changes.ask_to_resize_markers
+        )
         heading = f"{counted(len(present), 'toy')} ready. Any more?" if present else "Put a toy down"
         if practice:
             put = PushButton("Put a toy down", partial(practice.put_toys_down, 1), icon="hand-back-right")
@@ -80,9 +80,6 @@ class ToysStep(SetupStep):
             # Spare cards may be lying about, so one refusal stands for all that are in view.
             screen.declined = lambda: self._offered.update(self._newcomers())
             self.shell.push(screen)
-
-    def resize(self, size: Inches) -> None:
-        self.screen.services.change_options(KIT, {"marker_size": size})
 
     def _newcomers(self) -> list[int]:
         return enrolment.newcomers(self.workspace.table, self.snapshot)

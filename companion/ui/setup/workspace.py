@@ -59,6 +59,11 @@ class Workspace:
             self.services.change_table(table)
         self.services.change_rosters(rosters or {})
 
+    def keep_sizes(self, table: Table, marker_size: Inches) -> None:
+        self.keep(table)
+        if marker_size != self.marker_size:
+            self.services.change_options(KIT, {"marker_size": marker_size})
+
     def sight(self) -> Sight:
         """Opens the camera when first asked."""
         if not self.services.camera:

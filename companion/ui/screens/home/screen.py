@@ -12,6 +12,7 @@ from companion.games.catalogue import GAMES
 from companion.games.rules import Game
 from companion.match import picking_sides
 from companion.match.match import Match
+from companion.printing.known_kits import waiting_kit
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
@@ -19,6 +20,7 @@ from companion.ui.screens.home.tools import TOOLS, Tool
 from companion.ui.screens.matches.cards import MatchCards
 from companion.ui.screens.matches.saved import Listing, SavedScreen
 from companion.ui.screens.matches.sides import SidesScreen
+from companion.ui.setup.kit_offers import IS_IT_THERE
 from companion.ui.setup.screen import set_up
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Tappable
@@ -86,7 +88,11 @@ class HomeScreen(Page):
         room = 2 if self.compact else 3 if self.portrait else 4
         held = {match.journal.file.path for match in self._unsaved}
         latest = [file for file in files if file.path not in held][:room]
-        cards = [*self._rescues(), *(self._cards.card(file, compact=self.compact) for file in latest)][:room]
+        cards = [
+            *self._rescues(),
+            *self._kit_reminder(),
+            *(self._cards.card(file, compact=self.compact) for file in latest),
+        ][:room]
         self.ids.heading.text = "Pick up where you left off" if cards else "New here?"
         self.ids.all.note = str(len(files)) if files else ""
         self.ids.latest.clear_widgets()
@@ -122,6 +128,18 @@ class HomeScreen(Page):
                 detail="Print the markers, hang a webcam over the table, and play with your own toys.",
                 icon=camera.icon,
                 action=partial(self._open, camera),
+            )
+
+    def _kit_reminder(self) -> Iterator[Widget]:
+        """The camera cannot always tell two kits apart, and a game can be started without Set up."""
+        if self.services.camera and waiting_kit(self.services.table):
+            yield ShortcutCard(
+                label=IS_IT_THERE,
+                detail="Until you say so, the app measures by the sizes of the old one.",
+                icon="qrcode",
+                tint=theme.WARNING,
+                compact=self.compact,
+                action=lambda: self.shell.push(set_up(self.shell)),
             )
 
     def _try_it(self) -> None:

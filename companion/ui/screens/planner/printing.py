@@ -1,6 +1,6 @@
 """The sheet that prints the kit, mats and tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,13 +11,16 @@ from companion.games.catalogue import map_sets
 from companion.games.printables import MapSet, Mat
 from companion.games.rules import Game
 from companion.geometry.grids import HexGrid, SquareGrid
+from companion.geometry.kit import Kit
 from companion.geometry.lengths import Units
-from companion.geometry.pose import Inches
+from companion.geometry.table import KIT_ANCHOR_SIZE, KIT_MARKER_SIZE, Table
 from companion.printing.kit import USUAL_SPARES, kit_pdf
+from companion.printing.kit_wording import say_kit
+from companion.printing.known_kits import kit_in_use, remembering, reprinted, same_print
 from companion.printing.mats import USUAL_GRID, mat_pages
 from companion.printing.pages import PdfPage, make_pdf
 from companion.printing.paper import Paper, PrintProblem
-from companion.printing.planner import Plan, say_size
+from companion.printing.planner import Plan
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.settings import KIT
 from companion.ui import theme
@@ -25,6 +28,8 @@ from companion.ui.setup.workspace import kit_marker_size
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
+
+USUAL_KIT = Kit(KIT_ANCHOR_SIZE, KIT_MARKER_SIZE)
 
 
 class PrintMenu:
@@ -38,12 +43,6 @@ class PrintMenu:
     def open(self) -> None:
         paper = Segments("", [(each, each.title()) for each in Paper], self.paper)
         paper.bind(value=self._use_paper)
-        planned = self.plan.anchor_size, self.plan.marker_size
-        current = self.services.table.anchor_size, kit_marker_size(self.services)
-        kits = [self._kit_button("The kit for this plan", *planned, style="primary")]
-        if current != planned:
-            label = "More of my kit" if self.services.table.toys else "The usual kit"
-            kits.append(self._kit_button(label, *current, style="plain"))
         extras: tuple[tuple[str, str, Callable[[], list[PdfPage]]], ...] = (
             ("Square mat", "grid", lambda: mat_pages(Mat.plain(SquareGrid(*USUAL_GRID)), self.paper)),
             ("Hex mat", "hexagon-multiple", lambda: mat_pages(Mat.plain(HexGrid(*USUAL_GRID)), self.paper)),
@@ -57,26 +56,36 @@ class PrintMenu:
             PushButton(name, partial(self._extra, name, pages), icon=icon) for name, icon, pages in extras
         ]
         advice = Text(text="Print at actual size (100%), on matt paper.", ink=theme.MUTED)
-        self.shell.open_sheet("Print", advice, paper, *kits, flow(buttons, 160))
+        self.shell.open_sheet("Print", advice, paper, *self._kit_buttons(), flow(buttons, 160))
 
-    def _kit_button(self, label: str, anchor: Inches, marker: Inches, style: str) -> Widget:
-        units = self.services.settings.units
-        detail = f"Anchors of {say_size(anchor, units)}, markers of {say_size(marker, units)}"
-        return PushButton(
-            label, partial(self._kit, anchor, marker), detail=detail, icon="qrcode", style=style
-        )
+    def _kit_buttons(self) -> Iterator[Widget]:
+        table, marker_size = self.services.table, kit_marker_size(self.services)
+        fresh = reprinted(table, self.plan.anchor_size, self.plan.marker_size)
+        mine, planned = kit_in_use(table, marker_size), kit_in_use(fresh, self.plan.marker_size)
+        same = same_print(mine, planned)
+        print_it = partial(self._kit, fresh, planned) if same else partial(self._new_kit, fresh, planned)
+        yield self._kit_button("The kit for this plan", planned, print_it, "primary")
+        if not same:
+            label = "The usual kit" if mine == USUAL_KIT else "More of my kit"
+            yield self._kit_button(label, mine, partial(self._kit, table, mine), "plain")
+
+    def _kit_button(self, label: str, kit: Kit, action: Callable[[], object], style: str) -> Widget:
+        detail = say_kit(kit, self.services.settings.units)
+        return PushButton(label, action, detail=detail, icon="qrcode", style=style)
 
     def _use_paper(self, _: Widget, paper: Paper) -> None:
         self.paper = paper
         self.services.change_options(KIT, {"paper": paper.value})
 
-    def _kit(self, anchor: Inches, marker: Inches) -> None:
-        """From now on the camera expects these sizes. Toys keep the markers that they have."""
-        table = replace(self.services.table, anchor_size=anchor)
-        if self._offer("kit", partial(kit_pdf, table, self.paper, marker_size=marker, spares=USUAL_SPARES)):
-            self.services.change_options(KIT, {"marker_size": marker})
-            if table != self.services.table:
-                self.services.change_table(table)
+    def _kit(self, table: Table, kit: Kit) -> bool:
+        pdf = partial(kit_pdf, table, self.paper, marker_size=kit.marker_size, spares=USUAL_SPARES)
+        return self._offer("kit", pdf)
+
+    def _new_kit(self, table: Table, kit: Kit) -> None:
+        """It is only noted: a download may never be printed."""
+        if self._kit(table, kit):
+            self.services.change_table(remembering(self.services.table, replace(kit, new=True)))
+            self.shell.screen.refresh()
 
     def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[PdfPage]:
         return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]
@@ -91,5 +100,4 @@ class PrintMenu:
             self.shell.tell("That cannot be printed", str(problem))
             return False
         self.shell.close_sheet()
-        self.shell.offer_file(f"{stem}.pdf", pdf)
-        return True
+        return self.shell.offer_file(f"{stem}.pdf", pdf)

@@ -12,6 +12,7 @@ from companion.games.catalogue import GAMES
 from companion.games.forms import Number, Pick, Value, filled_in
 from companion.games.rules import Game
 from companion.geometry.likely_units import CAMERA_HEIGHT, PLAY_AREA_SIDE, TOY_HEIGHT
+from companion.printing.known_kits import waiting_kit
 from companion.printing.planner import HIGHEST_CAMERA, LARGEST_SPACE, Mount, Plan, Wish, plan
 from companion.storage.settings import KIT
 from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short, size_name
@@ -95,7 +96,12 @@ class PlannerScreen(SplitScreen):
                 flow([*lengths, PushButton("Camera", self._ask_camera, note=camera)], 280),
             ]
         )
-        self.ids.foot.show([offer for game in GAMES.values() for offer in self._small_table(game)])
+        offers = [offer for game in GAMES.values() for offer in self._small_table(game)]
+        self.ids.foot.show([*self._kit_reminder(), *offers])
+
+    def _kit_reminder(self) -> list[Widget]:
+        text = "Nothing has changed yet. Print the new kit, lay it out, and then say so in Set up."
+        return [Note(text=text, icon="qrcode", ink=theme.ACCENT)] if waiting_kit(self.services.table) else []
 
     def _size_warning(self) -> list[Widget]:
         arriving = self.services.tracking.arriving_size_px

@@ -1,6 +1,12 @@
+from pathlib import Path
+
 import pytest
 
+from companion.geometry.kit import Kit
+from companion.geometry.table import Table
+from companion.storage.errors import FileProblem
 from companion.storage.settings import load_settings
+from companion.storage.table_file import load_table
 from companion.ui.setup.workspace import kit_marker_size
 
 
@@ -32,13 +38,25 @@ def test_a_room_that_cannot_be_is_refused_and_the_plan_stays(planner):
 
 
 @pytest.mark.parametrize("mount", ["Shelf", "Tripod"])
-def test_the_camera_expects_the_kit_that_was_printed(planner, mount):
+def test_a_downloaded_kit_is_only_noted(planner, mount):
     for label in (mount, "Print", "A4", "The kit for this plan"):
         planner.tap(label)
     plan, services = planner.screen.plan, planner.services
-    assert services.files.offered["kit.pdf"].startswith(b"%PDF")
-    assert (services.table.anchor_size, kit_marker_size(services)) == (plan.anchor_size, plan.marker_size)
-    assert plan.anchor_size > 4
+    assert services.files.offered["kit.pdf"].startswith(b"%PDF") and planner.shows("Nothing has changed yet")
+    assert load_table(services.table_path) == Table(
+        other_kits=(Kit(plan.anchor_size, plan.marker_size, new=True),)
+    )
+    assert kit_marker_size(services) == 1.5 and plan.anchor_size > 4
+
+
+def test_a_kit_that_could_not_be_saved_is_not_noted(planner):
+    def refuse(name, _):
+        raise FileProblem(Path(name), "the disk is full.")
+
+    planner.services.files.offer = refuse
+    for label in ("Print", "The kit for this plan"):
+        planner.tap(label)
+    assert planner.shows("the disk is full") and planner.services.table == Table()
 
 
 def test_mats_and_tokens_print_too(planner):
