@@ -27,12 +27,12 @@ from companion.geometry.lengths import Units
 from companion.match.match import Match
 from companion.match.picking_sides import evened, line_up, objection
 from companion.match.simulation import Result, best_play, next_answer, play_out, result_of
+from companion.storage.disk import read_bytes
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.match_file import SUFFIX
-from companion.storage.roster_csv import import_csv
-from companion.storage.roster_file import load_roster
+from companion.storage.roster_sheet import import_roster
 
 MAX_MATCHES = 100_000
 SIDE_COLUMNS = ("side", "team")
@@ -46,7 +46,7 @@ SIDE_COLUMNS = ("side", "team")
 @click.option(
     "--roster",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Toys to field, as TOML or CSV. A Side column sets their sides.",
+    help="Toys to field, as TOML, CSV or a workbook. A Side column sets their sides.",
 )
 @click.option(
     "--save",
@@ -80,9 +80,10 @@ def _lineup(game: Game[Any, Any], house: Any, roster: Path | None) -> Lineup:
     entrants = game.recruits(house)
     names: list[str] = []
     if roster and (spec := game.roster):
-        is_toml = roster.suffix.lower() == ".toml"
-        entries = load_roster(roster, spec) if is_toml else import_csv(roster, spec, spec.named_values(house))
-        entrants, names = _sided(roster, entries, spec)
+        imported = import_roster(roster, read_bytes(roster), spec, spec.named_values(house))
+        for skipped in imported.skipped:
+            say(f"Skipped {skipped}.", err=True)
+        entrants, names = _sided(roster, imported.entries, spec)
     if reason := objection(game, entrants):
         raise click.ClickException(reason)
     lineup = line_up(game, entrants, by_app=range(game.most_sides))

@@ -12,6 +12,7 @@ from companion.core.dice import DiceDesk
 from companion.core.dice_tray import DiceTray
 from companion.core.player_files import PlayerFiles
 from companion.core.session import Session
+from companion.core.stored_file import StoredFile
 from companion.core.tracking import Tracking, Watch
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
@@ -92,6 +93,21 @@ class Core(PlayerFiles):
 
     def change_table(self, table: Table) -> None:
         super().change_table(table)
+        self._look_for_own_toys()
+
+    def catch_up_with_toys(self) -> None:
+        table = self.table
+        super().catch_up_with_toys()
+        if self.table != table:
+            self._look_for_own_toys()
+
+    def read_again(self, file: StoredFile[Any]) -> None:
+        before = self.settings
+        super().read_again(file)
+        if (self.settings.camera, self.settings.camera_size) != (before.camera, before.camera_size):
+            self.tracking.release()
+        if self.settings.die != before.die:
+            self.dice.use(self.settings.die)
         self._look_for_own_toys()
 
     def can_film(self, game: Game[Any, Any], lineup: Lineup) -> bool:

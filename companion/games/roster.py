@@ -47,6 +47,7 @@ class ToyMode(NamedTuple):
     key: str
     label: str  # a noun, since the ruler says "Jazz is a vehicle"
     how: str = ""  # to get the toy into it: "Transform it"
+    starts: bool = False  # every match starts with the toys in it
 
 
 @dataclass(frozen=True)

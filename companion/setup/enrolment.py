@@ -1,16 +1,18 @@
 """Taking a toy onto the table: noticing its marker, and keeping what the player says of it."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any, Self, TypeAlias
 
-from companion.games.roster import OWN_SHAPE, Roster, RosterEntry, RosterSpec, ToyMode
+from companion.games.roster import OWN_SHAPE, Roster, RosterEntry, RosterSpec, StatValues, ToyMode
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
+from companion.storage.checking import MAX_NAME
 from companion.storage.ids import id_from_name
 from companion.storage.roster_file import MAX_ENTRIES
 from companion.storage.table_schema import MARKERS_IN_DICTIONARY, MAX_FIGURES
@@ -46,11 +48,16 @@ def without(table: Table, rosters: Rosters, toy_id: str) -> tuple[Table, Rosters
     return replace(table, toys=toys), left
 
 
-def with_roster(table: Table, rosters: Rosters, game_key: str, roster: Roster) -> tuple[Table, Rosters]:
-    return _renamed(table, {**rosters, game_key: roster}, {each.id: each.name for each in roster})
+def known_toys(table: Table, rosters: Rosters) -> list[RosterEntry | Toy]:
+    return [*table.toys, *chain(*rosters.values())]
 
 
-def _renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[Table, Rosters]:
+def name_key(name: str) -> str:
+    """Names are the same whatever their letter case and spacing, and however their accents were typed."""
+    return " ".join(unicodedata.normalize("NFC", name.replace("’", "'")).casefold().split())
+
+
+def renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[Table, Rosters]:
     """A toy has one name, on the table and in every game."""
     toys = tuple(replace(toy, name=names.get(toy.id, toy.name)) for toy in table.toys)
     return replace(table, toys=toys), {
@@ -61,8 +68,23 @@ def _renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[
 
 def unmarked(table: Table, roster: Roster, typed: str = "") -> list[RosterEntry]:
     """Entries that have no marker yet, and whose names hold what was typed."""
-    marked, wanted = {toy.id for toy in table.toys}, typed.strip().casefold()
-    return [each for each in roster if each.id not in marked and wanted in each.name.casefold()]
+    marked, wanted = {toy.id for toy in table.toys}, name_key(typed)
+    found = [each for each in roster if each.id not in marked and wanted in name_key(each.name)]
+    return sorted(found, key=lambda each: name_key(each.name) != wanted)
+
+
+def guessed_modes(spec: RosterSpec[Any], entry: RosterEntry, toy: Toy) -> set[str]:
+    """Those in which its footprint is still the usual one for its stats."""
+    typical = spec.enlist(entry)
+    shapes = {OWN_SHAPE: toy.shape, **toy.modes}
+    return {mode for mode, shape in shapes.items() if shape.footprint == typical.footprint_in(mode)}
+
+
+def unfitted_start(spec: RosterSpec[Any], entry: RosterEntry, toy: Toy) -> ToyMode | None:
+    """The mode that matches start in, if its outline is still a guess."""
+    return next(
+        (mode for mode in spec.modes if mode.starts and mode.key in guessed_modes(spec, entry, toy)), None
+    )
 
 
 @dataclass
@@ -74,6 +96,9 @@ class ToyDraft:
     shapes: dict[str, Shape] = field(default_factory=dict)  # by mode; empty for a toy with no marker
     guessed: set[str] = field(default_factory=set)  # modes whose footprints still follow from the stats
     spare_name: str = "Toy"  # for a player who types none
+    adopted: RosterEntry | None = None  # the roster's entry that a new toy is, while it bears that name
+    _own_stats: StatValues = field(default_factory=dict)  # to go back to
+    _first_stats: StatValues = field(default_factory=dict)
 
     @classmethod
     def new(cls, game: Game[Any, Any] | None, house: Any = None, shape: Shape | None = None) -> Self:
@@ -83,13 +108,16 @@ class ToyDraft:
             draft.guessed = set(draft.shapes)
         if draft.spec:
             draft.take(draft.spec.presets(house)[0])
+            draft._first_stats = draft.entry.stats
         elif shape:
             draft.fit(OWN_SHAPE, replace(shape, footprint=PLAIN_FOOTPRINT))
         return draft
 
     @classmethod
     def of(cls, game: Game[Any, Any] | None, entry: RosterEntry, toy: Toy | None) -> Self:
-        return cls(game, entry, {OWN_SHAPE: toy.shape, **toy.modes} if toy else {}, spare_name=entry.name)
+        shapes = {OWN_SHAPE: toy.shape, **toy.modes} if toy else {}
+        guessed = guessed_modes(game.roster, entry, toy) if game and game.roster and toy else set()
+        return cls(game, entry, shapes, guessed, entry.name)
 
     @property
     def spec(self) -> RosterSpec[Any] | None:
@@ -107,40 +135,86 @@ class ToyDraft:
         self.become(replace(self.entry, stats=preset.stats))
 
     def become(self, entry: RosterEntry) -> None:
-        self.entry = entry
-        if self.spec:
-            typical = self.spec.enlist(entry)
-            for mode in self.guessed:
-                self.shapes[mode] = replace(self.shapes[mode], footprint=typical.footprint_in(mode))
+        self.entry, self.shapes = entry, self._shapes_for(entry)
+
+    def adopt(self, entry: RosterEntry) -> None:
+        """Takes a roster entry's stats. Nothing else of it is taken until it is saved under that name."""
+        self._release()
+        self.adopted, self._own_stats = entry, self.entry.stats
+        self.become(replace(self.entry, stats=entry.stats))
+
+    def rename(self, name: str, waiting: Sequence[RosterEntry] = ()) -> None:
+        """A waiting entry's name typed in full adopts it, unless the player has chosen other stats."""
+        if self.adopted and name_key(name) != name_key(self.adopted.name):
+            self._release()
+        self.entry = replace(self.entry, name=name)
+        named = next((each for each in waiting if name_key(each.name) == name_key(name)), None)
+        if named and not self.adopted and self.entry.stats == self._first_stats:
+            self.adopt(named)
 
     def fit(self, mode: str, shape: Shape) -> None:
+        if shape.footprint != self.shape_in(mode).footprint:
+            self.guessed.discard(mode)
         self.shapes[mode] = shape
-        self.guessed.discard(mode)
+
+    def change_marker(self, marker: int, changed: Callable[[Shape], Shape]) -> None:
+        """In every mode that uses it."""
+        self.shapes = {mode: changed(s) if s.marker == marker else s for mode, s in self.shapes.items()}
 
     def mount(self, height: Inches | None, offset: Inches) -> None:
         """Moves the marker, in every mode: to a base card, or to the top of the toy."""
         self.shapes = {mode: replace(s, height=height, offset=offset) for mode, s in self.shapes.items()}
 
-    def saved(self, table: Table, rosters: Rosters) -> tuple[Table, Rosters]:
-        """Raises ValueError, in words for the player, if there is no room for another."""
-        known: list[RosterEntry | Toy] = [*table.toys, *chain(*rosters.values())]
-        name = " ".join(self.entry.name.split()) or self._unused_name(known)
-        toy_id = self.entry.id or id_from_name(name, {each.id for each in known})
+    def namesake(self, table: Table, rosters: Rosters) -> RosterEntry | None:
+        """Another toy that has the name just given to this one. One with no stats here has the form's."""
+        key = name_key(self.entry.name)
+        if self.entry.id and key == name_key(self.spare_name):
+            return None
+        roster = rosters.get(self.game.key, ()) if self.game else ()
+        chosen = [each for each in roster if self.adopted and each.id == self.adopted.id]
+        others = [RosterEntry(each.id, each.name, self.entry.stats) for each in known_toys(table, rosters)]
+        likeliest_first = [*chosen, *unmarked(table, roster), *roster, *others]
+        return next((e for e in likeliest_first if name_key(e.name) == key and e.id != self.entry.id), None)
+
+    def own_name(self, table: Table, rosters: Rosters) -> str:
+        """As typed, with a number after it if another toy has it."""
+        wanted = " ".join(self.entry.name.split()) or self.spare_name
+        if self.entry.id and name_key(wanted) == name_key(self.spare_name):
+            return wanted
+        taken = {name_key(other.name) for other in known_toys(table, rosters) if other.id != self.entry.id}
+        numbered = (f"{wanted[: MAX_NAME - 5]} {n}" for n in count(2))
+        return next(name for name in chain([wanted], numbered) if name_key(name) not in taken)
+
+    def saved(self, table: Table, rosters: Rosters, into: RosterEntry | None = None) -> tuple[Table, Rosters]:
+        """As a toy of its own or, with `into`, as that one. Raises ValueError if there is no room."""
+        name = self.own_name(table, rosters)
+        toy_id = self.entry.id or id_from_name(name, {each.id for each in known_toys(table, rosters)})
+        entry = into or replace(self.entry, id=toy_id, name=name)
+        if into:
+            table, rosters = without(table, rosters, self.entry.id)
         toys = {toy.id: toy for toy in table.toys}
         if self.shapes:
-            modes = {mode: shape for mode, shape in self.shapes.items() if shape != self.shapes[OWN_SHAPE]}
-            toys[toy_id] = Toy(toy_id, name, self.shapes[OWN_SHAPE], modes)
+            shapes = self._shapes_for(entry)
+            modes = {mode: shape for mode, shape in shapes.items() if shape != shapes[OWN_SHAPE]}
+            toys[entry.id] = Toy(entry.id, entry.name, shapes[OWN_SHAPE], modes)
         if self.game:
-            entries = {each.id: each for each in rosters.get(self.game.key, ())}
-            entries[toy_id] = replace(self.entry, id=toy_id)
+            entries = {each.id: each for each in rosters.get(self.game.key, ())} | {entry.id: entry}
             rosters = {**rosters, self.game.key: tuple(entries.values())}
         if len(toys) > MAX_FIGURES or any(len(roster) > MAX_ENTRIES for roster in rosters.values()):
             raise ValueError(
                 f"There is room for {MAX_ENTRIES} toys, {MAX_FIGURES} with markers. Delete one first."
             )
-        return _renamed(replace(table, toys=tuple(toys.values())), rosters, {toy_id: name})
+        return renamed(replace(table, toys=tuple(toys.values())), rosters, {entry.id: entry.name})
 
-    def _unused_name(self, known: Sequence[RosterEntry | Toy]) -> str:
-        taken = {other.name for other in known if other.id != self.entry.id}
-        names = (self.spare_name, *(f"{self.spare_name} {n}" for n in range(2, len(taken) + 2)))
-        return next(name for name in names if name not in taken)
+    def _shapes_for(self, entry: RosterEntry) -> dict[str, Shape]:
+        if not (self.spec and self.guessed):
+            return self.shapes
+        typical = self.spec.enlist(entry)
+        return self.shapes | {
+            m: replace(self.shapes[m], footprint=typical.footprint_in(m)) for m in self.guessed
+        }
+
+    def _release(self) -> None:
+        if self.adopted and self.entry.stats == self.adopted.stats:
+            self.become(replace(self.entry, stats=self._own_stats))
+        self.adopted = None

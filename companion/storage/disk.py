@@ -1,6 +1,8 @@
 """The one place where users' text files are read, and where any of their files is replaced."""
 
+import codecs
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -11,6 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+import chardet
+
 from companion.storage.errors import FileProblem
 
 if sys.platform == "darwin":
@@ -19,6 +23,13 @@ if sys.platform == "darwin":
 MAX_FILE_BYTES = 4_000_000
 # Windows will not replace a file that is open, and virus scanners and indexers open each for a moment.
 REPLACE_WAITS_S = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
+
+# What Excel and Notepad write, the world over. Given every encoding, chardet takes short files for DOS's.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5"),
+)
 
 _NO_FOLDER = "part of its path is a file, not a folder. Check the folder's name."
 _CURES = {
@@ -68,30 +79,38 @@ def read_text(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    """Of a text file."""
+    """Of a text file or a workbook."""
     try:
         with open_to_read(path) as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FileProblem(path, explain(error)) from error
     if len(data) > MAX_FILE_BYTES:
-        raise FileProblem(
-            path, f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Is it the right file?"
-        )
+        raise too_large(path)
     return data
 
 
+def too_large(path: Path) -> FileProblem:
+    return FileProblem(path, f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Is it the right file?")
+
+
 def decode_text(path: Path, data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = len(error.object[: error.end].splitlines())
+    if data.startswith(b"{\\rtf"):
         raise FileProblem(
             path,
-            f"line {line} is not UTF-8 text. If this is the right file, save it again as UTF-8, which keeps "
-            "its accents: in Excel, Save As “CSV UTF-8”, not plain “CSV”; in Numbers, Export To CSV; "
-            "in Notepad, set Encoding in Save As.",
-        ) from error
+            "it is rich text (RTF). Save it again as plain text: in TextEdit, choose Format, then "
+            "Make Plain Text; in WordPad or Word, Save As a text document.",
+        )
+    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS)["encoding"]
+    if encoding:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    raise FileProblem(path, "it is not text, or it is damaged. Is it the right file?")
+
+
+def is_utf8(text: str, data: bytes) -> bool:
+    """Of a file's text and its bytes. If not, its accents were a guess."""
+    return text.encode() == data.removeprefix(codecs.BOM_UTF8)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -139,9 +158,12 @@ def _replace(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def keep_copy(path: Path) -> None:
+def keep_copy(path: Path) -> Path:
     """For a file that is about to be replaced rather than edited, so that no typing is lost."""
     try:
-        shutil.copyfile(path, path.with_stem(f"{path.stem}.old-{secrets.token_hex(3)}"))
+        with path.open("rb") as file:  # named by its contents, so that the same is never kept twice
+            copy = path.with_stem(f"{path.stem}.old-{hashlib.file_digest(file, 'sha256').hexdigest()[:6]}")
+        shutil.copyfile(path, copy)
     except OSError as error:
         raise FileProblem(path, f"not saved: {explain(error)}") from error
+    return copy

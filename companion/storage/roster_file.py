@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints, create_model
 from companion.games.roster import Roster, RosterEntry, RosterSpec
 from companion.storage.checking import Entries, Mistakes, Name, Section
 from companion.storage.ids import assign_ids
-from companion.storage.toml_file import Data, read_toml
+from companion.storage.toml_file import Data, parse_toml, read_toml
 from companion.storage.toml_saving import save_toml
 
 MAX_ENTRIES = 2000
@@ -37,11 +37,15 @@ def load_roster(path: Path, spec: RosterSpec[Any]) -> Roster:
     return _roster(path, read_toml(path), spec)
 
 
-def save_roster(path: Path, roster: Roster, spec: RosterSpec[Any]) -> None:
+def parse_roster(path: Path, text: str, spec: RosterSpec[Any]) -> Roster:
+    return _roster(path, parse_toml(path, text), spec)
+
+
+def save_roster(path: Path, roster: Roster, spec: RosterSpec[Any]) -> Path | None:
     def tidy(data: Data) -> Data:
         return _data(_roster(path, data, spec), spec)
 
-    save_toml(path, _data(roster, spec), tidy, entry_model(spec).synonyms)
+    return save_toml(path, _data(roster, spec), tidy, entry_model(spec).synonyms)
 
 
 def roster_from(entries: dict[str, Section], mistakes: Mistakes) -> Roster:

@@ -47,8 +47,8 @@ def load_settings(path: Path) -> Settings:
     return _settings(path, read_toml(path)) if exists(path) else Settings()
 
 
-def save_settings(path: Path, settings: Settings) -> None:
-    save_toml(path, _data(settings), lambda data: _data(_settings(path, data)))
+def save_settings(path: Path, settings: Settings) -> Path | None:
+    return save_toml(path, _data(settings), lambda data: _data(_settings(path, data)))
 
 
 def ignored_options(settings: Settings) -> Iterator[str]:

@@ -1,15 +1,16 @@
-"""The cells of a CSV file, however a spreadsheet laid them out."""
+"""The cells of a CSV file or a workbook, however a spreadsheet laid them out."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from companion.storage.disk import read_text
-from companion.storage.errors import FileProblem
+from companion.storage.disk import decode_text, is_utf8
+from companion.storage.errors import FileProblem, quoted
+from companion.storage.workbook import Worksheet, is_workbook, read_workbook
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_ROWS = 50
@@ -21,7 +22,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 @dataclass(frozen=True)
 class SheetRow:
-    line: int
+    place: str  # "line 3", or "sheet “Mine”, row 3"
     last_line: int  # a cell may hold line breaks
     cells: tuple[str, ...]
 
@@ -29,24 +30,32 @@ class SheetRow:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_sheet(
-    path: Path, known_headings: Callable[[Sequence[str]], int]
-) -> tuple[SheetRow, Iterator[SheetRow]]:
-    """The header and the filled rows below it. The header is the row with the most known headings.
+@dataclass(frozen=True)
+class Sheet:
+    """Its filled rows. The header is the one with the most known headings."""
 
-    The rows are read only when asked for, so that a file of another kind is refused for its header.
-    """
-    text = read_text(path)
-    candidates = [
-        (row, separator)
-        for separator in SEPARATORS
-        for row in islice(_rows(path, text, separator, strict=False), MAX_TITLE_ROWS + 1)
-    ]
-    if not candidates:
-        raise FileProblem(path, "it is empty. Save the sheet that holds the figures as CSV.")
-    header, separator = max(candidates, key=lambda candidate: known_headings(candidate[0].cells))
-    rows = _rows(path, text, separator, strict=True, after_line=header.last_line)
-    return header, (row for row in rows if row.cells != header.cells)
+    name: str  # empty for a CSV file
+    titles: Sequence[SheetRow]
+    header: SheetRow
+    below: Iterable[
+        SheetRow
+    ]  # read only when asked for, so that a file of another kind is refused for its header
+    hidden: bool = False
+    guessed_encoding: bool = False
+
+
+KnownHeadings = Callable[[Sequence[str]], int]
+
+
+def read_sheets(path: Path, data: bytes, known_headings: KnownHeadings) -> list[Sheet]:
+    """At least one, and none that is empty."""
+    if is_workbook(data):
+        found = [_of_workbook(path, each, known_headings) for each in read_workbook(path, data)]
+    else:
+        found = [_of_text(path, data, known_headings)]
+    if sheets := [sheet for sheet in found if sheet]:
+        return sheets
+    raise FileProblem(path, "it is empty. Save the sheet that holds the figures.")
 
 
 def heading_key(heading: str) -> str:
@@ -63,6 +72,37 @@ def _from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+def _of_workbook(path: Path, sheet: Worksheet, known_headings: KnownHeadings) -> Sheet | None:
+    rows = [
+        _row(path, f"sheet {quoted(sheet.name)}, row {number}", number, cells)
+        for number, cells in enumerate(sheet.rows, 1)
+        if any(cells)
+    ]
+    rows = [row for row in rows if any(row.cells)]
+    if not rows:
+        return None
+    at = rows.index(max(rows[: MAX_TITLE_ROWS + 1], key=lambda row: known_headings(row.cells)))
+    return Sheet(sheet.name, rows[:at], rows[at], rows[at + 1 :], sheet.hidden)
+
+
+def _of_text(path: Path, data: bytes, known_headings: KnownHeadings) -> Sheet | None:
+    text = decode_text(path, data)
+    tops = {s: list(islice(_rows(path, text, s, strict=False), MAX_TITLE_ROWS + 1)) for s in SEPARATORS}
+    candidates = [(row, separator) for separator, rows in tops.items() for row in rows]
+    header, separator = max(candidates, key=lambda each: known_headings(each[0].cells), default=(None, ""))
+    if header is None:
+        return None
+    titles = tops[separator][: tops[separator].index(header)]
+    below = _rows(path, text, separator, strict=True, after_line=header.last_line)
+    return Sheet("", titles, header, below, guessed_encoding=not is_utf8(text, data))
+
+
+def _row(path: Path, place: str, last_line: int, cells: Sequence[str]) -> SheetRow:
+    if any(cell.strip() for cell in cells[MAX_COLUMNS:]):
+        raise FileProblem(path, f"{place} has over {MAX_COLUMNS} columns. Delete some.")
+    return SheetRow(place, last_line, tuple(map(_from_text, cells[:MAX_COLUMNS])))
+
+
 def _rows(path: Path, text: str, separator: str, *, strict: bool, after_line: int = 0) -> Iterator[SheetRow]:
     # Strict reading refuses a quote that never closes, which would swallow the rows after it.
     lines = islice(io.StringIO(text, newline=None), after_line, None)
@@ -70,9 +110,9 @@ def _rows(path: Path, text: str, separator: str, *, strict: bool, after_line: in
     line = after_line + 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells[MAX_COLUMNS:]) and strict:
-                raise FileProblem(path, f"line {line} has over {MAX_COLUMNS} columns. Delete some.")
-            row = SheetRow(line, after_line + reader.line_num, tuple(map(_from_text, cells[:MAX_COLUMNS])))
+            row = _row(
+                path, f"line {line}", after_line + reader.line_num, cells if strict else cells[:MAX_COLUMNS]
+            )
             if any(row.cells):
                 yield row
             line = row.last_line + 1

@@ -68,8 +68,8 @@ def table_as_toml(table: Table) -> str:
     return fresh_toml(_data(table))
 
 
-def save_table(path: Path, table: Table) -> None:
-    save_toml(path, _data(table), lambda data: _data(_table(path, data)))
+def save_table(path: Path, table: Table) -> Path | None:
+    return save_toml(path, _data(table), lambda data: _data(_table(path, data)))
 
 
 def _strict_mistakes(path: Path, data: Data) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from companion.storage.checking import Synonyms, folded_key
-from companion.storage.disk import exists, keep_copy, read_text, write_text
+from companion.storage.disk import decode_text, exists, is_utf8, keep_copy, read_bytes, write_text
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.toml_file import FORMAT, Data, parse_toml
 
@@ -33,23 +33,29 @@ class _Listed:
     entry: Data = field(compare=False)
 
 
-def save_toml(path: Path, data: Data, tidy: Callable[[Data], Data], synonyms: Synonyms | None = None) -> None:
+def save_toml(
+    path: Path, data: Data, tidy: Callable[[Data], Data], synonyms: Synonyms | None = None
+) -> Path | None:
     """Changes only the values that differ, so that comments, order and "40 mm" stay as they were typed.
 
     `tidy` checks a file's data, raising FileProblem, and returns it as the app itself would write it.
+    Returns the copy that is kept of a file that could not be edited, or whose encoding was a guess.
     """
     wanted = tidy(data)  # what would not load again is never written
-    text = None
+    text = copy = None
     if exists(path) and path.is_file():
         try:
-            text = _edited(path, wanted, tidy, synonyms or {})
+            stored = read_bytes(path)
+            typed = decode_text(path, stored)
+            text = _edited(path, typed, wanted, tidy, synonyms or {})
         except NewerFormat:
             raise
         except FileProblem:
             text = None
-        if text is None:
-            keep_copy(path)
+        if text is None or not is_utf8(typed, stored):
+            copy = keep_copy(path)
     write_text(path, text or fresh_toml(wanted))
+    return copy
 
 
 def fresh_toml(data: Data) -> str:
@@ -69,8 +75,9 @@ def _is_entries(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
 
 
-def _edited(path: Path, wanted: Data, tidy: Callable[[Data], Data], synonyms: Synonyms) -> str | None:
-    typed = read_text(path)
+def _edited(
+    path: Path, typed: str, wanted: Data, tidy: Callable[[Data], Data], synonyms: Synonyms
+) -> str | None:
     before = tidy(parse_toml(path, typed))
     if typed == fresh_toml(before):  # nobody has typed in it
         return fresh_toml(wanted)

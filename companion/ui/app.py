@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
 from kivy.app import App
 from kivy.base import EventLoop, ExceptionManager
@@ -11,6 +12,7 @@ from kivy.metrics import Metrics
 
 from companion.ui import theme
 from companion.ui.error_handler import ErrorHandler, ErrorLog, catch_errors
+from companion.ui.file_trouble import ask_about_next
 from companion.ui.keep_awake import KeepAwake
 from companion.ui.screens import playing
 from companion.ui.screens.home.screen import HomeScreen
@@ -21,11 +23,10 @@ TICK_S = 1 / 30
 PARTING_S = 2.0
 
 
-def open_shell(services: Services, device_density: float = 1.0) -> Shell:
-    """The whole UI, at the home screen."""
-    shell = Shell(services, device_density=device_density)
+def start_at_home(shell: Shell) -> None:
+    """Makes an empty shell the whole UI."""
+    shell.when_free = partial(ask_about_next, shell)
     shell.push(HomeScreen(shell))
-    return shell
 
 
 def _let_threads_finish() -> None:
@@ -43,7 +44,8 @@ class CompanionApp(App):
 
     def __init__(self, services: Services, log: ErrorLog, told_to_stop: Callable[[], bool], *, seen: bool):
         super().__init__()
-        self.shell = open_shell(services, Metrics.density)
+        self.shell = Shell(services, device_density=Metrics.density)
+        start_at_home(self.shell)
         self._told_to_stop, self._seen = told_to_stop, seen
         self._error_handler = ErrorHandler(self.shell, log)
         self._keep_awake = KeepAwake(screen_too=seen)

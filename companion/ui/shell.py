@@ -48,6 +48,10 @@ class Screen(BoxLayout):
     def tick(self, now_s: float) -> None:
         """Many times a second while it is on top. It must draw nothing unless something has changed."""
 
+    def unsaved(self) -> str:
+        """What going back now would discard, as a sentence. Empty if nothing."""
+        return ""
+
     def leave(self) -> None:
         """It is off the stack for good."""
 
@@ -78,6 +82,7 @@ class Shell(BoxLayout):
         self.services = services
         self.stack: list[Screen] = []
         self.sheet: Sheet | None = None
+        self.when_free: Callable[[], object] | None = None  # each tick with no sheet open; it may open one
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None
         self._debouncer = TapDebouncer()
@@ -97,6 +102,15 @@ class Shell(BoxLayout):
         if len(self.stack) > 1:
             self.stack.pop().leave()
         self._show_top()
+
+    def ask_back(self) -> None:
+        """For a form's Back button."""
+        if not (lost := self.screen.unsaved()):
+            self.back()
+            return
+        stay = PushButton("Stay here", self.close_sheet, style="primary", centred=True)
+        discard = PushButton("Discard", self.back, icon="delete", tint=theme.BAD)
+        self.open_sheet("Go back and discard?", Text(text=lost), footer=[discard, stay])
 
     def home(self, then: Callable[[], Screen] | None = None) -> None:
         """Leaves every screen but the first, and only then makes the next, which may want the same camera."""
@@ -156,6 +170,8 @@ class Shell(BoxLayout):
         self.screen.tick(now_s)
         if self._toast and now_s > self._toast[1]:
             self._clear_toast()
+        if self.when_free and not self.sheet:
+            self.when_free()
         if self.services.problems and not self.sheet:
             self.tell("A file needs your attention", self.services.problems.pop(0))
 

@@ -81,10 +81,13 @@ def test_a_typed_file_reads_the_same_however_it_was_saved(path, text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_refused_with_the_cure(path, encoding):
-    path.write_text(TYPED, encoding)
-    with pytest.raises(FileProblem, match=r"line \d+ is not UTF-8.*Notepad"):
-        load_table(path)
+def test_a_file_in_another_encoding_is_read_and_loses_nothing_when_saved(path, encoding):
+    path.write_text(typed := f"# Zoë’s table\n{TYPED}", encoding)
+    before = path.read_bytes()
+    assert load_table(path) == TABLE
+    copy = save_table(path, replace(TABLE, anchor_size=5))
+    assert load_table(path) == replace(TABLE, anchor_size=5) and copy.read_bytes() == before
+    assert path.read_text("utf-8").splitlines()[0] == typed.splitlines()[0]
 
 
 @pytest.mark.parametrize(

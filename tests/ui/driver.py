@@ -31,10 +31,10 @@ Clock._max_fps = 0
 
 from kivy.core.window import Window  # noqa: E402
 
+from companion.ui.app import start_at_home  # noqa: E402
 from companion.ui.bounce import BOUNCE_S  # noqa: E402
 from companion.ui.play.screen import PlayScreen  # noqa: E402
 from companion.ui.screens import playing  # noqa: E402
-from companion.ui.screens.home.screen import HomeScreen  # noqa: E402
 from companion.ui.services import Services  # noqa: E402
 from companion.ui.shell import Shell  # noqa: E402
 from companion.ui.widgets.basics import Tappable  # noqa: E402
@@ -76,7 +76,7 @@ class Driver:
         EventLoop.add_event_listener(Window)
         self.shell = Shell(self.services, size_hint=(None, None))
         self.shell.size = size  # first, or the home screen would be built twice
-        self.shell.push(HomeScreen(self.shell))
+        start_at_home(self.shell)
         playing.resume_the_last(self.shell)
         Window.add_widget(self.shell)
         self.resize(size)

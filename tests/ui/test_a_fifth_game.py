@@ -20,8 +20,8 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.grids import Cell, SquareGrid
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.errors import FileProblem
-from companion.storage.roster_csv import export_csv, import_csv
 from companion.storage.roster_file import load_roster
+from companion.storage.roster_sheet import export_csv, import_roster
 from companion.storage.table_file import load_table
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.screens.planner.screen import PlannerScreen
@@ -150,12 +150,12 @@ def test_its_spreadsheets_have_its_columns(tmp_path):
     gary = RosterEntry("gary", "Gary", {"shell": 4, "top_speed": 0}, (("Firepower", "none"),))
     for heading in ("Top speed", "Pace", "MPH"):
         path.write_text(f"Name,Shell,{heading},Firepower\nGary,roman,0,none\n")
-        assert import_csv(path, SNAILS.roster, named) == (gary,)
+        assert import_roster(path, path.read_bytes(), SNAILS.roster, named).entries == (gary,)
     exported = export_csv([gary], SNAILS.roster, named).decode("utf-8-sig")
     assert exported.splitlines() == ["Name,Shell,Top speed,ID,Firepower", "Gary,Roman,0,gary,none"]
     path.write_text("Name,Shell,Pace\nGary,6,1\n")
     with pytest.raises(FileProblem, match=r"line 2, shell: .* 5 or less"):
-        import_csv(path, SNAILS.roster, named)
+        import_roster(path, path.read_bytes(), SNAILS.roster, named)
 
 
 def test_the_planner_shrinks_it_and_prints_its_maps(app):

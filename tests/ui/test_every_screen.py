@@ -8,11 +8,13 @@ import pytest
 
 from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
+from companion.games.transformers.fighter import Stats
 from companion.geometry.pose import Pose
 from companion.storage.tray_file import DieKind
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
 from companion.ui.screens.dice.faces import FacesScreen
+from companion.ui.setup.toy import ToyScreen
 from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
@@ -142,7 +144,7 @@ def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
     app, look = tour()
     look("toys-none", "Toys")
-    look("pick-csv", "Import CSV")
+    look("pick-csv", "Import")
     look("bad-csv", "[b]")
     app.services.change_rosters({"transformers": (entry("a", LONG_NAME), entry("b", "Bo"))})
     look("toys", "OK", "Back")
@@ -155,6 +157,39 @@ def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
         app.screen.table.tapped_piece(figure)
     look("ruler")
     look("ruler-rings", "Rings")
+
+
+@ALSO_QUICK
+def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
+    rows = [
+        f"{LONG_NAME},8,9,9,9,9,9,9,9,9,2007",
+        "Villains",
+        "Bo,4,5,5,5,5,5,5,5,5",
+        "Señor Rust,2,1,2,3,4,5,6,7,8",
+    ]
+    (tmp_path / "Our robots.csv").write_text(
+        "\n".join(["Name,Size,STR,INT,SPD,END,RNK,COU,FP,SKL,Year", *rows]), "utf-8"
+    )
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
+    app, look = tour(link=SimpleNamespace(status=LinkStatus(tablets=1)))
+    app.services.change_rosters(
+        {"transformers": (entry("a", LONG_NAME), entry("b", "Bo", 4, Stats(*[5] * 8)))}
+    )
+    look("pick-on-tablet", "Toys", "Import")
+    look("import-preview", "Our robots")
+    look("imported", "Import")
+    app.shell.push(ToyScreen.meeting(app.shell, app.screen.workspace, 3, 5.0))
+    app.wait(0.4)
+    look("suggestion-taken", "Señor Rust")
+    look("discard-toy", "Back")
+    look("which-toy", "Stay here", "Boss", "Save")
+    look("guessed-outline", "It is that toy")
+    look("free-marker", "Señor Rust", "Delete")
+    look("undo-toys", "Only free", "Undo")
+    app.services.folder.roster(GAMES["transformers"]).write_text('[[fighter]]\nname = "Bo"\nsped = 3')
+    look("file-trouble", "Add a toy")
+    look("toys-file-trouble", "Close")
+    look("sides-file-trouble", "Back", "Transformers D20")
 
 
 @ALSO_QUICK

@@ -108,7 +108,7 @@ def test_with_no_camera_it_says_that_there_is_no_picture(app):
 def test_a_table_file_that_would_not_open_is_kept_too(start_app, tmp_path):
     (tmp_path / "table.toml").write_text("[anchors]\nsize = 100")
     app = start_app(table_flag=tmp_path / "table.toml")
-    app.tap("OK")
+    app.tap("Close")
     save_from_settings(app)
     assert b"size = 100" in members(app)["table-on-disk.toml"] and b"size = 4" in members(app)["table.toml"]
 

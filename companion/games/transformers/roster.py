@@ -43,7 +43,7 @@ ROSTER = RosterSpec[House](
     presets=_presets,
     named_values=lambda house: {"size": house.sizes},
     totals=_totals,
-    modes=(ToyMode(OWN_SHAPE, "Robot"), ToyMode("vehicle", "Vehicle", "Transform it")),
+    modes=(ToyMode(OWN_SHAPE, "Robot"), ToyMode("vehicle", "Vehicle", "Transform it", starts=True)),
     presets_hint="No box? Pick a kind.",
     columns_hint="Or copy the tech specs from its box.",
     file="roster.toml",

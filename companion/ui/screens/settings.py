@@ -13,6 +13,7 @@ from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.house_data import copy_house
 from companion.ui import theme
+from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.shell import Page
 from companion.ui.support import support_button
@@ -67,6 +68,7 @@ class SettingsScreen(Page):
             self._section("House rules", "home-edit-outline", flow(games, 250)),
         ]
         columns = [[left[0], *right, left[1]]] if self.portrait else [left, right]
+        columns[0][:0] = trouble_buttons(self.shell, [self.services.settings_file])
         self.ids.columns.show(Column(*cards, spacing=self.spacing, pos_hint={"top": 1}) for cards in columns)
 
     def _section(self, title: str, icon: str, *controls: Widget) -> Widget:

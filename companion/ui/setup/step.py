@@ -9,12 +9,11 @@ from kivy.uix.widget import Widget
 from companion.geometry.likely_units import UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
-from companion.printing.kit import LEAST_MARKER_SIZE
 from companion.tracking.sight import Sight
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.kit_changes import KitChanges
 from companion.ui.setup.pictures import MarkerHighlight
-from companion.ui.setup.workspace import LARGEST_MARKER_SIZE, Workspace
+from companion.ui.setup.workspace import Workspace, check_marker_size
 from companion.ui.widgets.basics import Note, PushButton
 from companion.ui.widgets.typed_length import ask_length
 
@@ -74,9 +73,7 @@ class SetupStep:
         self, what: str, size: Inches, usual: UsualRange, resize: Callable[[Inches], None]
     ) -> list[Widget]:
         def check(inches: Inches) -> None:
-            if not LEAST_MARKER_SIZE <= inches <= LARGEST_MARKER_SIZE:
-                least, most = self.units.say_finely(LEAST_MARKER_SIZE), self.units.say(LARGEST_MARKER_SIZE)
-                raise ValueError(f"A marker’s black square can be from {least} to {most} across.")
+            check_marker_size(inches, self.units)
             resize(inches)
 
         hint = "The side of the black square, as it was meant to be printed."

@@ -4,10 +4,13 @@ from functools import partial
 
 from companion.games.wording import counted
 from companion.geometry.likely_units import MARKER_SIZE
+from companion.geometry.table import Toy
 from companion.setup import enrolment
 from companion.ui import theme
+from companion.ui.file_trouble import trouble_buttons
 from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.setup.pictures import MarkerHighlight
+from companion.ui.setup.safeguards import files_are_sound, undo_row
 from companion.ui.setup.stats import game_picker
 from companion.ui.setup.step import SetupStep, StepPanel, StepScreen, notes
 from companion.ui.setup.toy import ToyScreen
@@ -46,12 +49,20 @@ class ToysStep(SetupStep):
             for m in self._newcomers()
         ]
         known = [
-            PushButton(name, partial(self.tapped, m), icon="check-circle", tint=theme.GOOD, note="Edit")
-            for m, name in present
+            PushButton(
+                toy.name,
+                partial(self.tapped, m),
+                detail=self.workspace.guess_about(toy),
+                icon="check-circle",
+                tint=theme.GOOD,
+                note="Edit",
+            )
+            for m, toy in present
         ]
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
         body = [*game_picker(self.workspace, screen.refresh), screen.explanation(words)]
-        body += [*notes(screen.sight), flow([*new, *known], 280)]
+        body[:0] = trouble_buttons(self.shell, self.workspace.files)
+        body += [*notes(screen.sight), flow([*new, *known], 280), *undo_row(self.shell, self.workspace)]
         body += self.size_button(
             "Marker size", self.workspace.marker_size, MARKER_SIZE, screen.kit_changes.ask_to_resize_markers
         )
@@ -72,10 +83,13 @@ class ToysStep(SetupStep):
             self.tapped(fresh[0])
 
     def tapped(self, marker: int) -> None:
+        self._offered.add(marker)
+        if not files_are_sound(self.shell, self.workspace):
+            self._offered.update(self._newcomers())
+            return
         if toy := enrolment.markers_of(self.workspace.table).get(marker):
             self.shell.push(ToyScreen.editing(self.shell, self.workspace, toy.id))
         elif reading := self.snapshot.readings.get(marker):
-            self._offered.add(marker)
             screen = ToyScreen.meeting(self.shell, self.workspace, marker, reading.height)
             # Spare cards may be lying about, so one refusal stands for all that are in view.
             screen.declined = lambda: self._offered.update(self._newcomers())
@@ -84,9 +98,9 @@ class ToysStep(SetupStep):
     def _newcomers(self) -> list[int]:
         return enrolment.newcomers(self.workspace.table, self.snapshot)
 
-    def _present(self) -> list[tuple[int, str]]:
+    def _present(self) -> list[tuple[int, Toy]]:
         toys = enrolment.markers_of(self.workspace.table)
-        return [(marker, toy.name) for marker, toy in toys.items() if marker in self.snapshot.readings]
+        return [(marker, toy) for marker, toy in toys.items() if marker in self.snapshot.readings]
 
     def _play(self) -> None:
         shell, game = self.shell, self.workspace.game

@@ -10,19 +10,21 @@ from kivy.uix.widget import Widget
 
 from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.geometry.footprint import Footprint
-from companion.geometry.likely_units import FOOTPRINT_SIDE, TOY_HEIGHT, UsualRange
+from companion.geometry.likely_units import FOOTPRINT_SIDE, MARKER_SIZE, TOY_HEIGHT, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.table import Shape
 from companion.match import picking_sides
-from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card
+from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card, with_marker_size
 from companion.setup import enrolment, fitting
 from companion.setup.enrolment import LYING_FLAT, ToyDraft
 from companion.ui import theme
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.outline import OutlineView
 from companion.ui.setup.pictures import CameraPicture
+from companion.ui.setup.safeguards import files_are_sound
 from companion.ui.setup.stats import StatsForm
-from companion.ui.setup.workspace import Workspace
+from companion.ui.setup.toy_sheets import ask_to_delete, ask_which_toy
+from companion.ui.setup.workspace import Workspace, check_marker_size
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, IconButton, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Segments, TextField, Toggle
@@ -59,6 +61,7 @@ class ToyScreen(SplitScreen):
         self.outline = OutlineView(self.shape, self.units, self._fit) if draft.shapes else None
         self._measured: Inches | None = None
         self._leaning = False
+        self._opened_as = draft.entry, dict(draft.shapes)
         self._lay_out()
 
     @classmethod
@@ -95,6 +98,10 @@ class ToyScreen(SplitScreen):
             self._leaning = fitting.off_centre(sight.frame.pixels, sight.snapshot.outlines[marker])
         self._hint.text = self._advice()
 
+    def unsaved(self) -> str:
+        edited = (self.draft.entry, self.draft.shapes) != self._opened_as
+        return "What you have filled in is not saved." if edited else ""
+
     def leave(self) -> None:
         self._show_mode(OWN_SHAPE)
         if self.declined:
@@ -106,7 +113,11 @@ class ToyScreen(SplitScreen):
         self.ids.foot.show([self.stats.totals] if self.stats else [])
         if self.draft.entry.id:
             self.ids.bar.add_widget(
-                IconButton(icon="delete-outline", label="Delete", action=self._ask_to_delete)
+                IconButton(
+                    icon="delete-outline",
+                    label="Delete",
+                    action=partial(ask_to_delete, self.shell, self.workspace, self.draft),
+                )
             )
         save = PushButton("Save", self._save, icon="check", style="primary", size_hint_x=None)
         save.width = dp(128)
@@ -143,14 +154,7 @@ class ToyScreen(SplitScreen):
     def _show_draft(self) -> None:
         draft = self.draft
         self.name.hint_text = f"Name: {draft.spare_name}"
-        waiting = enrolment.unmarked(self.workspace.table, self.workspace.roster, draft.entry.name)
-        buttons = [
-            PushButton(
-                each.name, partial(self._adopt, each), icon="account-arrow-left", note="On your roster"
-            )
-            for each in waiting[:MOST_SUGGESTIONS]
-            if draft.shapes and not draft.entry.id
-        ]
+        buttons = [self._suggestion(each) for each in self._waiting(draft.entry.name)[:MOST_SUGGESTIONS]]
         self._suggestions.show(buttons)
         self._suggestions.padding = 0, dp(theme.GAP) * bool(buttons), 0, 0
         if self.outline:
@@ -162,16 +166,31 @@ class ToyScreen(SplitScreen):
         self.mode = mode
         self._show_draft()
 
-    def _named(self, _: Widget, name: str) -> None:
-        self.draft.become(replace(self.draft.entry, name=name))
-        self._show_draft()
+    def _waiting(self, typed: str) -> list[RosterEntry]:
+        """The roster's toys that this one might be."""
+        is_new = self.draft.shapes and not self.draft.entry.id
+        return enrolment.unmarked(self.workspace.table, self.workspace.roster, typed) if is_new else []
 
-    def _adopt(self, entry: RosterEntry) -> None:
-        self.draft.become(entry)
-        self.draft.spare_name = self.name.text = entry.name
+    def _named(self, _: Widget | None, name: str) -> None:
+        self.draft.rename(name, self._waiting(name))
         if self.stats:
             self.stats.show_draft()
         self._show_draft()
+
+    def _suggestion(self, entry: RosterEntry) -> Widget:
+        if entry == self.draft.adopted:
+            let_go = partial(setattr, self.name, "text", "")
+            return PushButton(
+                entry.name, let_go, icon="check-circle", note="Gets this marker", style="chosen"
+            )
+        return PushButton(
+            entry.name, partial(self._adopt, entry), icon="account-arrow-left", note="On your roster"
+        )
+
+    def _adopt(self, entry: RosterEntry) -> None:
+        self.draft.adopt(entry)
+        self.name.text = entry.name
+        self._named(None, entry.name)
 
     def _fit(self, shape: Shape) -> None:
         # A topper that has been moved no longer stands at the height that was typed for it.
@@ -200,6 +219,7 @@ class ToyScreen(SplitScreen):
                     "Topper’s height", shape.height, lambda inches: replace(shape, height=inches), TOY_HEIGHT
                 )
             )
+        typed.append(PushButton("Marker size", self._ask_marker_size, note=self.units.say_finely(shape.size)))
         self.shell.open_sheet(f"Marker {shape.marker}", mount, disc, flow(typed, 300))
 
     def _typed(
@@ -228,28 +248,39 @@ class ToyScreen(SplitScreen):
         self._show_draft()
         self._open_details()
 
+    def _ask_marker_size(self) -> None:
+        def take(size: Inches) -> None:
+            check_marker_size(size, self.units)
+            scale = self.workspace.table.print_scale or 1.0
+            self.draft.change_marker(self.shape.marker, lambda shape: with_marker_size(shape, size, scale))
+            self._show_draft()
+            self._open_details()
+
+        hint = "The side of the black square on this toy now, as it was meant to be printed."
+        ask_length(self.shell, "Marker size", hint, take, MARKER_SIZE)
+
     def _save(self) -> None:
+        if not files_are_sound(self.shell, self.workspace):
+            return
+        namesake = self.draft.namesake(self.workspace.table, self.workspace.rosters)
+        if namesake is None or (namesake == self.draft.adopted and namesake.stats == self.draft.entry.stats):
+            self._save_as(namesake)
+        else:
+            ask_which_toy(self.shell, self.workspace, self.draft, namesake, self._save_as)
+
+    def _save_as(self, into: RosterEntry | None) -> None:
+        draft, workspace = self.draft, self.workspace
+        name = into.name if into else draft.own_name(workspace.table, workspace.rosters)
         try:
-            self.workspace.keep(*self.draft.saved(self.workspace.table, self.workspace.rosters))
+            workspace.change_toys(f"Saved {name}", *draft.saved(workspace.table, workspace.rosters, into))
         except ValueError as refusal:
             self.shell.tell("Not saved", str(refusal))
             return
         self.declined = None
         self.shell.back()
-
-    def _ask_to_delete(self) -> None:
-        def delete(*, stats_too: bool) -> None:
-            table, rosters = enrolment.without(
-                self.workspace.table, self.workspace.rosters, self.draft.entry.id
+        if mode := next((mode for mode in draft.modes if mode.starts and mode.key in draft.guessed), None):
+            self.shell.toast(
+                f"{name} is saved. Its {mode.label.lower()} outline is still a guess, and play starts in "
+                f"that mode. To fit it, tap the toy, then {mode.label}.",
+                "vector-square-edit",
             )
-            self.workspace.keep(table, rosters if stats_too else None)
-            self.shell.back()
-
-        buttons = [PushButton("Delete it", partial(delete, stats_too=True), icon="delete", tint=theme.BAD)]
-        if self.stats and any(toy.id == self.draft.entry.id for toy in self.workspace.table.toys):
-            free = partial(delete, stats_too=False)
-            buttons.append(
-                PushButton("Only free its marker", free, icon="qrcode-remove", detail="Its stats stay")
-            )
-        keep = PushButton("Keep it", self.shell.close_sheet, icon="undo")
-        self.shell.open_sheet(f"Delete {self.draft.spare_name}?", *buttons, keep)

@@ -1,15 +1,19 @@
 """The table and rosters that are being worked on: the player's own, or practice ones that are never saved."""
 
+from dataclasses import replace
 from typing import Any
 
+from companion.core.stored_file import StoredFile
 from companion.games.catalogue import rosters
 from companion.games.roster import Roster
 from companion.games.rules import Game
+from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
-from companion.geometry.table import KIT_MARKER_SIZE, Table
+from companion.geometry.table import KIT_MARKER_SIZE, Table, Toy
 from companion.printing.kit import LEAST_MARKER_SIZE
-from companion.setup.enrolment import Rosters, with_spares
+from companion.setup.enrolment import Rosters, unfitted_start, with_spares
 from companion.setup.practice import Practice
+from companion.setup.toy_history import ToyChange, ToyHistory, Toys
 from companion.storage.settings import KIT
 from companion.tracking.sight import Sight, Watcher
 from companion.ui.services import Services
@@ -24,13 +28,20 @@ def kit_marker_size(services: Services) -> Inches:
     return float(size) if size and usable else KIT_MARKER_SIZE
 
 
+def check_marker_size(size: Inches, units: Units) -> None:
+    """Raises ValueError, in words for the player."""
+    if not LEAST_MARKER_SIZE <= size <= LARGEST_MARKER_SIZE:
+        least, most = units.say_finely(LEAST_MARKER_SIZE), units.say(LARGEST_MARKER_SIZE)
+        raise ValueError(f"A marker’s black square can be from {least} to {most} across.")
+
+
 class Workspace:
     """While it is open, the camera also looks for markers that belong to no toy."""
 
     practice: Practice | None = None
 
     def __init__(self, services: Services) -> None:
-        self.services = services
+        self.services, self.history = services, services.toy_history
         self.use_game(next((game for game, _ in rosters()), None))
 
     @property
@@ -48,6 +59,36 @@ class Workspace:
     @property
     def marker_size(self) -> Inches:
         return kit_marker_size(self.services)
+
+    @property
+    def toys(self) -> Toys:
+        return Toys(self.table.toys, self.rosters)
+
+    @property
+    def files(self) -> list[StoredFile[Any]]:
+        return [] if self.practice else self.services.toy_files
+
+    def guess_about(self, toy: Toy) -> str:
+        """For a list of toys: says so if the outline that it starts a match in has never been fitted."""
+        spec = self.game.roster if self.game else None
+        entry = next((each for each in self.roster if each.id == toy.id), None)
+        mode = unfitted_start(spec, entry, toy) if spec and entry else None
+        return f"{mode.label} outline is a guess" if mode else ""
+
+    def catch_up(self) -> None:
+        self.services.catch_up_with_toys()
+
+    def change_toys(self, said: str, table: Table, rosters: Rosters) -> None:
+        """As one step that can be undone."""
+        before = self.toys
+        self.keep(table, rosters)
+        self.history.record(ToyChange(said, before, self.toys))
+
+    def undo(self) -> None:
+        self._restore(self.history.undo(self.toys))
+
+    def redo(self) -> None:
+        self._restore(self.history.redo(self.toys))
 
     def use_game(self, game: Game[Any, Any] | None) -> None:
         """Whose stats the toys are given. With None, a toy is only a name and a shape."""
@@ -74,15 +115,18 @@ class Workspace:
     def close(self) -> None:
         self.services.expect_new_toys(None)
 
+    def _restore(self, toys: Toys) -> None:
+        self.keep(replace(self.table, toys=toys.marked), toys.rosters)
+
 
 class PracticeWorkspace(Workspace):
     practice: Practice
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.practice = Practice()
+        self.practice, self.history = Practice(), ToyHistory()
         self._table = Table()
-        self._rosters: Rosters = {}
+        self._rosters: Rosters = dict.fromkeys(services.rosters, ())
         self._watcher: Watcher | None = None
         self._watching: Table | None = None
 

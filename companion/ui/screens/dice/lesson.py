@@ -41,6 +41,13 @@ class LessonScreen(Page):
         if self._shown != (self._lesson.status, self._lesson.heard):
             self._draw()
 
+    def unsaved(self) -> str:
+        return (
+            "The die is not learned yet, and your rolls so far are not kept."
+            if self._lesson.confirmed
+            else ""
+        )
+
     def leave(self) -> None:
         self._lesson.close()
         self.services.dice.use(self.services.settings.die)

@@ -11,6 +11,7 @@ from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.match import picking_sides
 from companion.ui import theme
+from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
 from companion.ui.shell import Page, Shell
@@ -22,14 +23,17 @@ class SidesScreen(Page):
     def __init__(self, shell: Shell, game: Game[Any, Any]) -> None:
         self.game = game
         super().__init__(shell)
-        services = self.services
-        roster = services.rosters.get(game.key, ())
-        self.entrants = list(picking_sides.bench(game, services.house(game), roster, services.table))
+        self.services.catch_up_with_toys()
+        self._suggest_sides()
         self.by_app: set[int] = set()
-        self.virtual = not services.camera
-        self._buttons: dict[tuple[int, int | None], Widget] = {}
+        self.virtual = not self.services.camera
 
     def refresh(self) -> None:
+        if self._toys != (self.services.table, self.services.rosters):  # a file has been put right
+            self._suggest_sides()
+        self.ids.troubles.show(
+            trouble_buttons(self.shell, self.services.toy_files if self.game.roster else ())
+        )
         self._show_bench()
         worths, objection = (
             picking_sides.worth_by_side(self.entrants),
@@ -39,6 +43,11 @@ class SidesScreen(Page):
         sides = [self._side(side, worth, most) for side, worth in worths.items()]
         self.ids.sides.show([*self._remarks(objection), *sides])
         self.ids.start.disabled, self.ids.start.detail = bool(objection), objection or ""
+
+    def unsaved(self) -> str:
+        return (
+            "The sides that you have picked are not kept." if tuple(self.entrants) != self._suggested else ""
+        )
 
     def start(self) -> None:
         options = self.services.settings.options.get(self.game.key)
@@ -51,6 +60,14 @@ class SidesScreen(Page):
 
         values = self.services.settings.options.get(self.game.key, {})
         self.shell.open_sheet("House options", FormView(self.game.options, values, changed))
+
+    def _suggest_sides(self) -> None:
+        services = self.services
+        table, rosters = self._toys = services.table, services.rosters
+        house = services.house(self.game)
+        self._suggested = picking_sides.bench(self.game, house, rosters.get(self.game.key, ()), table)
+        self.entrants = list(self._suggested)
+        self._buttons: dict[tuple[int, int | None], Widget] = {}
 
     def _side_name(self, side: int) -> str:
         if self.game.solo:

@@ -9,13 +9,15 @@ from kivy.uix.widget import Widget
 from companion.games.roster import RosterSpec
 from companion.games.rules import Game
 from companion.games.wording import counted
-from companion.setup.enrolment import ToyDraft, with_roster
-from companion.storage import roster_csv
+from companion.setup.enrolment import ToyDraft, known_toys
 from companion.storage.errors import FileProblem
-from companion.storage.roster_file import MAX_ENTRIES
+from companion.storage.roster_sheet import export_csv, import_roster
 from companion.ui import theme
+from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
-from companion.ui.screens.roster.picker import FilePicker
+from companion.ui.screens.roster.picker import FilePicker, shown_name
+from companion.ui.screens.roster.preview import ImportPreview
+from companion.ui.setup.safeguards import files_are_sound, undo_row
 from companion.ui.setup.screen import set_up
 from companion.ui.setup.stats import game_picker
 from companion.ui.setup.toy import ToyScreen
@@ -44,16 +46,20 @@ class RosterScreen(Page):
         return self._game.roster
 
     def refresh(self) -> None:
+        self.workspace.catch_up()
         toys = {toy.id: toy for toy in self.services.table.toys}
         rows = {toy.id: (toy.name, "House stats") for toy in toys.values()}
         rows |= {each.id: (each.name, self._spec.enlist(each).summary) for each in self.workspace.roster}
         wanted = self.ids.search.text.strip().casefold()
         found = [(toy_id, *row) for toy_id, row in rows.items() if wanted in row[0].casefold()]
+        guesses = {
+            each: self.workspace.guess_about(toys[each]) for each, *_ in found[: self._most] if each in toys
+        }
         buttons = [
             PushButton(
                 name,
                 partial(self._edit, toy_id),
-                detail=summary,
+                detail=f"{summary}\n{guesses.get(toy_id, '')}".strip(),
                 icon=self._game.icon,
                 note=f"Marker {toys[toy_id].shape.marker}" if toy_id in toys else "No marker",
                 tint=theme.ACCENT if toy_id in toys else theme.MUTED,
@@ -65,9 +71,11 @@ class RosterScreen(Page):
             buttons.append(
                 PushButton("Show more", self._show_more, icon="chevron-down", detail=more, style="quiet")
             )
-        listing = flow(buttons, 360) if found else self._nobody(bool(rows))
-        self.ids.toys.show([*game_picker(self.workspace, self.refresh), listing])
-        self.ids.bar.title = counted(len(rows), "toy") if rows else "Toys"
+        troubles = trouble_buttons(self.shell, self.workspace.files)
+        listing = [flow(buttons, 360)] if found else [] if troubles else [self._nobody(bool(rows))]
+        self.ids.toys.show([*troubles, *game_picker(self.workspace, self.refresh), *listing])
+        self.ids.undo.show(undo_row(self.shell, self.workspace))
+        self.ids.bar.title = counted(len(rows), "toy") if rows and not troubles else "Toys"
         self.ids.search.opacity, self.ids.search.disabled = min(len(rows), 1), not rows
         self.ids.export.disabled = not self.workspace.roster
 
@@ -75,15 +83,17 @@ class RosterScreen(Page):
         self.workspace.close()
 
     def add(self) -> None:
-        draft = ToyDraft.new(self.workspace.game, self.workspace.house)
-        self.shell.push(ToyScreen(self.shell, self.workspace, draft, "A new toy"))
+        if files_are_sound(self.shell, self.workspace):
+            draft = ToyDraft.new(self.workspace.game, self.workspace.house)
+            self.shell.push(ToyScreen(self.shell, self.workspace, draft, "A new toy"))
 
     def pick_sheet(self) -> None:
-        self.shell.push(FilePicker(self.shell, self._import))
+        if files_are_sound(self.shell, self.workspace):
+            self.shell.push(FilePicker(self.shell, self._preview))
 
     def export(self) -> None:
         named = self._spec.named_values(self.workspace.house)
-        self.shell.offer_file("roster.csv", roster_csv.export_csv(self.workspace.roster, self._spec, named))
+        self.shell.offer_file("roster.csv", export_csv(self.workspace.roster, self._spec, named))
 
     def _nobody(self, searched: bool) -> Widget:
         if searched:
@@ -110,27 +120,20 @@ class RosterScreen(Page):
         self.refresh()
 
     def _edit(self, toy_id: str) -> None:
-        self.shell.push(ToyScreen.editing(self.shell, self.workspace, toy_id))
+        workspace = self.workspace
+        if not files_are_sound(self.shell, workspace):
+            return
+        if any(toy_id == each.id for each in known_toys(workspace.table, {self._game.key: workspace.roster})):
+            self.shell.push(ToyScreen.editing(self.shell, workspace, toy_id))
+        else:  # it has just been deleted from its file
+            self.refresh()
 
-    def _import(self, path: Path) -> None:
-        before = self.workspace.roster
+    def _preview(self, path: Path, data: bytes) -> None:
+        imported = import_roster(path, data, self._spec, self._spec.named_values(self.workspace.house))
         try:
-            imported = roster_csv.import_csv(path, self._spec, self._spec.named_values(self.workspace.house))
-        except FileProblem as problem:
-            self.shell.tell("Nothing was imported", str(problem))
-            return
-        merged = roster_csv.merge(before, imported)
-        if len(merged) > MAX_ENTRIES:
-            self.shell.tell(
-                "Nothing was imported", f"That would make {len(merged)} toys. The most is {MAX_ENTRIES}."
-            )
-            return
-        self.workspace.keep(
-            *with_roster(self.workspace.table, self.workspace.rosters, self._game.key, merged)
-        )
-        self.shell.back()
-        added = len(merged) - len(before)
-        self.shell.toast(f"Added {added}, and updated {len(imported) - added}.", "check")
+            self.shell.push(ImportPreview(self.shell, self.workspace, shown_name(path.name), imported))
+        except ValueError as refusal:
+            raise FileProblem(path, str(refusal)) from refusal
 
 
 load_layout(__file__)

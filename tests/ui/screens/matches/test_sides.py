@@ -38,3 +38,12 @@ def test_a_name_with_brackets_and_accents_stays_text(app):
     for label in ("Transformers D20", "Start", "Start the battle", "1", "2"):
         app.tap(label)
     assert app.shows(f"{AWKWARD}’s turn")
+
+
+def test_back_asks_before_it_discards_the_sides_that_were_picked(app):
+    for label in ("Transformers D20", "Starscream", "Back", "Stay here"):
+        app.tap(label)
+    assert app.find("Start")
+    for label in ("Back", "Discard"):
+        app.tap(label)
+    assert app.find("Settings")

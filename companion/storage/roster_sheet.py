@@ -3,47 +3,80 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from companion.games.roster import NamedValues, Roster, RosterEntry, RosterSpec, StatColumn
 from companion.storage.checking import Mistakes, Section
+from companion.storage.disk import decode_text
 from companion.storage.errors import FileProblem, quoted, suggestion
-from companion.storage.ids import id_from_name
-from companion.storage.roster_file import MAX_ENTRIES, entry_model, roster_from
-from companion.storage.sheet import SheetRow, as_text, heading_key, read_sheet
+from companion.storage.roster_file import MAX_ENTRIES, entry_model, parse_roster, roster_from
+from companion.storage.sheet import Sheet, SheetRow, as_text, heading_key, read_sheets
+
+MAX_ROWS = 2 * MAX_ENTRIES  # with sections and footers
 
 _NAME_HEADINGS = ("name", "figure name", "toy name", "character name", "figure", "character", "toy")
+_SUMMARY = re.compile("(grand|sub)?(total|sum|average|avg)s?")
+
+Columns = Mapping[str, list[int]]  # where each field is
 
 
-def import_csv(path: Path, spec: RosterSpec[Any], named: NamedValues) -> Roster:
-    header, below = read_sheet(path, lambda cells: len(_columns(cells, spec)))
-    columns, needed = _columns(header.cells, spec), _needed(spec)
-    if missing := [label for field, label in needed.items() if field not in columns]:
+@dataclass(frozen=True)
+class Skipped:
+    """A filled row or sheet that gave no entry."""
+
+    what: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.why}"
+
+
+@dataclass(frozen=True)
+class Imported:
+    entries: Roster
+    skipped: tuple[Skipped, ...] = ()
+    guessed_encoding: bool = False
+
+
+def import_roster(path: Path, data: bytes, spec: RosterSpec[Any], named: NamedValues) -> Imported:
+    """From a CSV file, a workbook or a roster file. `path` only names it, as it may be on a tablet."""
+    if path.suffix.lower() == ".toml":
+        return Imported(parse_roster(path, decode_text(path, data), spec))
+    sheets = read_sheets(path, data, lambda cells: len(_columns(cells, spec)))
+    if all(faults := [_sheet_fault(sheet, spec) for sheet in sheets]):
+        nearest = max(sheets, key=lambda sheet: len(_columns(sheet.header.cells, spec)))
+        cure = f"One row must hold these headings, a cell each: {', '.join(_needed(spec).values())}."
+        fault = faults[sheets.index(nearest)]
         raise FileProblem(
-            path,
-            f"line {header.line}: no column is headed {', '.join(missing)}. "
-            f"One row must hold these headings, a cell each: {', '.join(needed.values())}.",
+            path, f"{nearest.header.place}: {fault}. {'Unhide it.' if nearest.hidden else cure}"
         )
-    rows = list(below)
-    if not 0 < len(rows) <= MAX_ENTRIES:
-        raise FileProblem(path, f"it lists {len(rows)} figures. List from 1 to {MAX_ENTRIES}, one a row.")
     mistakes = Mistakes(path)
-    entries = {}
-    for row in rows:
-        place = f"line {row.line}"
-        if len(row.cells) > len(header.cells) and any(row.cells[len(header.cells) :]):
-            mistakes.add(place, "it has more cells than headings. Add a heading, or quote text with a comma.")
-        elif entry := _entry(header, row, columns, spec, named, mistakes):
-            entries[place] = entry
-    return roster_from(entries, mistakes)
+    entries: dict[str, Section | None] = {}
+    skipped: list[Skipped] = []
+    for sheet, fault in zip(sheets, faults, strict=True):
+        if fault:
+            skipped.append(Skipped(f"sheet {quoted(sheet.name)}", fault))
+            continue
+        columns = _columns(sheet.header.cells, spec)
+        for row, reason in _sorted_rows(sheet, columns, spec, named):
+            if reason:
+                skipped.append(Skipped(f"{row.place}, {quoted(', '.join(filter(None, row.cells)))}", reason))
+            else:
+                entries[row.place] = _entry(sheet.header, row, columns, spec, named, mistakes)
+            if len(entries) > MAX_ENTRIES or len(entries) + len(skipped) > MAX_ROWS:
+                raise FileProblem(path, f"it has too many rows. List from 1 to {MAX_ENTRIES} figures.")
+    if not entries:
+        raise FileProblem(path, f"it lists 0 figures with stats. List from 1 to {MAX_ENTRIES}, one a row.")
+    roster = roster_from(dict(_without_repeated_ids(entries)), mistakes)
+    return Imported(roster, tuple(skipped), sheets[0].guessed_encoding)
 
 
 def export_csv(roster: Sequence[RosterEntry], spec: RosterSpec[Any], named: NamedValues) -> bytes:
     names = {key: _sole_names(values) for key, values in named.items()}
-    notes = [_numbered(entry.notes) for entry in roster]
+    notes = [numbered(entry.notes) for entry in roster]
     extras = _common_order(notes)
     text = io.StringIO()
     sheet = csv.writer(text)
@@ -55,38 +88,55 @@ def export_csv(roster: Sequence[RosterEntry], spec: RosterSpec[Any], named: Name
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
-def merge(roster: Sequence[RosterEntry], imported: Sequence[RosterEntry]) -> Roster:
-    """Updates those already in the roster, found by id and then by name, and adds the rest."""
-    merged, unclaimed, waiting = list(roster), dict(enumerate(roster)), list(imported)
-    keys: tuple[Callable[[RosterEntry], object], ...] = (
-        lambda entry: (entry.id, entry.name.casefold()),
-        lambda entry: entry.id,
-        lambda entry: entry.name.casefold(),
-        lambda entry: entry.id,
-    )
-    for turn, key in enumerate(keys):
-        places: dict[object, list[int]] = {}
-        for index, entry in unclaimed.items():
-            places.setdefault(key(entry), []).append(index)
-        unmatched = []
-        for new in waiting:
-            # An id that was only made from the name says less than the name does.
-            if places.get(key(new)) and not (turn == 1 and new.id == id_from_name(new.name)):
-                index = places[key(new)].pop(0)
-                old = unclaimed.pop(index)
-                merged[index] = replace(new, id=old.id, notes=_merged_notes(old, new))
-            else:
-                unmatched.append(new)
-        waiting = unmatched
-    taken = {entry.id for entry in merged}
-    for new in waiting:
-        merged.append(replace(new, id=id_from_name(new.name, taken)) if new.id in taken else new)
-        taken.add(merged[-1].id)
-    return tuple(merged)
+def numbered(notes: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Tells apart columns that share a heading."""
+    result: dict[str, str] = {}
+    for heading, value in notes:
+        unique, number = heading, 1
+        while unique in result:
+            number += 1
+            unique = f"{heading} {number}"
+        result[unique] = value
+    return result
 
 
-def _merged_notes(old: RosterEntry, new: RosterEntry) -> tuple[tuple[str, str], ...]:
-    return tuple((_numbered(old.notes) | _numbered(new.notes)).items())
+def _sheet_fault(sheet: Sheet, spec: RosterSpec[Any]) -> str:
+    if sheet.hidden:
+        return "the sheet is hidden"
+    columns = _columns(sheet.header.cells, spec)
+    missing = [label for field, label in _needed(spec).items() if field not in columns]
+    return f"no column is headed {', '.join(missing)}" if missing else ""
+
+
+def _sorted_rows(
+    sheet: Sheet, columns: Columns, spec: RosterSpec[Any], named: NamedValues
+) -> Iterator[tuple[SheetRow, str]]:
+    """Each row but the header, with why it is no figure. With half of its stats it is one, however wrong."""
+    yield from ((row, "above the headings") for row in sheet.titles)
+    for row in sheet.below:
+        cells = {field: "".join(row[index] for index in indexes) for field, indexes in columns.items()}
+        given = sum(bool(re.search("." if c.key in named else r"\d", cells[c.key])) for c in spec.columns)
+        if row.cells == sheet.header.cells:
+            yield row, "the headings again"
+        elif 2 * given < len(spec.columns):
+            yield row, "too few stats" if given else "no stats"
+        elif not cells["name"]:
+            yield row, "no name"
+        else:
+            yield (
+                row,
+                "a total" if _SUMMARY.fullmatch(heading_key(cells["name"])) and not cells.get("id") else "",
+            )
+
+
+def _without_repeated_ids(entries: Mapping[str, Section | None]) -> Iterator[tuple[str, Section]]:
+    """The sound ones. A collector's numbers may start again in each section."""
+    seen = set()
+    for place, entry in entries.items():
+        if entry:
+            stated = dict(entry)["id"]
+            yield place, entry.model_copy(update={"id": None}) if stated in seen else entry
+            seen.add(stated)
 
 
 def _needed(spec: RosterSpec[Any]) -> dict[str, str]:
@@ -100,8 +150,8 @@ def _sole_names(values: Mapping[str, int]) -> dict[int, str]:
     return {value: name for name, value in values.items() if numbers.count(value) == 1}
 
 
-def _columns(headings: Sequence[str], spec: RosterSpec[Any]) -> dict[str, list[int]]:
-    """Where each field is. Beside a likelier one, a heading is the collector's own."""
+def _columns(headings: Sequence[str], spec: RosterSpec[Any]) -> Columns:
+    """Beside a likelier one, a heading is the collector's own."""
     keys = [_in_one_word(heading_key(heading), spec.columns) for heading in headings]
     stats = {column.key: (column.key, *column.headings) for column in spec.columns}
     columns = {}
@@ -123,14 +173,14 @@ def _in_one_word(key: str, columns: Sequence[StatColumn]) -> str:
 def _entry(
     header: SheetRow,
     row: SheetRow,
-    columns: Mapping[str, list[int]],
+    columns: Columns,
     spec: RosterSpec[Any],
     named: NamedValues,
     mistakes: Mistakes,
 ) -> Section | None:
-    place = f"line {row.line}"
-    if sum(map(bool, row.cells)) == 1:
-        mistakes.add(place, f"{quoted(''.join(row.cells))} has no stats. Fill them in, or delete the row.")
+    place = row.place
+    if any(row.cells[len(header.cells) :]):
+        mistakes.add(place, "it has more cells than headings. Add a heading, or quote text with a comma.")
         return None
     data: dict[str, object] = {}
     least = {column.key: column.least for column in spec.columns}  # stands in for a cell already found wrong
@@ -150,7 +200,7 @@ def _entry(
                 hint = suggestion(typed, names)
                 mistakes.add(f"{place}, {field}", f"{quoted(typed)} is no class or whole number. {hint}")
     used = {index for indexes in columns.values() for index in indexes}
-    own = _numbered(
+    own = numbered(
         (heading or f"Column {index + 1}", row[index])
         for index, heading in enumerate(header.cells)
         if index not in used
@@ -175,18 +225,6 @@ def _whole(cell: str) -> int | str:
         return cell
     number = float(cell.lstrip("'").replace(",", "."))
     return int(number) if number.is_integer() else cell
-
-
-def _numbered(notes: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Tells apart columns that share a heading."""
-    result: dict[str, str] = {}
-    for heading, value in notes:
-        unique, number = heading, 1
-        while unique in result:
-            number += 1
-            unique = f"{heading} {number}"
-        result[unique] = value
-    return result
 
 
 def _common_order(notes: Iterable[Mapping[str, str]]) -> list[str]:

@@ -1,6 +1,7 @@
 import csv
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +10,8 @@ from hypothesis import strategies as st
 from companion.games.transformers.fighter import Stats
 from companion.games.transformers.roster import ROSTER as SPEC
 from companion.storage.errors import FileProblem
-from companion.storage.roster_csv import export_csv, import_csv, merge
 from companion.storage.roster_file import MAX_ENTRIES, load_roster, save_roster
+from companion.storage.roster_sheet import export_csv, import_roster
 from tests.games.transformers.table import entry
 
 SIZES = {"size": {"Real Gear": 1, "Scout": 2, "Core": 2, "Voyager": 8}}
@@ -22,6 +23,10 @@ DIAL = entry("méga-dial", "Méga Dial", 1, Stats(4, 8, 5, 6, 3, 2, 1, 7))
 
 def sized(toy, size, **changes):
     return replace(toy, stats=toy.stats | {"size": size}, **changes)
+
+
+def import_csv(path, spec, named):
+    return import_roster(path, path.read_bytes(), spec, named).entries
 
 
 @pytest.fixture
@@ -50,6 +55,9 @@ SAVED_AS = {
     "wrapped heading": SHEET.replace("Speed", '"Speed\n(1-10)"'),
     "header again": SHEET.replace("Méga", HEADER + "Méga"),
     "number formats": SHEET.replace(",10,", ",1.00E+01,").replace(",9,", ",9.0,"),
+    "sections": SHEET.replace("Star", "Villains,,,\nStar").replace("Méga", "Heroes\nMéga")
+    + "Updated,May 2024\n",
+    "totals": SHEET + "Total,9,11,12,15,11,12,8,9,10,\nAverage:,,5.5,6,7.5,5.5,6,4,4.5,5,\n",
     "either column": SHEET.replace("Skill", "Firepower,Skill").replace("8,3", "8,,3").replace("1,7", ",1,7"),
 }
 
@@ -71,7 +79,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(read, way):
         ("2007", "2007, boxed", "line 2: it has more cells than headings"),
         ("2007", '"2007', "line 2: unexpected end of data"),
         ("Year", "Firepower", "fireblast: its columns give “8” and “2007”"),
-        ("Méga", "Autobots\nMéga", "line 3: “Autobots” has no stats"),
+        (SHEET, "{\\rtf1\\ansi " + SHEET, "it is rich text (RTF)"),
+        (SHEET, "%PDF-1.4\n", "it is not text"),
         (SHEET, HEADER, "lists 0 figures"),
         (SHEET, "", "it is empty"),
     ],
@@ -124,33 +133,53 @@ def test_text_comes_back_whole_and_is_never_a_formula(tmp_path_factory, name, he
     assert load_roster(folder / "roster.toml", SPEC) == fighters
 
 
-def test_merging_matches_by_id_then_by_name_and_keeps_ids_and_notes():
-    roster = (replace(STARSCREAM, id="toy-1"), replace(DIAL, id="toy-2", notes=(("Box", "lost"),)))
-    renamed = replace(DIAL, id="toy-2", name="Dial", notes=(("Year", "2008"),))
-    newcomer = replace(DIAL, id="jazz", name="Jazz")
-    assert merge(roster, [newcomer, renamed, sized(STARSCREAM, 4, name="STARSCREAM")]) == (
-        sized(STARSCREAM, 4, id="toy-1", name="STARSCREAM"),
-        replace(renamed, notes=(("Box", "lost"), ("Year", "2008"))),
-        newcomer,
-    )
-
-
-def test_an_id_made_from_a_name_does_not_overwrite_a_renamed_fighter():
-    roster = (replace(STARSCREAM, name="Skywarp"), replace(STARSCREAM, id="starscream-2"))
-    assert merge(roster, [sized(STARSCREAM, 4)]) == (roster[0], sized(roster[1], 4))
-
-
-def test_merging_twins_twice_adds_them_once():
-    twins = (DIAL, sized(DIAL, 2, id="méga-dial-2"))
-    assert merge(merge((), twins), twins) == twins
-
-
 @pytest.mark.parametrize(
-    ("encoding", "line_end", "line"), [("cp1252", "\r\n", 3), ("mac_roman", "\r", 3), ("utf-16", "\r\n", 1)]
+    ("encoding", "separator", "names"),
+    [
+        ("cp1252", ",", ["Señor Rust", "Hörnet"]),
+        ("cp1252", ";", ["Jazz’s car", "Zoë"]),
+        ("cp1250", ";", ["Łukasz", "Błyskawica"]),
+        ("cp1251", ";", ["Оптимус Прайм", "Мегатрон"]),
+        ("cp932", ",", ["コンボイ", "メガトロン"]),
+        pytest.param(
+            "mac_roman", ",", ["Straße", "Müller"], marks=pytest.mark.xfail(reason="Taken for Windows-1252")
+        ),
+        ("utf-16", "\t", ["Dvořák", "Οδυσσέας"]),
+        ("utf-8", ",", ["~{<:Ky2;S{#~}", "C+AAA-"]),
+        ("utf-8", ",", ["<meta charset=koi8-r>", "Zoë"]),
+    ],
 )
-def test_excels_other_encodings_are_refused_with_the_line_and_the_cure(read, encoding, line_end, line):
-    with pytest.raises(FileProblem, match=f"line {line} is not UTF-8.*“CSV UTF-8”"):
-        read(SHEET.replace("\n", line_end).encode(encoding))
+def test_names_are_read_in_the_encodings_that_excel_saves(read, encoding, separator, names):
+    text = HEADER + "".join(f"{name},Voyager,7,4,10,5,9,6,8,3,2007\n" for name in names)
+    saved = text.replace(",", separator).replace("\n", "\r\n").encode(encoding)
+    assert [fighter.name for fighter in read(saved)] == names
+
+
+def test_one_curly_quote_in_a_title_does_no_harm(read):
+    assert read(("Dad’s toys\n" + SHEET.replace("é", "e")).encode("cp1252"))[0] == STARSCREAM
+
+
+def test_every_row_that_is_skipped_is_listed():
+    text = (
+        "My toys\n"
+        + SHEET
+        + "\nWanted\nJazz,Scout\n"
+        + HEADER
+        + ",1,1,1,1,1,1,1,1,1\nTotal,9,9,9,9,9,9,9,9,9\n"
+    )
+    imported = import_roster(Path("toys.csv"), text.encode(), SPEC, SIZES)
+    assert imported.entries == (STARSCREAM, DIAL)
+    assert tuple(map(str, imported.skipped[:3])) == (
+        "line 1, “My toys”: above the headings",
+        "line 6, “Wanted”: no stats",
+        "line 7, “Jazz, Scout”: too few stats",
+    )
+    assert [each.why for each in imported.skipped[3:]] == ["the headings again", "no name", "a total"]
+
+
+def test_a_sheet_may_repeat_its_own_numbers(read):
+    fighters = read(SHEET.replace("Year", "ID").replace("2007", "1").replace("7,\n", "7,1\n"))
+    assert [(each.id, each.name) for each in fighters] == [("1", "Starscream"), ("méga-dial", "Méga Dial")]
 
 
 def test_a_file_of_another_kind_is_refused_for_its_headings(read):
