@@ -14,9 +14,13 @@ from companion.link.offscreen import TABLET_DEVICE, OffscreenShell
 from companion.link.remote_input import RemoteInput
 from companion.link.server import Server
 from companion.link.tablet import ScreenState, Tablet
+from companion.link.uploads import Upload
+from companion.storage.disk import MAX_FILE_BYTES
 from companion.ui.error_handler import catch_errors
 from companion.ui.shell import Shell
 from companion.ui.tablets import HELP_AFTER_S, ONLY_HERE, USUAL_CAUSES, LinkProblem, LinkStatus
+from companion.ui.widgets.fields import TextField
+from companion.ui.widgets.upload import UploadButton
 
 GIVE_BACK_AFTER_S = 20.0  # with no tablet for this long, the app fits the native window again
 
@@ -145,6 +149,8 @@ class TabletLink:
             self._last_used = tablet
             if isinstance(said, Touched):
                 remote.touch(tablet, said)
+            elif isinstance(said, Upload):
+                remote.upload(said)
             else:
                 remote.type(said)
         remote.keep_only(server.tablets)
@@ -159,7 +165,8 @@ class TabletLink:
             return
         offscreen.draw()
         if offscreen.unread and any(tablet.hungry for tablet in self._tablets):
-            self._server.show(ScreenState(offscreen.picture(), _fields(offscreen)), self._tablets)
+            state = ScreenState(offscreen.picture(), _fields(offscreen), _pickers(offscreen))
+            self._server.show(state, self._tablets)
 
 
 def _fields(offscreen: OffscreenShell) -> list[dict[str, object]]:
@@ -174,8 +181,16 @@ def _fields(offscreen: OffscreenShell) -> list[dict[str, object]]:
             "focus": field.focus,
             "stays": not field.text_validate_unfocus,
         }
-        for field in offscreen.text_fields()
+        for field in offscreen.reachable(TextField)
         if (box := offscreen.visible_box(field))
+    ]
+
+
+def _pickers(offscreen: OffscreenShell) -> list[dict[str, object]]:
+    return [
+        {"box": box, "accept": ",".join(button.suffixes), "most": MAX_FILE_BYTES}
+        for button in offscreen.reachable(UploadButton)
+        if (box := offscreen.visible_box(button))
     ]
 
 

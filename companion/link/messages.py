@@ -69,11 +69,19 @@ class Typed(_Message):
     beat: float
 
 
+class UploadHeading(_Message):
+    """Its bytes follow as binary messages."""
+
+    kind: Literal["upload"]
+    name: Annotated[str, Field(min_length=1, max_length=255)]
+    size: Annotated[int, Field(ge=0)]
+
+
 class Receipt(_Message):
     kind: Literal["drawn", "beat"]
 
 
-TabletMessage: TypeAlias = ScreenSize | Touched | Typed | Receipt
+TabletMessage: TypeAlias = ScreenSize | Touched | Typed | UploadHeading | Receipt
 TABLET_MESSAGE: TypeAdapter[TabletMessage] = TypeAdapter(
     Annotated[TabletMessage, Field(discriminator="kind")]
 )

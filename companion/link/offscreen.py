@@ -1,6 +1,7 @@
 """The shell, drawn off screen at a tablet's size. The native window letterboxes it, and takes taps."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 from kivy.graphics import (
@@ -23,9 +24,10 @@ from companion.link.messages import ScreenSize
 from companion.link.patches import Screenshot, padded
 from companion.ui import theme
 from companion.ui.shell import Shell
-from companion.ui.widgets.fields import TextField
 
 TABLET_DEVICE = "tablet"
+
+Control = TypeVar("Control", bound=Widget)
 
 
 class OffscreenShell(Widget):
@@ -90,10 +92,10 @@ class OffscreenShell(Widget):
             np.frombuffer(self._fbo.pixels, np.uint32).reshape(height, width), self.screen_size.size_px
         )
 
-    def text_fields(self) -> list[TextField]:
+    def reachable(self, kind: type[Control]) -> list[Control]:
         """Those that a finger can reach."""
         top = self.shell.sheet or self.shell
-        return [w for w in top.walk(restrict=True) if isinstance(w, TextField) and not w.disabled]
+        return [w for w in top.walk(restrict=True) if isinstance(w, kind) and not w.disabled]
 
     def visible_box(self, widget: Widget) -> list[float] | None:
         """Left, top, right and bottom as shares of the picture, less whatever has scrolled out of sight."""

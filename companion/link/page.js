@@ -5,6 +5,7 @@ const TILE_PX = 16;
 const QUIET_MS = 1500; // three missed beats: say so, and take no touches
 const DEAD_MS = 6000; // give this connection up, and try another
 const RETRY_MS = 700;
+const PIECE_BYTES = 15000; // under the limit on a message
 
 const JOINING = ["Joining the table…", "Keep this tablet on the same Wi-Fi as the computer."];
 const LOST = ["Connection lost", "Your match is safe on the computer. Trying again…"];
@@ -18,6 +19,8 @@ const FINAL = {
 const [surface, canvas, input, saveButton, notice] = ["#surface", "canvas", "input", "a", "#notice"].map(
   (selector) => document.querySelector(selector),
 );
+// Never shown. Safari forgets the choice of one that is not in the page.
+const fileInput = document.querySelector("#file");
 const context = canvas.getContext("2d", { alpha: false });
 const tabletName = rememberedName();
 const fingers = new Set();
@@ -27,7 +30,9 @@ let drawn = false; // on this connection
 let sentAway = false; // until there is a new code
 let work = Promise.resolve();
 let fields = [];
+let pickers = [];
 let pieces = [];
+let upload = null; // chosen, and yet to be sent
 let editing = null;
 let touchedAt = -Infinity;
 
@@ -70,6 +75,7 @@ function hangUp() {
   socket = null;
   drawn = false;
   fields = [];
+  pickers = [];
   pieces = [];
   fingers.clear();
   stopEditing();
@@ -102,6 +108,7 @@ function receive(from, data) {
     beat = heading.beat;
     send({ kind: "beat" });
     if (drawn) notice.hidden = true;
+    sendUpload();
   } else if (heading.kind === "patch") {
     const sheet = createImageBitmap(new Blob([payload], { type: "image/jpeg" }));
     work = work
@@ -111,7 +118,8 @@ function receive(from, data) {
         decoded.close();
       })
       .catch(() => from === socket && connect());
-  } else if (heading.kind === "fields") followFields(heading.fields);
+  } else if (heading.kind === "fields") followFields(heading.boxes);
+  else if (heading.kind === "pickers") pickers = heading.boxes;
   else if (heading.kind === "piece") pieces.push(payload);
   else if (heading.kind === "file") save(heading.name);
 }
@@ -222,8 +230,10 @@ for (const kind of ["mousedown", "contextmenu", "gesturestart"]) {
 
 canvas.onclick = (event) => {
   const { x, y } = pointOf(event);
-  const field = fields.find(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
+  const tapped = ({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3];
+  const [field, picker] = [fields.find(tapped), pickers.find(tapped)];
   if (field) edit(field);
+  else if (picker) pickFile(picker);
 };
 
 function edit(field) {
@@ -288,6 +298,31 @@ function save(name) {
 }
 
 saveButton.onclick = (event) => (saveButton.hidden = event.isTrusted);
+
+// Uploads. A file picker too opens only from inside a tap. It may put this page out of sight, and so end
+// the connection, which is why the file waits for the next one.
+
+function pickFile({ accept, most }) {
+  Object.assign(fileInput, { accept, value: "" });
+  fileInput.onchange = async () => {
+    const [file] = fileInput.files;
+    if (!file) return;
+    // One that is too large goes by its size alone, and one that cannot be read as empty.
+    const bytes = await file.slice(0, file.size > most ? 0 : most).arrayBuffer().catch(() => new ArrayBuffer(0));
+    const name = [...file.name.replace(/\p{Cs}/gu, "")].slice(-255).join("") || "file";
+    upload = { name, size: file.size > most ? file.size : bytes.byteLength, bytes };
+    sendUpload();
+  };
+  fileInput.click();
+}
+
+function sendUpload() {
+  if (!upload || !drawn || !notice.hidden) return;
+  const { name, size, bytes } = upload;
+  upload = null;
+  send({ kind: "upload", name, size });
+  for (let at = 0; at < bytes.byteLength; at += PIECE_BYTES) socket.send(bytes.slice(at, at + PIECE_BYTES));
+}
 
 new ResizeObserver(resized).observe(surface);
 addEventListener("hashchange", connect);

@@ -1,4 +1,4 @@
-"""Plays the tablets' touches and typing into the app."""
+"""Plays the tablets' touches, typing and files into the app."""
 
 from collections.abc import Collection
 from itertools import count
@@ -9,7 +9,10 @@ from kivy.input import MotionEvent
 from companion.link.messages import Touched, Typed
 from companion.link.offscreen import TABLET_DEVICE, OffscreenShell
 from companion.link.tablet import Tablet
+from companion.link.uploads import Upload
 from companion.ui.shell import PICTURE_AGE_S, Shell
+from companion.ui.widgets.fields import TextField
+from companion.ui.widgets.upload import UploadButton
 
 MOST_FINGERS = 10  # of one tablet
 NOWHERE = -10.0, -10.0
@@ -55,7 +58,7 @@ class RemoteInput:
             _lift(self._down.pop(key), at)
 
     def type(self, typed: Typed) -> None:
-        field = next((each for each in self._offscreen.text_fields() if each.uid == typed.field), None)
+        field = next((each for each in self._offscreen.reachable(TextField) if each.uid == typed.field), None)
         if field is None:
             return
         if typed.kind == "text":
@@ -65,6 +68,14 @@ class RemoteInput:
             field.enter()
         else:
             field.focus = False
+
+    def upload(self, upload: Upload) -> None:
+        shell = self._offscreen.shell
+        name = "".join(filter(str.isprintable, upload.name))
+        if button := next((w for w in shell.screen.walk(restrict=True) if isinstance(w, UploadButton)), None):
+            button.received(name, upload.data)
+        else:
+            shell.toast(f"{name} was not read, as this screen takes no file.")
 
     def keep_only(self, tablets: Collection[Tablet]) -> None:
         for key in [key for key in self._down if key[0] not in tablets]:

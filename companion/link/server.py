@@ -14,8 +14,8 @@ from pathlib import Path
 from aiohttp import WSMsgType, web
 from pydantic import ValidationError
 
-from companion.link.messages import MOST_MESSAGE_BYTES, CloseCode, TabletHello, Touched, Typed
-from companion.link.tablet import ScreenState, Tablet
+from companion.link.messages import MOST_MESSAGE_BYTES, CloseCode, TabletHello
+from companion.link.tablet import ScreenState, Tablet, TabletInput
 from companion.link.waiting_room import WaitingRoom
 from companion.ui.tablets import MOST_TABLETS
 
@@ -48,7 +48,7 @@ class Server:
         self.host, self.port = listener.getsockname()[:2]
         self.secret = secrets.token_urlsafe(SECRET_BYTES)
         self.tablets: tuple[Tablet, ...] = ()  # in the order in which they first came
-        self.heard: deque[tuple[Tablet, Touched | Typed]] = deque(maxlen=MOST_WAITING_INPUT)
+        self.heard: deque[tuple[Tablet, TabletInput]] = deque(maxlen=MOST_WAITING_INPUT)
         self._names: list[str] = []
         self._waiting = WaitingRoom()
         self._page, self._headers = _page()

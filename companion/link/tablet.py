@@ -6,10 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from aiohttp import WSMsgType, web
-from pydantic import ValidationError
 
 from companion.link.messages import (
     TABLET_MESSAGE,
@@ -17,11 +16,14 @@ from companion.link.messages import (
     Receipt,
     ScreenSize,
     TabletHello,
+    TabletMessage,
     Touched,
     Typed,
+    UploadHeading,
     packed,
 )
 from companion.link.patches import REST_S, Patcher, Screenshot
+from companion.link.uploads import Upload, UploadReceiver
 
 BEAT_S = 0.5
 STALE_S = 3.0  # a touch this old was held up by the network, and the player has given up on it
@@ -33,11 +35,14 @@ LONGEST_DRAFT_GAP_S = 0.1
 MESSAGES_PER_S, MESSAGE_BURST = 750, 3000  # ten fingers at 60 Hz, and a few seconds of them held up
 FILE_PIECE_BYTES = 64_000
 
+TabletInput: TypeAlias = Touched | Typed | Upload
+
 
 @dataclass(frozen=True)
 class ScreenState:
     picture: Screenshot
     fields: list[dict[str, object]]
+    pickers: list[dict[str, object]]  # buttons that open the tablet's own file picker
 
 
 class Tablet:
@@ -45,7 +50,7 @@ class Tablet:
         self,
         socket: web.WebSocketResponse,
         hello: TabletHello,
-        heard: Callable[["Tablet", Touched | Typed], None],
+        heard: Callable[["Tablet", TabletInput], None],
     ) -> None:
         self.name, self.screen_size = hello.name, hello.screen_size
         self.hungry = False  # it would send a new picture at once
@@ -53,6 +58,7 @@ class Tablet:
         self._socket, self._heard = socket, heard
         self._showing: ScreenState | None = None
         self._files: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
+        self._uploads = UploadReceiver()
         self._fresh, self._drawn = asyncio.Event(), asyncio.Event()
         self._undrawn: deque[float] = deque()  # when each patch was sent
         self._goodbye: asyncio.Future[CloseCode] = asyncio.get_running_loop().create_future()
@@ -84,19 +90,31 @@ class Tablet:
 
     async def _listen(self) -> None:
         allowance, last_s = float(MESSAGE_BURST), time.monotonic()
-        while (message := await self._socket.receive(SILENT_S)).type is WSMsgType.TEXT:
+        while (message := await self._socket.receive(SILENT_S)).type in (WSMsgType.TEXT, WSMsgType.BINARY):
             now_s = time.monotonic()
             allowance, last_s = min(allowance + (now_s - last_s) * MESSAGES_PER_S, MESSAGE_BURST) - 1, now_s
             if allowance < 0 or self._goodbye.done() or not self._understand(message.data, now_s):
                 break
         self.dismiss(CloseCode.MISBEHAVED)
 
-    def _understand(self, text: str, now_s: float) -> bool:
+    def _understand(self, data: str | bytes, now_s: float) -> bool:
         try:
-            said = TABLET_MESSAGE.validate_json(text)
-        except ValidationError:
+            if isinstance(data, bytes):
+                self._pass_on(self._uploads.add(data))
+            else:
+                self._act_on(TABLET_MESSAGE.validate_json(data), now_s)
+        except ValueError:  # as pydantic's errors are too
             return False
+        return True
+
+    def _pass_on(self, upload: Upload | None) -> None:
+        if upload:
+            self._heard(self, upload)
+
+    def _act_on(self, said: TabletMessage, now_s: float) -> None:
         match said:
+            case UploadHeading():
+                self._pass_on(self._uploads.begin(said))
             case ScreenSize():
                 self.screen_size = said
             case Receipt(kind="drawn"):
@@ -108,7 +126,6 @@ class Tablet:
                 self._heard(self, said)
             case Touched():
                 self._heard(self, said.model_copy(update={"kind": "cancel"}))
-        return True
 
     async def _beat(self) -> None:
         """A browser cannot see a WebSocket's own pings, nor tell a dead connection from a quiet one."""
@@ -118,13 +135,14 @@ class Tablet:
 
     async def _draw(self) -> None:
         patcher = Patcher()
-        fields: list[dict[str, object]] = []
+        boxes: dict[str, object] = {"fields": [], "pickers": []}
         while True:
             showing = await self._next(REST_S if patcher.owes else None)
             began_s = time.monotonic()
-            if showing.fields != fields:
-                fields = showing.fields
-                await self._socket.send_bytes(packed("fields", fields=fields))
+            for kind, latest in (("fields", showing.fields), ("pickers", showing.pickers)):
+                if boxes[kind] != latest:
+                    boxes[kind] = latest
+                    await self._socket.send_bytes(packed(kind, boxes=latest))
             patches = await asyncio.to_thread(patcher.patches, showing.picture, began_s)
             for patch in patches:
                 self._undrawn.append(time.monotonic())

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from companion.link.tablet import STALE_S
+from companion.storage.disk import MAX_FILE_BYTES
 from tests.link.browser import Tablet, WiFi
 from tests.tools import chromium
 
@@ -232,3 +233,30 @@ def test_an_old_code_asks_for_the_new_one(rig, join):
     rig.until(lambda: not tablet.notice)
     rig.link.stop()
     rig.until(lambda: tablet.notice == "The link is off")
+
+
+def test_a_tablet_uploads_its_own_sheet_even_if_its_picker_ends_the_connection(rig, join):
+    tablet, choosers = join(), []
+    tablet.page.on("filechooser", lambda chooser: choosers.append(chooser))
+
+    def choose(name, data, meanwhile=""):
+        rig.until(lambda: tablet.page.evaluate("pickers.length"))
+        tap(rig, tablet, "Choose a file on the tablet")
+        rig.until(lambda: not tablet.notice and choosers)
+        tablet.page.evaluate(meanwhile)
+        choosers.pop().set_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+    for label in ("Toys", "Import"):
+        tap(rig, tablet, label)
+    choose("holiday.csv", bytes(MAX_FILE_BYTES + 1))
+    rig.until(lambda: rig.app.shows("holiday.csv: it is over the limit of 4 MB"))
+    tap(rig, tablet, "OK")
+    sheet = (
+        "Name,Size,STR,INT,SPD,END,RNK,COU,FP,SKL\n" + ",,,,,,,,,\n" * 5000 + "Señor Rust,8,1,2,3,4,5,6,7,8\n"
+    )
+    choose("[b]Zoë’s.csv", sheet.encode("utf-16"), meanwhile="hangUp()")
+    rig.until(lambda: tablet.page.evaluate("upload !== null"))
+    tablet.page.evaluate("startOver()")
+    rig.until(lambda: rig.app.shows("[b]Zoë’s.csv") and rig.app.shows("Señor Rust"))
+    tap(rig, tablet, "Import")
+    assert [fighter.name for fighter in rig.app.services.rosters["transformers"]] == ["Señor Rust"]

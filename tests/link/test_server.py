@@ -14,6 +14,7 @@ import pytest
 from companion.link.messages import MOST_MESSAGE_BYTES, MOST_PIXELS, CloseCode, ScreenSize
 from companion.link.tablet import MESSAGE_BURST, MOST_UNDRAWN
 from companion.link.waiting_room import MOST_STRANGERS
+from companion.ui.screens.roster.picker import FilePicker
 
 SCREEN_SIZE = {"width": 800, "height": 480, "density": 1}
 
@@ -29,7 +30,7 @@ class Client:
         threading.Thread(target=lambda: asyncio.run(self._run(origin)), daemon=True).start()
 
     def say(self, message):
-        self._outbox.put(message if isinstance(message, str) else json.dumps(message))
+        self._outbox.put(message if isinstance(message, str | bytes) else json.dumps(message))
 
     def count(self, kind):
         return sum(heading["kind"] == kind for heading in self.heard)
@@ -61,7 +62,8 @@ class Client:
             if self._outbox.empty():
                 await asyncio.sleep(0.01)
             else:
-                await socket.send_str(self._outbox.get())
+                message = self._outbox.get()
+                await (socket.send_bytes if isinstance(message, bytes) else socket.send_str)(message)
 
 
 def hello(rig, name="first", **changes):
@@ -194,7 +196,7 @@ def test_the_computer_still_takes_taps_and_files_and_gets_its_window_back(rig):
     joined(rig)
     x, y = rig.centre(app.find("Toys"))
     app.tap_at((x * 1280, 256 + (1 - y) * 768))  # the tablet's 800x480, letterboxed in the 1280x1280 window
-    assert app.shows("Import CSV") and not app.shell.own_keyboard
+    assert app.shows("Import") and not app.shell.own_keyboard
     app.shell.offer_file("roster.csv", b"Name")
     assert rig.files_here.offered == {"roster.csv": b"Name"}
     rig.link.stop()
@@ -215,3 +217,21 @@ def test_a_tablet_gets_its_own_pixels(width, height, density, size_px):
 def test_a_wall_of_a_screen_gets_no_more_than_the_largest_tablet():
     width, height = ScreenSize(width=3000, height=3000, density=3).size_px
     assert width * height == pytest.approx(MOST_PIXELS, rel=0.01)
+
+
+def test_only_a_paired_tablet_uploads_and_only_as_much_as_it_announced(rig):
+    sheet = b"Name,Size,STR,INT,SPD,END,RNK,COU,FP,SKL\nJazz,4,1,2,3,4,5,6,7,8\n"
+    heading = {"kind": "upload", "name": "mine.csv", "size": len(sheet)}
+    player = joined(rig)
+    for message in (heading, sheet):
+        player.say(message)
+    rig.until(lambda: rig.app.shows("mine.csv was not read"))
+    rig.app.shell.push(FilePicker(rig.app.shell, lambda path, data: received.append((path.name, data))))
+    received, stranger, boaster = [], Client(rig, heading), joined(rig, "second")
+    for message in (heading | {"size": 3}, sheet):
+        boaster.say(message)
+    rig.until(lambda: stranger.ended and boaster.ended)
+    assert (stranger.ended, boaster.ended, received) == (CloseCode.NOT_PAIRED, CloseCode.MISBEHAVED, [])
+    for message in (heading, sheet[:10], sheet[10:]):
+        player.say(message)
+    assert rig.until(lambda: received) == [("mine.csv", sheet)]
