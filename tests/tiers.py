@@ -1,6 +1,10 @@
 """Splits one test's cases between the two tiers."""
 
+import os
+
 import pytest
+
+FULL_RUN = os.environ.get("COMPANION_FULL_TESTS") == "1"  # larger samples than CI has time for
 
 
 def slow(*values):

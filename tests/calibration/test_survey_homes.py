@@ -13,6 +13,7 @@ from companion.geometry.pose import Pose
 from companion.tracking.tracker import layout_of
 from companion.virtual.random_faults import Faults
 from companion.virtual.render import render
+from tests.tiers import slow
 from tests.tracking.truth import small_scene
 
 AT_HOME = Faults(curl=0.12, crooked=14, sag=0.15, denoising=True)
@@ -50,7 +51,7 @@ def surveyed(room):
     return set().union(*map(faults_of, surveys)), np.hstack([*map(errors_and_bars, surveys, scenes)])
 
 
-@pytest.mark.parametrize("room", ROOMS)
+@pytest.mark.parametrize("room", [room if room in ("shelf", "squeezed") else slow(room) for room in ROOMS])
 def test_distances_stay_good_with_no_nagging(room):
     faults, (errors, bars) = surveyed(room)
     assert faults <= ({Fault.HEIGHT_DROPPED} if room == "hills" else set())
@@ -59,6 +60,7 @@ def test_distances_stay_good_with_no_nagging(room):
     assert (errors < 1.5 * bars).all()  # three sigmas
 
 
+@pytest.mark.slow
 def test_95_in_100_lie_inside_their_bars():
     """Over all the rooms, since the errors on one table rise and fall together."""
     errors, bars = np.hstack([surveyed(room)[1] for room in ROOMS])

@@ -1,6 +1,5 @@
 """What must hold in any match of any game, and how strongly the app plays it."""
 
-import os
 import tomllib
 from collections import Counter
 from dataclasses import replace
@@ -20,8 +19,9 @@ from companion.geometry.grids import Cell
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play, next_answer, random_play, result_of, steps
+from tests.tiers import FULL_RUN
 
-RANDOM_MATCHES = 1000 if os.environ.get("COMPANION_FULL_TESTS") == "1" else 50  # of each game
+RANDOM_MATCHES = 1000 if FULL_RUN else 50  # of each game
 MOST_ANSWERS = 100_000  # a match this long is not going to end
 MISCHIEF = 0.04  # how often a random match is interrupted
 

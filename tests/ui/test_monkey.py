@@ -7,12 +7,13 @@ import pytest
 
 from companion.match.match import Match
 from companion.ui.widgets.basics import Tappable
-from tests.tiers import slow
+from tests.tiers import FULL_RUN, slow
 from tests.ui.driver import FRAME_S, LANDSCAPE, PORTRAIT, SMALL
 from tests.ui.films import two_toys
 
 TITLES = ("Transformers D20", "Tank arena", "DOOM RPG", "Formula X")
-RUNS = [*((seed, 50) for seed in range(len(TITLES))), *(slow(seed, 500) for seed in range(10))]
+RUNS = [(seed, 50) for seed in range(len(TITLES))]
+RUNS += [slow(seed, 500) for seed in range(10 if FULL_RUN else len(TITLES))]
 # Or the monkey would spend its time going in and out.
 WAYS_OUT = ("Home", "Back", "Undo", "Concede")
 

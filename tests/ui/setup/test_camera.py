@@ -95,6 +95,7 @@ def test_only_an_address_is_offered_for_editing(usb, app, camera, offered):
     assert app.shell.typing_in.text == offered
 
 
+@pytest.mark.slow
 def test_set_up_says_when_less_arrives_than_was_asked_or_planned(usb, app):
     usb.modes, usb.picture = {(1280, 720): 30}, render(room())
     app.services.change_settings(camera="0", camera_size="1080p")

@@ -86,6 +86,7 @@ def test_two_toys_reach_the_first_turn_in_twelve_taps_and_next_time_need_no_set_
     assert gap_in_play(app) == pytest.approx(moved[0].centre.distance_to(moved[1].centre), abs=0.15)
 
 
+@pytest.mark.slow
 def test_all_that_is_said_of_a_toy_is_kept(start_app, monkeypatch, video):
     app = start_app(**plug_in(monkeypatch, video))
     set_up(app)
