@@ -132,7 +132,9 @@ def test_east_asian_names_ask_for_the_readers_own_fonts(name, font):
 
 
 def test_awkward_names_are_tidied_and_never_spill_onto_a_marker():
-    pdf = kit_pdf(named("Zoe\u0308\nBee\u200d", "Bot 🤖\0", "W" * 200))
+    assert "".join(words for _, words in runs("Bot 🤖\0", BOLD)) == "Bot □"
+    # Two robots, since the PDF reader takes one square by itself for a new line.
+    pdf = kit_pdf(named("Zoe\u0308\nBee\u200d", "Bot 🤖🤖\0", "W" * 200))
     text = "".join(words(pdf))
     assert all(part in text for part in ("Zoë Bee", "Bot □", "W…"))
     assert {f.marker for f in read_back(pdf)} == {0, 1, 2, *KIT_ANCHORS}
