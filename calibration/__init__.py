@@ -1,8 +1,8 @@
 """Pixels to table inches, from printed markers alone."""
 
 from calibration.camera import Camera
-from calibration.glimpse import Place
 from calibration.layout import Layout, MarkerSpec
+from calibration.marker_pose import Place
 from calibration.photo import survey_picture
 from calibration.problems import Fault, Problem, SurveyError
 from calibration.survey import Survey

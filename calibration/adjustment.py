@@ -1,4 +1,4 @@
-"""The geometry of the fit: what a lens, a camera and a surface make of each marker's sighting.
+"""The geometry of the fit: what a lens, a camera and a surface make of each marker's detection.
 
 A grid of points on each marker is cast back onto the paper, where it should make the grid that was printed.
 The marker's place and heading follow from that directly. That leaves six unknowns for each marker (its
@@ -18,7 +18,7 @@ from calibration.arrays import Complexes, Floats, as_complex
 from calibration.camera import LEAST_DESCENT, Camera
 from calibration.layout import MarkerSpec
 from calibration.lens import FOCAL, LENS_PARAMS, Lens, straighten
-from calibration.pattern import Sighting
+from calibration.pattern import RefinedDetection
 from calibration.schur import Linearised
 from calibration.warp import WARP_PARAMS, warp_jacobian
 
@@ -59,16 +59,16 @@ _PRINTED = as_complex(_GRID)
 class Observations:
     """Everything that one fit is given. Its markers are known by their index, and some may be seen twice."""
 
-    sightings: Sequence[Sighting]
+    detections: Sequence[RefinedDetection]
     specs: Sequence[MarkerSpec]
     picture_size: tuple[int, int]
     print_scale: float | None = None
     tapes: Mapping[tuple[int, int], float] = field(default_factory=dict)
-    # For a sighting of where a toy rested before: that of its next rest.
+    # For a detection of where a toy rested before: that of its next rest.
     next_rests: Mapping[int, int] = field(default_factory=dict)
 
 
-class Reference(NamedTuple):
+class StepConstants(NamedTuple):
     """What is held fixed during a step, and brought up to date between steps."""
 
     run: Floats  # how far aside the camera is from each marker, for each inch above it
@@ -84,14 +84,14 @@ class Adjustment:
     def __init__(self, seen: Observations, nominal_distance: float) -> None:
         """Heights are given in inches as they would be with the camera that far away."""
         self.nominal_distance = nominal_distance
-        self.seen, self.count = seen, len(seen.sightings)
+        self.seen, self.count = seen, len(seen.detections)
         self._sizes = np.array([spec.size for spec in seen.specs])
-        self._sides_px = np.array([sighting.side_px for sighting in seen.sightings])
+        self._sides_px = np.array([detection.side_px for detection in seen.detections])
         self._toys = np.array([not spec.anchor for spec in seen.specs])
-        grids = np.array([sighting.pixels_of(_GRID) for sighting in seen.sightings])
+        grids = np.array([detection.pixels_of(_GRID) for detection in seen.detections])
         self._offsets = Lens(*seen.picture_size, np.zeros(LENS_PARAMS)).offsets(grids)
-        floors_px = np.array([max(FLOOR_PX, MISFIT_PX * sighting.misfit) for sighting in seen.sightings])
-        noise = np.array([sighting.covariance for sighting in seen.sightings])
+        floors_px = np.array([max(FLOOR_PX, MISFIT_PX * detection.misfit) for detection in seen.detections])
+        noise = np.array([detection.covariance for detection in seen.detections])
         noise += _grid_noise(grids) * floors_px[:, None, None] ** 2
         whiten = np.linalg.inv(np.linalg.cholesky(_NOT_RIGID.T @ noise @ _NOT_RIGID)) @ _NOT_RIGID.T
         weighted = _RIGID.T @ np.linalg.inv(noise)
@@ -111,7 +111,7 @@ class Adjustment:
         shared, heights, rest = np.split(params, [SHARED, SHARED + self.count])
         return shared, np.column_stack([heights, rest.reshape(self.count, -1)])
 
-    def reference(self, params: Floats) -> Reference:
+    def reference(self, params: Floats) -> StepConstants:
         shared, own = self.unpack(params)
         position, run = (each[0] for each in self._rays(shared[None]))
         distance = float(distance_to_table(shared))
@@ -120,14 +120,14 @@ class Adjustment:
         extent = np.abs(places).max()
         x, y = places.real / extent, places.imag / extent
         sag = np.array([x * x, math.sqrt(2) * x * y, y * y]) * extent / distance
-        return Reference(_sideways(run, self.nominal_distance / distance), sag)
+        return StepConstants(_sideways(run, self.nominal_distance / distance), sag)
 
-    def values(self, params: Floats, reference: Reference) -> Floats:
+    def values(self, params: Floats, reference: StepConstants) -> Floats:
         shared, own = self.unpack(params)
         rows, poses = self._cast(shared[None], own[None], reference)
         return np.concatenate([rows.ravel(), shared, self._spans(poses[0])[0]])
 
-    def linearise(self, params: Floats, reference: Reference) -> tuple[Linearised, Linearised]:
+    def linearise(self, params: Floats, reference: StepConstants) -> tuple[Linearised, Linearised]:
         """The rows, and each marker's x, y and heading in radians."""
         shared, own = self.unpack(params)
         # Markers do not affect each other, so one nudge serves the same parameter of all of them.
@@ -143,7 +143,7 @@ class Adjustment:
         return Linearised(values, np.vstack(by_global), markers.by_local), pose
 
     def pose_noise(self, headings: Floats, noise: Floats) -> Floats:
-        """The covariance that the pixels alone leave, each sighting being `noise` times its claim."""
+        """The covariance that the pixels alone leave, each detection being `noise` times its claim."""
         along, across, zero = self._sizes * np.cos(headings), self._sizes * np.sin(headings), 0 * headings
         table_from_own = np.array([[across, -along, zero], [-along, -across, zero], [zero, zero, zero - 1]])
         table_from_own = np.moveaxis(table_from_own * noise, 2, 0)
@@ -168,7 +168,7 @@ class Adjustment:
         )
         return position, np.asarray((x + 1j * y) / np.maximum(-z, LEAST_DESCENT))
 
-    def _cast(self, shared: Floats, own: Floats, reference: Reference) -> tuple[Floats, Floats]:
+    def _cast(self, shared: Floats, own: Floats, reference: StepConstants) -> tuple[Floats, Floats]:
         """For several trials at once: each marker's rows, and its pose."""
         shared = np.clip(shared, -20, 20)
         position, run = self._rays(shared)

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.appearance import BURNT_LEVEL
 from calibration.arrays import Floats, Picture
-from calibration.markers import Outline, all_codes, marker_cells
+from calibration.markers import MarkerOutline, all_codes, marker_cells
 from calibration.quads import (
     LEAST_STEP,
     LONGEST_SIDE_PX,
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
 
 def guess_markers(
     picture: Picture, dictionary: str, sides_px: Mapping[int, tuple[float, float]]
-) -> Iterator[Outline]:
+) -> Iterator[MarkerOutline]:
     """Whatever looks like one of those markers, between its least and its most size, the likeliest first."""
     least_px, most_px = np.min(list(sides_px.values())), np.max(list(sides_px.values()))
     batches = [
@@ -55,7 +55,7 @@ def guess_markers(
     errors = every.ring_errors + every.code_errors
     likely = np.flatnonzero((errors < WORST_ERROR) & np.isin(every.markers, list(sides_px)))
     for index in likely[np.argsort(errors[likely], kind="stable")]:
-        outline = Outline(int(every.markers[index]), every.quads[index])
+        outline = MarkerOutline(int(every.markers[index]), every.quads[index])
         least_px, most_px = sides_px[outline.marker]
         if least_px < outline.side_px < most_px and not _is_piece(every, index):
             yield outline

@@ -11,7 +11,7 @@ from calibration.priors import TAPES
 from calibration.problems import Fault, Problem
 from calibration.robust_fit import RobustFit
 
-NOTABLE_NOISE, WORST_NOISE = 8, 40  # times what the sightings claim
+NOTABLE_NOISE, WORST_NOISE = 8, 40  # times what the detections claim
 NOTABLE_STRETCH = 0.004
 SURE = 0.9  # a chance
 # Any less is ordinary paper on ordinary carpet, which the fit allows for and nobody need get up to cure.
@@ -31,8 +31,8 @@ def sizes_disagree(fit: RobustFit, left_out: Sequence[Problem]) -> Problem | Non
     """When most figures cannot be their stated size, the anchors' size is in doubt, and so the scale."""
     seen, shares = fit.adjustment.seen, _height_shares(fit)
     figures = {
-        sighting.marker: shares[at]
-        for at, sighting in enumerate(seen.sightings)
+        detection.marker: shares[at]
+        for at, detection in enumerate(seen.detections)
         if not seen.specs[at].anchor and at not in seen.next_rests
     }
     odd = {marker: 1 / (1 - share) for marker, share in figures.items() if share < -ASTRAY}
@@ -51,7 +51,7 @@ def findings(fit: RobustFit) -> Iterator[Problem]:
         yield Problem(Fault.POOR_FIT)
     if abs(fit.params[STRETCH]) > NOTABLE_STRETCH:
         yield Problem(Fault.STRETCHED_PRINT, amount=1 + float(fit.params[STRETCH]))
-    if (remembered := fit.verdicts.get("remembered")) and remembered.kinds[-1, 0] > SURE:
+    if (remembered := fit.matches.get("remembered")) and remembered.kinds[-1, 0] > SURE:
         yield Problem(Fault.LENS_CHANGED)
 
 
@@ -63,25 +63,25 @@ def _on_anchors(fit: RobustFit) -> Iterator[Problem]:
         | (np.abs(fit.heights) > NOTABLE_HEIGHT)
         | (fit.noise > NOTABLE_NOISE * np.median(fit.noise))
     )
-    for sighting, spec, is_notable in zip(seen.sightings, seen.specs, notable, strict=True):
+    for detection, spec, is_notable in zip(seen.detections, seen.specs, notable, strict=True):
         if spec.anchor and is_notable:
-            yield Problem(Fault.ANCHOR_CURLED, (sighting.marker,))
+            yield Problem(Fault.ANCHOR_CURLED, (detection.marker,))
 
 
 def _on_heights(fit: RobustFit) -> Iterator[Problem]:
-    if verdict := fit.verdicts.get("heights"):
-        for at, chance in zip(fit.priors.stated, verdict.kinds[AS_STATED].sum(axis=0), strict=True):
+    if matched := fit.matches.get("heights"):
+        for at, chance in zip(fit.priors.stated, matched.kinds[AS_STATED].sum(axis=0), strict=True):
             if chance < 1 - SURE:
-                marker = fit.adjustment.seen.sightings[at].marker
+                marker = fit.adjustment.seen.detections[at].marker
                 yield Problem(Fault.HEIGHT_DROPPED, (marker,), float(fit.heights[at]))
 
 
 def _on_tapes(fit: RobustFit) -> Iterator[Problem]:
-    seen, verdict = fit.adjustment.seen, fit.verdicts.get("tapes")
-    if verdict and len(verdict.kinds) == len(TAPES):
-        for ends, row, misread in zip(seen.tapes, fit.adjustment.tape_rows, verdict.kinds[-1], strict=True):
+    seen, matched = fit.adjustment.seen, fit.matches.get("tapes")
+    if matched and len(matched.kinds) == len(TAPES):
+        for ends, row, misread in zip(seen.tapes, fit.adjustment.tape_rows, matched.kinds[-1], strict=True):
             if misread > 1 / 3:  # of two that disagree, each may be as likely as the other
-                markers = tuple(seen.sightings[end].marker for end in ends)
+                markers = tuple(seen.detections[end].marker for end in ends)
                 yield Problem(Fault.TAPE_CONTRADICTED, markers, float(fit.posterior.means[row]))
 
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from calibration.adjustment import RANGE, SCALE, SHARED, Adjustment, Observations, distance_to_table
 from calibration.lens import FISHEYE, FOCAL
-from calibration.priors import LENSES, Hints, Priors
-from calibration.robust_fit import RobustFit, Start
+from calibration.priors import LENSES, CameraHints, Priors
+from calibration.robust_fit import FitStart, RobustFit
 
 
-def first_guess(anchors: Observations, hints: Hints) -> Start:
+def first_guess(anchors: Observations, hints: CameraHints) -> FitStart:
     """The shared parameters. It tries a camera straight overhead with each kind of lens."""
     inches_per_px = np.mean(
-        [spec.size / each.side_px for spec, each in zip(anchors.specs, anchors.sightings, strict=True)]
+        [spec.size / each.side_px for spec, each in zip(anchors.specs, anchors.detections, strict=True)]
     )
     shared = np.zeros(SHARED)
     shared[RANGE] = math.log(inches_per_px * math.hypot(*anchors.picture_size) / 2)
@@ -21,6 +21,6 @@ def first_guess(anchors: Observations, hints: Hints) -> Start:
     adjustment = Adjustment(anchors, math.exp(shared[RANGE] + LENSES[0, 1]))
     priors, fits = Priors(adjustment, hints), []
     for _, shared[FOCAL], _, shared[FISHEYE], _ in LENSES:
-        fits.append(RobustFit(adjustment, priors, Start(shared, adjustment.nominal_distance)))
+        fits.append(RobustFit(adjustment, priors, FitStart(shared, adjustment.nominal_distance)))
     best = min(fits, key=lambda fit: np.nan_to_num(fit.cost, nan=math.inf)).params[:SHARED]
-    return Start(best, float(distance_to_table(best)))
+    return FitStart(best, float(distance_to_table(best)))

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from calibration.arrays import Floats
-from calibration.mixture import Gaussians, Verdict, combine, stand_in
+from calibration.mixture import Gaussians, MomentMatch, combine, match_moments
 
 # How far a marker stands above its stated height, and the sigma of that, in inches: as stated, roughly
 # measured, on scenery, and anywhere.
@@ -41,7 +41,7 @@ class StatedHeights:
         kinds[:, 0] += 1 - kinds.sum(axis=1)
         self._kinds = kinds.repeat(modes, axis=1) / modes
 
-    def match(self, cavities: Gaussians) -> Verdict:
+    def match(self, cavities: Gaussians) -> MomentMatch:
         *toys, last = self.rows
         own = Gaussians(cavities.precision[toys], cavities.shift[toys])
         # A faint prior of its own, for when nothing else is known yet.
@@ -61,12 +61,12 @@ class StatedHeights:
             np.log(TERRAINS[:, 0]) + np.log(by_terrain).sum(axis=2) - precision * trials[:, None] ** 2 / 2
         )
         chances = evidence * np.einsum("lkm,tlm->tkm", self._kinds, levels[..., None] / by_terrain)
-        sites, cautious = stand_in(own, chances, means, variances)
+        sites, cautious = match_moments(own, chances, means, variances)
 
         mean = levels.sum(axis=1) @ trials
         variance = min(levels.sum(axis=1) @ (trials - mean) ** 2 + step**2 / 12, 1 / precision)
         site = 1 / variance - cavities.precision[last]
-        return Verdict(
+        return MomentMatch(
             Gaussians(
                 np.append(sites.precision, site),
                 np.append(sites.shift, (centre + mean) / variance - cavities.shift[last]),

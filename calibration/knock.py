@@ -7,14 +7,14 @@ import numpy as np
 
 from calibration.arrays import Floats
 from calibration.camera import Camera
-from calibration.markers import Outline
+from calibration.markers import MarkerOutline
 
 AGREEMENT_PX = 1.0
 FEWEST_WITNESSES = 3
 
 
 def follow_camera(
-    camera: Camera, corners: Mapping[int, Floats], outlines: Mapping[int, Outline]
+    camera: Camera, corners: Mapping[int, Floats], outlines: Mapping[int, MarkerOutline]
 ) -> tuple[Camera, frozenset[int]] | None:
     """Given each marker's corners on the table, with their heights, and its outline in the picture now.
 

@@ -14,7 +14,7 @@ from calibration.arrays import Floats
 from calibration.blemish import STRONG, texel_grid
 from calibration.markers import all_codes
 from calibration.masking import MaskedFit
-from calibration.patch import Patch
+from calibration.patch import MarkerPatch
 from calibration.quads import could_be_square
 from calibration.warp import BEND
 
@@ -40,7 +40,7 @@ _ANGLES = np.linspace(0, np.pi, 24, endpoint=False)
 STRIP_NORMALS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def is_legible(patch: Patch, fit: MaskedFit) -> bool:
+def is_legible(patch: MarkerPatch, fit: MaskedFit) -> bool:
     params = fit.minimum.params
     noise = fit.misfit / shown_contrast(params)
     if noise > WORST_NOISE or not _is_plausible(patch, params):
@@ -59,12 +59,12 @@ def is_legible(patch: Patch, fit: MaskedFit) -> bool:
     )
 
 
-def is_lookalike(patch: Patch, fit: MaskedFit) -> bool:
+def is_lookalike(patch: MarkerPatch, fit: MaskedFit) -> bool:
     """The detector takes any light blot in a dark patch for the plainest code, however misshapen."""
     return _distinctiveness(patch.cells) < 0.5 and not _is_plausible(patch, fit.minimum.params)
 
 
-def _is_plausible(patch: Patch, params: Floats) -> bool:
+def _is_plausible(patch: MarkerPatch, params: Floats) -> bool:
     """Whether a camera could see a printed square so."""
     return bool(
         could_be_square(patch.corners(params)[None])[0]
@@ -73,7 +73,7 @@ def _is_plausible(patch: Patch, params: Floats) -> bool:
     )
 
 
-def _is_mostly_sound(patch: Patch, params: Floats, grid: Floats, errors: Floats) -> bool:
+def _is_mostly_sound(patch: MarkerPatch, params: Floats, grid: Floats, errors: Floats) -> bool:
     """Any more spoilt and it counts as covered. A piece of a larger marker has black in its margin."""
     cells, allowance = len(patch.cells), _distinctiveness(patch.cells)
     outward = np.abs(grid).max(axis=-1)
@@ -115,7 +115,7 @@ def _count_off_strip(points: Floats) -> int:
     return len(points) - int(max(each.max(initial=0) for each in held))
 
 
-def _support(patch: Patch, params: Floats, noise: float) -> Floats:
+def _support(patch: MarkerPatch, params: Floats, noise: float) -> Floats:
     """For each cell of the code: 1 if it looks as printed, -1 if it looks turned over, 0 if one cannot tell.
 
     The better half of a cell speaks for it, so that a thin line across it does not.

@@ -30,7 +30,7 @@ FAMILIES = (
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class MarkerOutline:
     """A marker in a picture. Corners run clockwise from its top left; pixel centres are whole numbers."""
 
     marker: int
@@ -44,7 +44,7 @@ class Outline:
     def side_px(self) -> float:
         return float(np.linalg.norm(self.corners - self.corners[[1, 2, 3, 0]], axis=1).mean())
 
-    def overlaps(self, other: "Outline") -> bool:
+    def overlaps(self, other: "MarkerOutline") -> bool:
         return math.dist(self.centre, other.centre) < self.side_px / 2
 
 
@@ -75,7 +75,9 @@ def all_codes(dictionary: str) -> Floats:
     return turned.reshape(4 * len(markers), -1)
 
 
-def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: bool = False) -> list[Outline]:
+def find_markers(
+    picture: Picture, dictionary: str, zoom: float = 1, *, hasty: bool = False
+) -> list[MarkerOutline]:
     """Rough outlines, good to a pixel or so. Zooming in finds small, soft markers; zooming out, huge ones.
 
     A hasty search tries the middle threshold instead of all three.
@@ -101,7 +103,7 @@ def find_markers(picture: Picture, dictionary: str, zoom: float = 1, *, hasty: b
     corners, ids, _ = cv2.aruco.ArucoDetector(load_dictionary(dictionary), settings).detectMarkers(picture)
     names: Iterable[int] = () if ids is None else map(int, np.ravel(ids))
     return [
-        Outline(name, (np.reshape(quad, (4, 2)).astype(float) + 0.5) / zoom - 0.5)
+        MarkerOutline(name, (np.reshape(quad, (4, 2)).astype(float) + 0.5) / zoom - 0.5)
         for name, quad in zip(names, corners, strict=True)
     ]
 

@@ -16,7 +16,7 @@ from calibration.appearance import (
 )
 from calibration.blemish import STRONG, BlemishMap, texel_grid
 from calibration.least_squares import Minimum
-from calibration.patch import FEWEST_PIXELS, Patch
+from calibration.patch import FEWEST_PIXELS, MarkerPatch
 
 FEWEST_OUTLIERS, MOST_OUTLIERS = 0.004, 0.3  # as shares of the pixels: from sound to past saving
 MOST_REFITS, SAME_PIXELS = 3, 0.01
@@ -41,12 +41,12 @@ class MaskedFit(NamedTuple):
         return float(np.sqrt(np.mean(self.minimum.residuals**2)))
 
 
-def fit_kept(patch: Patch, kept: np.ndarray, start: np.ndarray) -> MaskedFit:
+def fit_kept(patch: MarkerPatch, kept: np.ndarray, start: np.ndarray) -> MaskedFit:
     model = patch.model(kept)
     return MaskedFit(kept, model, patch.fit(model, start))
 
 
-def looks_spoilt(patch: Patch, fit: MaskedFit) -> bool:
+def looks_spoilt(patch: MarkerPatch, fit: MaskedFit) -> bool:
     """A cheap test, since nearly every marker is sound."""
     errors = unsoftened(fit.minimum.residuals[: fit.kept.sum()]) / shown_contrast(fit.minimum.params)
     outliers = np.abs(errors) > STRONG
@@ -58,7 +58,7 @@ def looks_spoilt(patch: Patch, fit: MaskedFit) -> bool:
     return bool(FEWEST_OUTLIERS < outliers.mean() < MOST_OUTLIERS)
 
 
-def is_squeezed(patch: Patch, fit: MaskedFit, least: float = SUSPECT_SQUEEZE) -> bool:
+def is_squeezed(patch: MarkerPatch, fit: MaskedFit, least: float = SUSPECT_SQUEEZE) -> bool:
     """As when a streak has eaten a side."""
     squeeze = np.abs(fit.minimum.params[SQUEEZE]).max()
     return bool(squeeze > least and EATEN_PER_SQUEEZE * squeeze * patch.outline.side_px > JAGGED_PX)
@@ -72,7 +72,7 @@ def beats_trimming(masked: MaskedFit, plain: MaskedFit) -> bool:
     return bool(masked.misfit < plain.misfit * min(masked.kept.mean() ** 2, MOST_MISFIT_LEFT))
 
 
-def without_blemishes(patch: Patch, fit: MaskedFit) -> MaskedFit | None:
+def without_blemishes(patch: MarkerPatch, fit: MaskedFit) -> MaskedFit | None:
     """None if too much of the marker is spoilt."""
     cells, side_px = len(patch.cells), patch.outline.side_px
     grid, fit = texel_grid(cells, side_px), _without_eaten_side(patch, fit)
@@ -92,7 +92,7 @@ def without_blemishes(patch: Patch, fit: MaskedFit) -> MaskedFit | None:
     return fit
 
 
-def _without_eaten_side(patch: Patch, fit: MaskedFit) -> MaskedFit:
+def _without_eaten_side(patch: MarkerPatch, fit: MaskedFit) -> MaskedFit:
     """A streak along the border moves a whole side in. The fit follows it, and squeezes the cells within by
     a bend. So where there is such a bend, each side is put back in turn, to see if the rest then fits better.
     """
@@ -114,7 +114,7 @@ def _without_eaten_side(patch: Patch, fit: MaskedFit) -> MaskedFit:
     return best
 
 
-def _on_streak(patch: Patch, fit: MaskedFit) -> np.ndarray:
+def _on_streak(patch: MarkerPatch, fit: MaskedFit) -> np.ndarray:
     """The pixels along the line of the grid that a blank streak has eaten into, if there is one.
 
     Such a streak passes for the edge itself, so the fit follows it and leaves few outliers. This is a score

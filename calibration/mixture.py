@@ -23,7 +23,7 @@ class Gaussians(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class MomentMatch:
     sites: Gaussians  # one for each of the mixture's rows; they give the right mean
     # Lower precisions, which give the right variance. A fit that was steered by these would swing.
     cautious: Floats
@@ -53,15 +53,15 @@ class Mixture:
         self._log_kinds = np.log(np.array(kinds, float, ndmin=4)[..., 0])
         self._log_levels = np.log(np.array(levels, float, ndmin=1))
 
-    def match(self, cavities: Gaussians) -> Verdict:
+    def match(self, cavities: Gaussians) -> MomentMatch:
         own = Gaussians(cavities.precision[self.rows], cavities.shift[self.rows])
         means, variances, log_evidence = combine(own, self._means, self._variances)
         by_kind = self._log_kinds + log_evidence.sum(axis=3)
         by_level = np.logaddexp.reduce(by_kind, axis=1)
         levels = softmax(self._log_levels + by_level.sum(axis=1))
         chances = levels[:, None, None] * np.exp(by_kind - by_level[:, None])
-        sites, cautious = stand_in(own, chances[..., None], means, variances)
-        return Verdict(sites, cautious, levels, chances.sum(axis=0))
+        sites, cautious = match_moments(own, chances[..., None], means, variances)
+        return MomentMatch(sites, cautious, levels, chances.sum(axis=0))
 
 
 def combine(cavities: Gaussians, means: Floats, variances: Floats) -> tuple[Floats, Floats, Floats]:
@@ -73,7 +73,7 @@ def combine(cavities: Gaussians, means: Floats, variances: Floats) -> tuple[Floa
     return combined, variances * narrowing, twice_log / 2
 
 
-def stand_in(
+def match_moments(
     cavities: Gaussians, chances: Floats, means: Floats, variances: Floats
 ) -> tuple[Gaussians, Floats]:
     """The sites and the cautious precisions for alternatives that run along the first two axes."""

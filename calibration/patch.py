@@ -6,7 +6,7 @@ import numpy as np
 from calibration.appearance import BURNT_LEVEL, USUAL, Appearance, shown_contrast, unsoftened
 from calibration.arrays import Floats, Picture
 from calibration.least_squares import Minimum, levenberg_marquardt
-from calibration.markers import Outline, grey, marker_cells
+from calibration.markers import MarkerOutline, grey, marker_cells
 from calibration.warp import BEND, PERSPECTIVE, SQUARE, bend_offsets, homography, warp
 
 MARGIN_CELLS = 0.4  # of the white round the marker; what lies beyond the paper blurs into the rest
@@ -14,11 +14,11 @@ TEXELS = 10  # across a cell, in the mask that picks the pixels
 MOST_PIXELS, FEWEST_PIXELS = 2000, 4 * len(USUAL)
 
 
-class Patch:
+class MarkerPatch:
     """The picture may be a crop of the whole, with its top left corner at `origin`."""
 
     def __init__(
-        self, picture: Picture, outline: Outline, dictionary: str, origin: tuple[int, ...], quick: bool
+        self, picture: Picture, outline: MarkerOutline, dictionary: str, origin: tuple[int, ...], quick: bool
     ) -> None:
         self._picture, self._origin, self._quick = picture, origin, quick
         self.outline, self.dictionary = outline, dictionary
@@ -81,7 +81,7 @@ class Patch:
 
 
 def _near_edges(
-    picture: Picture, outline: Outline, cells: Floats, origin: tuple[int, ...], most: int
+    picture: Picture, outline: MarkerOutline, cells: Floats, origin: tuple[int, ...], most: int
 ) -> tuple[Floats, Floats]:
     """The pixels to fit, which are those near enough to an edge to say where it is, and their levels."""
     corners = outline.corners - origin

@@ -22,7 +22,7 @@ from calibration.appearance import (
 from calibration.arrays import Floats, Picture
 from calibration.least_squares import levenberg_marquardt
 from calibration.legibility import is_legible, is_lookalike
-from calibration.markers import Outline
+from calibration.markers import MarkerOutline
 from calibration.masking import (
     MaskedFit,
     beats_trimming,
@@ -31,7 +31,7 @@ from calibration.masking import (
     looks_spoilt,
     without_blemishes,
 )
-from calibration.patch import Patch
+from calibration.patch import MarkerPatch
 from calibration.pattern_noise import warp_covariance
 from calibration.warp import BEND, SQUARE, bend_offsets, homography, warp
 
@@ -44,7 +44,7 @@ LEAST_CONTRAST = 10  # grey levels
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting(Outline):
+class RefinedDetection(MarkerOutline):
     """An outline that has been fitted to the pixels."""
 
     bend: Floats
@@ -56,7 +56,7 @@ class Sighting(Outline):
     misfit: float  # the typical difference from the evenly lit pattern, as a share of the contrast
     appearance: Floats  # the parameters from which the next fit of this marker sets out
 
-    def at(self, corners: Floats) -> "Sighting":
+    def at(self, corners: Floats) -> "RefinedDetection":
         return replace(self, corners=corners)
 
     def pixels_of(self, printed: Floats) -> Floats:
@@ -67,14 +67,14 @@ class Sighting(Outline):
 
 def fit_pattern(
     picture: Picture,
-    outline: Outline,
+    outline: MarkerOutline,
     dictionary: str,
     *,
     quick: bool = False,
-    others: Iterable[Sighting] = (),
+    others: Iterable[RefinedDetection] = (),
     origin: tuple[int, ...] = (0, 0),
     unconfirmed: bool = False,
-) -> Sighting | None:
+) -> RefinedDetection | None:
     """None when the pixels there do not show that marker.
 
     The picture may be a crop of the whole, with its top left corner at `origin`. Any `others` from the
@@ -83,10 +83,10 @@ def fit_pattern(
     """
     if not cv2.isContourConvex(outline.corners.astype(np.float32)):
         return None
-    patch = Patch(picture, outline, dictionary, origin, quick)
+    patch = MarkerPatch(picture, outline, dictionary, origin, quick)
     if patch.contrast < LEAST_CONTRAST:
         return None
-    others = [outline] if isinstance(outline, Sighting) else list(others)
+    others = [outline] if isinstance(outline, RefinedDetection) else list(others)
     plain = fit_kept(patch, np.ones(len(patch.pixels), bool), _start(patch, others))
     known_spoilt = any(other.spoilt for other in others if other.marker == outline.marker)
     # Before any shadow is allowed for, since the right shadow could make one pattern of another.
@@ -100,7 +100,7 @@ def fit_pattern(
     if not fit.misfit < WORST_MISFIT * contrast or np.abs(params[:6]).max() > 0.25:
         return None
     darkest = patch.black + params[BLACK] * patch.contrast
-    return Sighting(
+    return RefinedDetection(
         outline.marker,
         patch.corners(params),
         params[BEND],
@@ -108,13 +108,15 @@ def fit_pattern(
         blur_px=blur_px(params),
         black=float(darkest),
         white=float(darkest + contrast * patch.contrast),
-        spoilt=unconfirmed or not fit.kept.all() or (isinstance(outline, Sighting) and outline.spoilt),
+        spoilt=unconfirmed
+        or not fit.kept.all()
+        or (isinstance(outline, RefinedDetection) and outline.spoilt),
         misfit=float(plain.misfit / contrast),
         appearance=np.append(np.zeros(BEND.start), params[BEND.start : len(USUAL)]),
     )
 
 
-def _confirmed(patch: Patch, plain: MaskedFit, known_spoilt: bool, quick: bool) -> MaskedFit | None:
+def _confirmed(patch: MarkerPatch, plain: MaskedFit, known_spoilt: bool, quick: bool) -> MaskedFit | None:
     """The fit to go on with, less any spoilt pixels, if it shows that marker."""
     reads_true = plain.model.reads_true(plain.minimum.params, plain.minimum.residuals)
     whole = plain if reads_true and not is_lookalike(patch, plain) else None
@@ -127,13 +129,13 @@ def _confirmed(patch: Patch, plain: MaskedFit, known_spoilt: bool, quick: bool) 
     return masked if masked and (known_spoilt or not whole or beats_trimming(masked, plain)) else whole
 
 
-def _masked(patch: Patch, plain: MaskedFit) -> MaskedFit | None:
+def _masked(patch: MarkerPatch, plain: MaskedFit) -> MaskedFit | None:
     """The fit less its spoilt pixels, if what is left can only be that marker."""
     fit = without_blemishes(patch, plain)
     return fit if fit and is_legible(patch, fit) else None
 
 
-def _with_shadow(patch: Patch, fit: MaskedFit, plain: MaskedFit) -> MaskedFit:
+def _with_shadow(patch: MarkerPatch, fit: MaskedFit, plain: MaskedFit) -> MaskedFit:
     """Allows for a shadow, if there is one. Its edge may have been taken for a blemish."""
 
     def shaded(fit: MaskedFit) -> MaskedFit:
@@ -149,9 +151,9 @@ def _with_shadow(patch: Patch, fit: MaskedFit, plain: MaskedFit) -> MaskedFit:
     return shaded(fit)
 
 
-def _start(patch: Patch, others: Iterable[Sighting]) -> Floats:
+def _start(patch: MarkerPatch, others: Iterable[RefinedDetection]) -> Floats:
     outline = patch.outline
-    if isinstance(outline, Sighting):
+    if isinstance(outline, RefinedDetection):
         return outline.appearance
     params = USUAL.copy()
     params[SIZE] = -2 * DETECTOR_INSET_PX / outline.side_px

@@ -5,7 +5,7 @@ import numpy as np
 from calibration.appearance import SHIFT, SIZE
 from calibration.arrays import Floats
 from calibration.masking import MaskedFit
-from calibration.patch import Patch
+from calibration.patch import MarkerPatch
 from calibration.warp import WARP_PARAMS
 
 # Demosaicing and compression make neighbouring pixels err together, which a fit cannot see.
@@ -15,7 +15,7 @@ BLOOM_PX = 0.12
 LEAST_INFORMATION = 0.02  # as a share of the longest line's; the warp absorbs a shift that leaves less
 
 
-def warp_covariance(patch: Patch, fit: MaskedFit) -> Floats:
+def warp_covariance(patch: MarkerPatch, fit: MaskedFit) -> Floats:
     # A burnt pixel leaves no residual, however noisy the picture is.
     burnt = patch.burnt_share
     variance = (NOISE_ALLOWANCE * fit.misfit) ** 2 / max(1 - burnt, 0.1)
@@ -28,7 +28,7 @@ def warp_covariance(patch: Patch, fit: MaskedFit) -> Floats:
     return np.asarray(covariance[:WARP_PARAMS, :WARP_PARAMS] + np.outer(growth, growth))
 
 
-def _from_stray_lines(patch: Patch, fit: MaskedFit, inverse: Floats, variance: float) -> Floats:
+def _from_stray_lines(patch: MarkerPatch, fit: MaskedFit, inverse: Floats, variance: float) -> Floats:
     """A streak shifts a whole line of the grid, which no count of pixels averages out. Each line's shift is
     taken as a random effect, whose variance comes from the shifts that the warp could not absorb.
     """

@@ -12,10 +12,10 @@ from calibration.diagnosis import flipped, looks_mirrored, why_no_anchors
 from calibration.layout import Layout
 from calibration.markers import grey
 from calibration.pattern import fit_pattern
-from calibration.priors import Hints
+from calibration.priors import CameraHints
 from calibration.problems import Fault, Problem, SurveyError
-from calibration.search import sight_markers
-from calibration.survey import Survey, survey_sightings
+from calibration.search import search_markers
+from calibration.survey import Survey, survey_detections
 
 
 def survey_picture(picture: Picture, layout: Layout, *, focal_35mm: float | None = None) -> Survey:
@@ -27,19 +27,21 @@ def survey_picture(picture: Picture, layout: Layout, *, focal_35mm: float | None
     if focal_35mm is not None and not 0 < focal_35mm < math.inf:
         raise ValueError("The focal length must be a number of millimetres above zero")
     picture, problems = grey(picture), []
-    found = sight_markers(picture, layout)
-    anchors = layout.anchors & {sighting.marker for sighting in found}
+    found = search_markers(picture, layout)
+    anchors = layout.anchors & {detection.marker for detection in found}
     if anchors != layout.anchors and looks_mirrored(picture, layout, len(anchors)):
         picture = flipped(picture)
-        found = sight_markers(picture, layout)
+        found = search_markers(picture, layout)
         problems.append(Problem(Fault.MIRRORED))
     elif not anchors and (cause := why_no_anchors(picture, layout)):
         raise SurveyError(cause)
-    twice = duplicates(sighting.marker for sighting in found)
+    twice = duplicates(detection.marker for detection in found)
     problems += [Problem(Fault.DUPLICATE, (marker,)) for marker in twice]
-    found = [sighting for sighting in found if sighting.marker not in twice]
-    found = [fit_pattern(picture, sighting, layout.dictionary) or sighting for sighting in found]
-    survey = survey_sightings(found, layout, (picture.shape[1], picture.shape[0]), hints=Hints(focal_35mm))
+    found = [detection for detection in found if detection.marker not in twice]
+    found = [fit_pattern(picture, detection, layout.dictionary) or detection for detection in found]
+    survey = survey_detections(
+        found, layout, (picture.shape[1], picture.shape[0]), hints=CameraHints(focal_35mm)
+    )
     return replace(survey, problems=(*problems, *survey.problems))
 
 

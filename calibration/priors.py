@@ -78,14 +78,14 @@ UNKNOWN_HEIGHT = (3.0, 10.0)
 # Between one rest of a toy and the next: on the same surface, on pile, or up or down from scenery.
 HEIGHT_CHANGES = np.array([(0.65, 0.02), (0.2, 0.1), (0.15, 4)])
 
-# How many times worse the sightings are than their pixels promise, all together and one by one.
+# How many times worse the detections are than their pixels promise, all together and one by one.
 NOISES = np.geomspace(0.8, 60, 15)
 NOISE_CHANCES = 1 / np.hypot(NOISES, 3)
 ODD_NOISES = np.array([(0.87, 1, 1), (0.07, 1, 4), (0.05, 2.5, 2.5), (0.01, 10, 10)])  # in shape, and in size
 
 
 @dataclass(frozen=True)
-class Hints:
+class CameraHints:
     """What is known of the camera beside the picture."""
 
     focal_35mm: float | None = None
@@ -95,14 +95,14 @@ class Hints:
 class Priors:
     """A mixture for each of an adjustment's rows, and for some sums of them that come after."""
 
-    def __init__(self, adjustment: Adjustment, hints: Hints) -> None:
+    def __init__(self, adjustment: Adjustment, hints: CameraHints) -> None:
         self._adjustment, self._hints = adjustment, hints
         self.sums: Floats = np.zeros((0, adjustment.row_count))
         self.mixtures: dict[str, Mixture | StatedHeights] = {}
         # The rows that mean the same from one fit to the next, under a key that stays the same too.
         marker_rows = np.hstack([adjustment.shape_rows, adjustment.own_rows])
         self.rows_of: dict[Hashable, np.ndarray] = {"shared": adjustment.shared_rows}
-        self.rows_of |= zip(adjustment.seen.sightings, marker_rows, strict=True)
+        self.rows_of |= zip(adjustment.seen.detections, marker_rows, strict=True)
         self._add_camera()
         self._add_table()
         self._add_markers()
@@ -194,7 +194,9 @@ class Priors:
             )
         if seen.next_rests:
             changes = [
-                self._add_sums((seen.sightings[a], seen.sightings[b]), rows[[a, b]], np.array([[1.0, -1.0]]))
+                self._add_sums(
+                    (seen.detections[a], seen.detections[b]), rows[[a, b]], np.array([[1.0, -1.0]])
+                )
                 for a, b in seen.next_rests.items()
             ]
             self._add("height changes", changes, HEIGHT_CHANGES)

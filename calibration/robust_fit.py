@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calibration.adjustment import HEIGHT, OWN, Adjustment, Reference, distance_to_table
+from calibration.adjustment import HEIGHT, OWN, Adjustment, StepConstants, distance_to_table
 from calibration.arrays import Floats
-from calibration.mixture import Gaussians, Verdict
-from calibration.pattern import Sighting
+from calibration.mixture import Gaussians, MomentMatch
+from calibration.pattern import RefinedDetection
 from calibration.priors import Priors
 from calibration.schur import Linearised, Posterior
 
@@ -21,23 +21,23 @@ SETTLED_VARIANCE = 1.4  # a ratio
 
 
 @dataclass(frozen=True, eq=False)
-class Start:
-    """Where a fit sets out from. What an earlier one found of the same sightings makes it quick."""
+class FitStart:
+    """Where a fit sets out from. What an earlier one found of the same detections makes it quick."""
 
     shared: Floats
     nominal_distance: float  # by which the sites of the heights are scaled
-    own: Mapping[Sighting, Floats] = field(default_factory=dict)
+    own: Mapping[RefinedDetection, Floats] = field(default_factory=dict)
     sites: Mapping[Hashable, Floats] = field(default_factory=dict)  # precisions and shifts, as in `rows_of`
 
 
 class RobustFit:
     """A prior starts as wide as its whole mixture, so that it cannot mislead the fit before it is tested."""
 
-    def __init__(self, adjustment: Adjustment, priors: Priors, start: Start) -> None:
+    def __init__(self, adjustment: Adjustment, priors: Priors, start: FitStart) -> None:
         self.adjustment, self.priors = adjustment, priors
-        own = [start.own.get(sighting, np.zeros(OWN)) for sighting in adjustment.seen.sightings]
+        own = [start.own.get(detection, np.zeros(OWN)) for detection in adjustment.seen.detections]
         self.params = adjustment.pack(start.shared, np.array(own))
-        self.verdicts: dict[str, Verdict] = {}
+        self.matches: dict[str, MomentMatch] = {}
         self._sites = self._matched(Gaussians(*np.zeros((2, adjustment.row_count + len(priors.sums)))))
         for key, rows in self.priors.rows_of.items():
             if key in start.sites:
@@ -56,14 +56,14 @@ class RobustFit:
         """With the doubt about which alternative of each prior holds."""
         precisions = self._sites[0].copy()
         for name, mixture in self.priors.mixtures.items():
-            precisions[mixture.rows] = self.verdicts[name].cautious
+            precisions[mixture.rows] = self.matches[name].cautious
         return Posterior(self._rows, self._rows.values, precisions)
 
-    def as_start(self) -> Start:
+    def as_start(self) -> FitStart:
         shared, own = self.adjustment.unpack(self.params)
         sites = {key: self._sites[:, rows] for key, rows in self.priors.rows_of.items()}
-        by_sighting = dict(zip(self.adjustment.seen.sightings, own, strict=True))
-        return Start(shared, self.adjustment.nominal_distance, by_sighting, sites)
+        by_detection = dict(zip(self.adjustment.seen.detections, own, strict=True))
+        return FitStart(shared, self.adjustment.nominal_distance, by_detection, sites)
 
     @property
     def cost(self) -> float:
@@ -78,12 +78,12 @@ class RobustFit:
 
     @property
     def noise(self) -> Floats:
-        """How many times worse each sighting is than it says."""
+        """How many times worse each detection is than it says."""
         return np.asarray(self._sites[0, self.adjustment.shape_rows].mean(axis=1) ** -0.5)
 
     def _descend(self) -> None:
         for steps in range(1, MOST_STEPS + 1):
-            self._reference: Reference = self.adjustment.reference(self.params)
+            self._reference: StepConstants = self.adjustment.reference(self.params)
             rows, self.poses = self.adjustment.linearise(self.params, self._reference)
             self._rows = self._with_sums(rows)
             self._solve()
@@ -117,8 +117,8 @@ class RobustFit:
     def _matched(self, cavities: Gaussians) -> Floats:
         sites = np.zeros((2, len(cavities.shift)))
         for name, mixture in self.priors.mixtures.items():
-            self.verdicts[name] = mixture.match(cavities)
-            sites[:, mixture.rows] = self.verdicts[name].sites
+            self.matches[name] = mixture.match(cavities)
+            sites[:, mixture.rows] = self.matches[name].sites
         return sites
 
     def _solve(self) -> None:

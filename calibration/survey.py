@@ -1,4 +1,4 @@
-"""From sightings of markers to their places on the table."""
+"""From detections of markers to their places on the table."""
 
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
@@ -22,17 +22,17 @@ from calibration.arrays import Floats, as_complex, as_points
 from calibration.camera import Camera
 from calibration.findings import findings, is_a_table, sizes_disagree
 from calibration.first_guess import first_guess
-from calibration.glimpse import Place, glimpse, place_at
 from calibration.layout import Layout
 from calibration.lens import LensEstimate
-from calibration.pattern import Sighting
-from calibration.priors import Hints, Priors
+from calibration.marker_pose import Place, estimate_pose, place_at
+from calibration.pattern import RefinedDetection
+from calibration.priors import CameraHints, Priors
 from calibration.problems import Fault, Problem, SurveyError
-from calibration.robust_fit import RobustFit, Start
+from calibration.robust_fit import FitStart, RobustFit
 from calibration.tapes import usable_tapes
 
 FEWEST_ANCHORS = 3
-NO_HINTS = Hints()
+NO_HINTS = CameraHints()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Survey:
     covariance: Floats  # of x, y and heading in degrees, for each of `places` in turn
     print_scale: float
     problems: tuple[Problem, ...]
-    fitted: Start  # the next fit sets out from it
+    fitted: FitStart  # the next fit sets out from it
     lens_estimate: LensEstimate
 
     def moved(self, turn_degrees: float, shift: Floats) -> "Survey":
@@ -67,20 +67,20 @@ class Survey:
         return self.moved(math.degrees(turn), as_points(theirs.mean() - ours.mean() * np.exp(1j * turn)))
 
 
-def survey_sightings(
-    sightings: Iterable[Sighting],
+def survey_detections(
+    detections: Iterable[RefinedDetection],
     layout: Layout,
     picture_size: tuple[int, int],
     earlier: Survey | None = None,
-    hints: Hints = NO_HINTS,
-    past: Sequence[Sighting] = (),
+    hints: CameraHints = NO_HINTS,
+    past: Sequence[RefinedDetection] = (),
 ) -> Survey:
-    """Takes one sighting of each marker. An earlier survey of the same layout makes it quick.
+    """Takes one detection of each marker. An earlier survey of the same layout makes it quick.
 
-    Sightings of where the toys rested before, oldest first, tell more of the lens.
+    Detections of where the toys rested before, oldest first, tell more of the lens.
     The origin is under the middle of the picture, and x runs to its right.
     """
-    seen = {each.marker: each for each in sightings if each.marker in layout.markers}
+    seen = {each.marker: each for each in detections if each.marker in layout.markers}
     anchors = [seen[marker] for marker in sorted(layout.anchors & seen.keys())]
     markers = tuple(anchor.marker for anchor in anchors)
     if len(anchors) < FEWEST_ANCHORS:
@@ -99,8 +99,8 @@ def survey_sightings(
     raise SurveyError(Problem(Fault.NOT_A_TABLE, markers))
 
 
-def _start_from(earlier: Survey, seen: Mapping[int, Sighting]) -> Start:
-    """A marker that has been sighted again is most likely as bent and as noisy as it was."""
+def _start_from(earlier: Survey, seen: Mapping[int, RefinedDetection]) -> FitStart:
+    """A marker that has been detected again is most likely as bent and as noisy as it was."""
     start = earlier.fitted
     again: dict[Hashable, Floats] = {
         seen[old.marker]: start.sites[old] for old in reversed([*start.own]) if old.marker in seen
@@ -110,35 +110,37 @@ def _start_from(earlier: Survey, seen: Mapping[int, Sighting]) -> Start:
 
 def _fit(
     anchors: Observations,
-    figures: Sequence[Sighting],
-    past: Sequence[Sighting],
+    figures: Sequence[RefinedDetection],
+    past: Sequence[RefinedDetection],
     layout: Layout,
-    start: Start,
-    hints: Hints,
+    start: FitStart,
+    hints: CameraHints,
 ) -> tuple[RobustFit, list[Problem]]:
     """Of all the markers and tapes that a rough camera finds plausible, and what is wrong with the others."""
     camera, scale = camera_of(start.shared, anchors.picture_size), math.exp(start.shared[SCALE])
-    places = {anchor.marker: place_at(camera, anchor, 0) for anchor in anchors.sightings}
+    places = {anchor.marker: place_at(camera, anchor, 0) for anchor in anchors.detections}
     tapes, problems = usable_tapes(layout, {m: complex(at.x, at.y) / scale for m, at in places.items()})
-    used, own, distance = list(anchors.sightings), dict(start.own), float(distance_to_table(start.shared))
+    used, own, distance = list(anchors.detections), dict(start.own), float(distance_to_table(start.shared))
     rows = {marker: row for row, marker in enumerate(places)}
     ends = {(rows[a], rows[b]): inches for (a, b), inches in tapes.items()}
     next_rests: dict[int, int] = {}
-    for sighting in (*figures, *(each for each in reversed(past) if each.marker in layout.markers)):
-        marker, is_past = sighting.marker, sighting not in figures
-        if sighting not in own:  # or it was plausible last time
-            look = glimpse(camera, sighting, layout.markers[marker].size * scale)
-            if not look.fault:
-                own[sighting] = np.eye(OWN)[HEIGHT] * look.height / distance
+    for detection in (*figures, *(each for each in reversed(past) if each.marker in layout.markers)):
+        marker, is_past = detection.marker, detection not in figures
+        if detection not in own:  # or it was plausible last time
+            estimate = estimate_pose(camera, detection, layout.markers[marker].size * scale)
+            if not estimate.fault:
+                own[detection] = np.eye(OWN)[HEIGHT] * estimate.height / distance
             elif not is_past:
-                problems.append(Problem(look.fault, (marker,), 1 / (1 - look.height / camera.position[2])))
-        if sighting in own and (marker in rows or not is_past):
+                problems.append(
+                    Problem(estimate.fault, (marker,), 1 / (1 - estimate.height / camera.position[2]))
+                )
+        if detection in own and (marker in rows or not is_past):
             next_rests |= {len(used): rows[marker]} if is_past else {}
             rows[marker] = len(used)
-            used.append(sighting)
-    specs = [layout.markers[sighting.marker] for sighting in used]
+            used.append(detection)
+    specs = [layout.markers[detection.marker] for detection in used]
     adjustment = Adjustment(
-        replace(anchors, sightings=used, specs=specs, tapes=ends, next_rests=next_rests),
+        replace(anchors, detections=used, specs=specs, tapes=ends, next_rests=next_rests),
         start.nominal_distance,
     )
     fit = RobustFit(adjustment, Priors(adjustment, hints), replace(start, own=own))
@@ -148,13 +150,13 @@ def _fit(
 
 def _conclude(fit: RobustFit, problems: list[Problem]) -> Survey:
     adjustment, seen = fit.adjustment, fit.adjustment.seen
-    count = len(seen.sightings) - len(seen.next_rests)
+    count = len(seen.detections) - len(seen.next_rests)
     poses, cautious = fit.poses.values.reshape(-1, 3), fit.cautious()
     covariance = cautious.covariance_of(fit.poses) + adjustment.pose_noise(poses[:, 2], fit.noise)
     places = {
-        sighting.marker: Place(x, y, math.degrees(heading) % 360, height)
-        for sighting, (x, y, heading), height in zip(
-            seen.sightings[:count], poses.tolist(), fit.heights.tolist(), strict=False
+        detection.marker: Place(x, y, math.degrees(heading) % 360, height)
+        for detection, (x, y, heading), height in zip(
+            seen.detections[:count], poses.tolist(), fit.heights.tolist(), strict=False
         )
     }
     camera = camera_of(fit.params, seen.picture_size)

@@ -11,9 +11,9 @@ from calibration.survey import FEWEST_ANCHORS
 from companion.geometry.lengths import in_both_units
 from companion.geometry.snapshot import Advice
 from companion.geometry.table import Table
-from companion.tracking.lookout import MOST_IN_VIEW
+from companion.tracking.image_tracker import MOST_IN_VIEW
+from companion.tracking.marker_track import MarkerQuality
 from companion.tracking.size_check import SizeCheck
-from companion.tracking.spot import Legibility
 
 MOST_NAMED = 6
 DARK = 25  # the picture's mean grey level
@@ -132,13 +132,13 @@ class Adviser:
         message = f"{found} can be seen, and measuring needs at least {FEWEST_ANCHORS}. {cure}"
         return Advice(str(problem.fault), message, problem.markers)
 
-    def on_picture(self, sightings: Mapping[int, Legibility], brightness: float) -> Iterator[Advice]:
+    def on_picture(self, detections: Mapping[int, MarkerQuality], brightness: float) -> Iterator[Advice]:
         def those(test: Iterable[bool]) -> list[int]:
-            return [marker for marker, holds in zip(sightings, test, strict=True) if holds]
+            return [marker for marker, holds in zip(detections, test, strict=True) if holds]
 
-        seen = sightings.values()
+        seen = detections.values()
         faint = those(s.white - s.black < FAINT and s.black < 100 for s in seen)
-        if brightness < DARK and (faint or not sightings):
+        if brightness < DARK and (faint or not detections):
             yield self.say("dark")
         else:
             yield from self.about("faint", faint)

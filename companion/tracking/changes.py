@@ -22,16 +22,16 @@ BANDED_SHARE = 0.1  # of the cells: when so many change at once, it may be the l
 BANDED_SPREAD = 0.03  # of the rows' gains
 
 
-class Box(NamedTuple):
+class PixelBox(NamedTuple):
     left: int
     top: int
     right: int
     bottom: int
 
     @staticmethod
-    def around(points: np.ndarray, margin: float) -> "Box":
+    def around(points: np.ndarray, margin: float) -> "PixelBox":
         (left, top), (right, bottom) = points.min(axis=0) - margin, points.max(axis=0) + margin + 1
-        return Box(max(int(left), 0), max(int(top), 0), max(int(right), 0), max(int(bottom), 0))
+        return PixelBox(max(int(left), 0), max(int(top), 0), max(int(right), 0), max(int(bottom), 0))
 
     def of(self, pixels: Pixels) -> Pixels:
         return pixels[self.top : self.bottom, self.left : self.right]
@@ -96,7 +96,7 @@ class ChangeFinder:
         self._searched_gain = max(self._searched_gain, 1.0)
         return bool(stirred or relit)
 
-    def stir(self, box: Box, time_s: float) -> None:
+    def stir(self, box: PixelBox, time_s: float) -> None:
         """Counts a part as changed, although the thumbnail may not show it."""
         (left, top), (right, bottom) = (np.reshape(box, (2, 2)) / self._px_per_cell).astype(int)
         part = np.s_[top : bottom + 1, left : right + 1]
@@ -118,7 +118,7 @@ class ChangeFinder:
             np.copyto(self._searched, self._reference, where=_dots(calm))
         return calm
 
-    def boxes(self, cells: np.ndarray, margin_px: float) -> list[Box]:
+    def boxes(self, cells: np.ndarray, margin_px: float) -> list[PixelBox]:
         if not cells.any():
             return []
         reach = 2 * math.ceil(margin_px / self._cell_px) + 1
@@ -127,7 +127,7 @@ class ChangeFinder:
         if (spans[:, 2] * spans[:, 3]).sum() > grown.size:
             spans = np.array([[0, 0, *self._cells]])
         corners = np.hstack([spans[:, :2], spans[:, :2] + spans[:, 2:]]) * np.tile(self._px_per_cell, 2)
-        return [Box(*box) for box in corners.round().astype(int).tolist()]
+        return [PixelBox(*box) for box in corners.round().astype(int).tolist()]
 
     def _differing(self, one: np.ndarray, other: np.ndarray, share: float) -> np.ndarray:
         dots = (cv2.absdiff(one, other) > np.maximum(one * share, self._threshold)).view(np.uint8)

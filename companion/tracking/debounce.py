@@ -36,7 +36,7 @@ class _Cause:
     shown: bool = False
 
 
-class Debouncer:
+class AdviceDebouncer:
     """Advice that blocks measuring is never delayed, because it explains why there are no readings."""
 
     def __init__(self, adviser: Adviser) -> None:

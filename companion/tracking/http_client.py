@@ -19,7 +19,7 @@ class OtherHost(Exception):
         self.host = urlsplit(url).hostname or "another place"
 
 
-class Refused(Exception):
+class LoginRefused(Exception):
     """The camera wants a password, or another one."""
 
 
@@ -39,10 +39,10 @@ class NoSuchPage(Exception):
     """The camera answered, with an error."""
 
 
-FAILURES = (OtherHost, Refused, Untrusted, NotEncrypted, NoAnswer, NoSuchPage)
+FAILURES = (OtherHost, LoginRefused, Untrusted, NotEncrypted, NoAnswer, NoSuchPage)
 
 
-class Body(io.RawIOBase):
+class ResponseBody(io.RawIOBase):
     """Gives bytes as they come. A failure is an end of file, since FFmpeg cannot pass exceptions on."""
 
     def __init__(self, response: HTTPResponse) -> None:
@@ -65,14 +65,14 @@ class Body(io.RawIOBase):
         super().close()
 
 
-def fetch(url: str, address: StreamAddress, timeout_s: float) -> Body:
+def fetch(url: str, address: StreamAddress, timeout_s: float) -> ResponseBody:
     """Raises one of FAILURES, none of which holds the address, so that no log can show its password."""
     try:
         _check_host(url, address)
-        return Body(_opener(address).open(url, timeout=timeout_s))
+        return ResponseBody(_opener(address).open(url, timeout=timeout_s))
     except HTTPError as error:
         refused = error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-        raise (Refused if refused else NoSuchPage) from None
+        raise (LoginRefused if refused else NoSuchPage) from None
     except URLError as error:
         if isinstance(error.reason, ssl.SSLCertVerificationError):
             raise Untrusted from None
@@ -115,7 +115,7 @@ class _OneLogin(urllib.request.HTTPPasswordMgr):
 
     def find_user_password(self, realm: str, authuri: str) -> tuple[str, str]:
         if self._address.user is None or authuri in self._offered:
-            raise Refused
+            raise LoginRefused
         self._offered.add(authuri)
         return self._address.user, self._address.password
 

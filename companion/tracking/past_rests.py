@@ -1,16 +1,16 @@
-"""Sightings of where toys rested earlier, from which the lens and the table's shape firm up during play."""
+"""Detections of where toys rested earlier, from which the lens and the table's shape firm up during play."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from calibration.pattern import Sighting
+from calibration.pattern import RefinedDetection
 
 MOST_KEPT = 24  # each costs time in every fit, and more would claim a precision that the model lacks
 
 
-def with_rest(past: Sequence[Sighting], rest: Sighting) -> list[Sighting]:
+def with_rest(past: Sequence[RefinedDetection], rest: RefinedDetection) -> list[RefinedDetection]:
     """Oldest first. When there are too many, the older of the two that are nearest together is dropped."""
     rests = [*past, rest]
     if len(rests) > MOST_KEPT:

@@ -10,7 +10,7 @@ import numpy as np
 from calibration.arrays import Floats
 from calibration.warp import warp
 from companion.tracking.frames import Pixels
-from companion.tracking.spot import Spot
+from companion.tracking.marker_track import MarkerTrack
 
 FEWEST_WITNESSES, MOST_WITNESSES = 3, 16
 # As shares of the picture's longer side. Anything more is a knock, after which the camera is found again.
@@ -25,7 +25,7 @@ STEADY_FOCUS = 1.1
 
 
 class Stabiliser:
-    """Registers each picture, by a homography, to the one in which the spots were found."""
+    """Registers each picture, by a homography, to the one in which the tracks were found."""
 
     def __init__(self, width_px: int, height_px: int) -> None:
         self._size = (width_px, height_px)
@@ -54,21 +54,23 @@ class Stabiliser:
     def engaged(self) -> bool:
         return self.picture_from_steady is not None or self.blurred or self.sharpened
 
-    def follow(self, pixels: Pixels, spots: Sequence[Spot], anchors: Collection[int], time_s: float) -> bool:
-        """False, with nothing changed, when too few of the spots have moved as one."""
-        found = self._find(pixels, spots, anchors)
+    def follow(
+        self, pixels: Pixels, tracks: Sequence[MarkerTrack], anchors: Collection[int], time_s: float
+    ) -> bool:
+        """False, with nothing changed, when too few of the tracks have moved as one."""
+        found = self._find(pixels, tracks, anchors)
         # A knock leaves a few within reach, on one side, and they say little about the other.
-        fewest = max(FEWEST_WITNESSES, min(len(spots), MOST_WITNESSES) // 2 + 1)
+        fewest = max(FEWEST_WITNESSES, min(len(tracks), MOST_WITNESSES) // 2 + 1)
         if len(found) < fewest:
             return False
-        places, shifts = np.array([spot.sighting.centre for spot in found]), np.array([*found.values()])
+        places, shifts = np.array([track.detection.centre for track in found]), np.array([*found.values()])
         usual_px = float(np.median(np.linalg.norm(shifts, axis=1)))
         homography = _robust_homography(places, shifts, usual_px, self._corners[2] / 2)
         expected = warp(homography, places) - places
         errors = np.linalg.norm(shifts - expected, axis=1)
         agreeing = errors < AGREEMENT_PX + LEFT_OVER * usual_px
         # Figures that slide together on a tray agree with each other too, but not with the anchors.
-        of_anchors = agreeing[[spot.marker in anchors for spot in found]]
+        of_anchors = agreeing[[track.marker in anchors for track in found]]
         moved_px = float(np.linalg.norm(expected[agreeing], axis=1).max(initial=0))
         if (
             agreeing.sum() < fewest
@@ -76,8 +78,8 @@ class Stabiliser:
             or moved_px > FURTHEST * max(self._size)
         ):
             return False
-        witnesses = [spot for spot, agrees in zip(found, agreeing, strict=True) if agrees]
-        self.sharpness = statistics.median(s.landmark.sharpness_in(pixels, found[s]) for s in witnesses[:5])
+        witnesses = [track for track, agrees in zip(found, agreeing, strict=True) if agrees]
+        self.sharpness = statistics.median(s.locator.sharpness_in(pixels, found[s]) for s in witnesses[:5])
         self.blurred_since_s = min(self.blurred_since_s, time_s) if self.blurred else math.inf
         self.picture_from_steady, self.moved_px, self.slack_px = None, 0.0, 0.0
         if moved_px > UNMOVED_PX:
@@ -103,18 +105,20 @@ class Stabiliser:
         """From the steadied picture to the one that the camera gave."""
         return points if self.picture_from_steady is None else warp(self.picture_from_steady, points)
 
-    def _find(self, pixels: Pixels, spots: Sequence[Spot], anchors: Collection[int]) -> dict[Spot, Floats]:
-        """The shift of each spot that can be found, with the best witnesses first."""
-        ranked = sorted(spots, key=lambda s: (not s.at_rest, s.marker not in anchors, -s.sighting.side_px))
-        found: dict[Spot, Floats] = {}
-        for tried, spot in enumerate(ranked[:MOST_WITNESSES]):
-            if tried - len(found) >= min(len(spots), MOST_WITNESSES) / 2:
+    def _find(
+        self, pixels: Pixels, tracks: Sequence[MarkerTrack], anchors: Collection[int]
+    ) -> dict[MarkerTrack, Floats]:
+        """The shift of each track that can be found, with the best witnesses first."""
+        ranked = sorted(tracks, key=lambda s: (not s.at_rest, s.marker not in anchors, -s.detection.side_px))
+        found: dict[MarkerTrack, Floats] = {}
+        for tried, track in enumerate(ranked[:MOST_WITNESSES]):
+            if tried - len(found) >= min(len(tracks), MOST_WITNESSES) / 2:
                 break
-            place = spot.sighting.centre
+            place = track.detection.centre
             expected = self.in_picture(place[None])[0] - place
-            shift = spot.landmark.shift_in(pixels, expected, REACH_A_FRAME * max(self._size))
+            shift = track.locator.shift_in(pixels, expected, REACH_A_FRAME * max(self._size))
             if shift is not None:
-                found[spot] = shift
+                found[track] = shift
         return found
 
 

@@ -56,7 +56,7 @@ class Stream:
     def _connect(self, held: ExitStack) -> tuple[InputContainer, Decoder]:
         address = self._address
         if self._wrong_password:  # the app retries for ever, and cameras lock after a few wrong logins
-            raise SourceError(self._explain(http_client.Refused()))
+            raise SourceError(self._explain(http_client.LoginRefused()))
         try:
             if address.scheme.startswith("http") and address.path in ("", "/"):
                 with suppress(NoVideo, http_client.NoSuchPage):
@@ -66,7 +66,7 @@ class Stream:
         except (NoVideo, *http_client.FAILURES) as failure:
             # One that has worked is not wrong: the camera may be starting up again.
             untried = self._has_login and not self.properties
-            self._wrong_password = untried and isinstance(failure, http_client.Refused)
+            self._wrong_password = untried and isinstance(failure, http_client.LoginRefused)
             raise SourceError(self._explain(failure)) from None
 
     @contextmanager
@@ -77,7 +77,7 @@ class Stream:
                     self._over_http(address, held) if address.scheme.startswith("http") else self._direct()
                 )
             except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
-                raise http_client.Refused from None
+                raise http_client.LoginRefused from None
             except av.FFmpegError:  # whose text holds the address, password and all
                 raise NoVideo from None
             yield held.enter_context(container), Decoder(self.name, container, live=True)
@@ -121,12 +121,12 @@ class Stream:
     def _explain(self, failure: Exception) -> str:
         address = self._address
         match failure:
-            case http_client.Refused() if not self._has_login:
+            case http_client.LoginRefused() if not self._has_login:
                 return (
                     f"{self.name} wants a password. Put it in the address, as in "
                     f"{address.scheme}://user:password@{address.host}, or switch it off in the camera's app."
                 )
-            case http_client.Refused():
+            case http_client.LoginRefused():
                 return (
                     f"{self.name} refuses that user name or password. Check both in the camera's app, and "
                     "give the address again."
@@ -137,7 +137,7 @@ class Stream:
                     "self-signed one of a phone's app. Use the app's http:// address instead."
                 )
             case http_client.NotEncrypted():
-                return f"{self.name} does not answer over HTTPS. Start its address with http:// instead."
+                return f"{self.name} does not answer over HTTPS. FitStart its address with http:// instead."
             case http_client.OtherHost():
                 return (
                     f"{self.name} points to {failure.host} for its video, and only the address that you give "

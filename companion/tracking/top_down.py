@@ -15,7 +15,7 @@ LONGEST_SIDE_PX = 1600
 GRID_PX = 16  # the lens is followed exactly at this spacing, and in straight lines between
 
 
-class Straightener:
+class Rectifier:
     """For one camera."""
 
     def __init__(self, camera: Camera) -> None:
@@ -33,7 +33,7 @@ class Straightener:
         self._maps = np.ascontiguousarray(fine[..., 0]), np.ascontiguousarray(fine[..., 1])
         self._corner, self._width, self._height = Point(*least.tolist()), columns * step, rows * step
 
-    def straighten(self, pixels: Pixels) -> TopDown:
+    def rectify(self, pixels: Pixels) -> TopDown:
         source: cv2.typing.MatLike = pixels
         if self._shrink > 1:
             source = cv2.resize(

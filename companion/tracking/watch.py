@@ -10,8 +10,8 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, FrameSource, SourceError
 from companion.tracking.sight import Sight
-from companion.tracking.top_down import Straightener
-from companion.tracking.tracker import USUAL_FRAME_S, Tracker, View
+from companion.tracking.top_down import Rectifier
+from companion.tracking.tracker import USUAL_FRAME_S, CameraView, Tracker
 from companion.tracking.worker import TrackerProcess
 
 RETRY_S = 0.5
@@ -23,10 +23,10 @@ class _Sights:
 
     def __init__(self) -> None:
         self.latest = Sight()
-        self._view = View()
-        self._straightener: Straightener | None = None
+        self._view = CameraView()
+        self._rectifier: Rectifier | None = None
 
-    def show(self, frame: Frame, snapshot: TableSnapshot, view: View) -> None:
+    def show(self, frame: Frame, snapshot: TableSnapshot, view: CameraView) -> None:
         sight = replace(self.latest, trouble="") if self.latest.trouble else self.latest
         if _visible_parts(snapshot) != _visible_parts(sight.snapshot):
             sight = replace(sight, snapshot=snapshot)
@@ -34,9 +34,9 @@ class _Sights:
             frame = replace(frame, pixels=flipped(frame.pixels)) if view.mirrored else frame
             top_down = sight.top_down if snapshot.in_view else None
             if view.camera:
-                if self._straightener is None or self._straightener.camera is not view.camera:
-                    self._straightener = Straightener(view.camera)
-                top_down = self._straightener.straighten(frame.pixels)
+                if self._rectifier is None or self._rectifier.camera is not view.camera:
+                    self._rectifier = Rectifier(view.camera)
+                top_down = self._rectifier.rectify(frame.pixels)
             sight = replace(sight, frame=frame, top_down=top_down, lens=view.lens)
         self.latest, self._view = sight, view
 

@@ -13,7 +13,7 @@ import numpy as np
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, Pixels
-from companion.tracking.tracker import Tracker, View
+from companion.tracking.tracker import CameraView, Tracker
 
 _NO_PIXELS: Pixels = np.zeros(0, np.uint8)
 
@@ -29,9 +29,9 @@ class TrackerProcess:
         theirs.close()
         self._table: Table | None = None
         self._pixels: Pixels | None = None
-        self._view = View()
+        self._view = CameraView()
 
-    def step(self, frame: Frame, table: Table) -> tuple[TableSnapshot, View]:
+    def step(self, frame: Frame, table: Table) -> tuple[TableSnapshot, CameraView]:
         fresh = frame.pixels is not self._pixels
         facts = replace(frame, pixels=_NO_PIXELS)  # the pixels go as bytes, which is quicker than pickling
         self._pipe.send((table if table is not self._table else None, facts, fresh and frame.pixels.shape))

@@ -11,9 +11,9 @@ import numpy as np
 
 from calibration import Layout, MarkerSpec
 from calibration.appearance import SIZE
-from calibration.markers import Outline, marker_cells
+from calibration.markers import MarkerOutline, marker_cells
 from calibration.pattern import fit_pattern
-from calibration.search import sight_markers
+from calibration.search import search_markers
 from calibration.warp import SQUARE, homography
 
 DICTIONARY = "DICT_4X4_100"
@@ -29,14 +29,14 @@ class CloseUp(NamedTuple):
 
     def fitted(self):
         """As a survey would have it, or None if it is not found."""
-        found = (each for each in sight_markers(self.picture, EVERY_MARKER) if each.marker == self.marker)
+        found = (each for each in search_markers(self.picture, EVERY_MARKER) if each.marker == self.marker)
         return next((fit_pattern(self.picture, each, DICTIONARY) or each for each in found), None)
 
 
-def size_error(sighting, corners):
+def size_error(detection, corners):
     """In pixels, with its stated standard deviation. Size gives a toy's height, so it matters most."""
-    deviation = math.sqrt(sighting.covariance[SIZE, SIZE].sum()) / 2 * sighting.side_px
-    return sighting.side_px - Outline(sighting.marker, corners).side_px, deviation
+    deviation = math.sqrt(detection.covariance[SIZE, SIZE].sum()) / 2 * detection.side_px
+    return detection.side_px - MarkerOutline(detection.marker, corners).side_px, deviation
 
 
 class Sheet:

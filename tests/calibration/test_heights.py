@@ -13,10 +13,10 @@ def weighed(true_heights, distance):
     """The picture gives each height as a share of the distance, and the distance only to a quarter."""
     precision = np.append(np.full(len(STATED), 0.05**-2), 0.25**-2)
     seen = Gaussians(precision, precision * np.append(true_heights * NOMINAL / distance, math.log(NOMINAL)))
-    verdict = StatedHeights(range(len(STATED) + 1), STATED[:, None], math.log(NOMINAL)).match(seen)
-    total = verdict.sites.precision[-1] + precision[-1]
-    found = math.exp((verdict.sites.shift[-1] + seen.shift[-1]) / total)
-    return found, total**-0.5, verdict.kinds[AS_STATED].sum(axis=0) > 0.5
+    matched = StatedHeights(range(len(STATED) + 1), STATED[:, None], math.log(NOMINAL)).match(seen)
+    total = matched.sites.precision[-1] + precision[-1]
+    found = math.exp((matched.sites.shift[-1] + seen.shift[-1]) / total)
+    return found, total**-0.5, matched.kinds[AS_STATED].sum(axis=0) > 0.5
 
 
 @pytest.mark.parametrize("distance", [45, 60, 80])

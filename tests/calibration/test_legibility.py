@@ -1,12 +1,14 @@
 import pytest
 
-from calibration.markers import Outline
+from calibration.markers import MarkerOutline
 from calibration.pattern import fit_pattern
 from tests.calibration.spoiling import DICTIONARY, close_up
 
 
 def passes_for(view, markers):
-    outlines = (Outline(marker, view.corners[[*range(turn, 4), *range(turn)]]) for marker, turn in markers)
+    outlines = (
+        MarkerOutline(marker, view.corners[[*range(turn, 4), *range(turn)]]) for marker, turn in markers
+    )
     fits = (fit_pattern(view.picture, each, DICTIONARY, quick=True, unconfirmed=True) for each in outlines)
     return [fit.marker for fit in fits if fit]
 

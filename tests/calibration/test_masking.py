@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.markers import Outline, marker_cells
+from calibration.markers import MarkerOutline, marker_cells
 from calibration.pattern import fit_pattern
 from calibration.warp import SQUARE
 from tests.calibration.spoiling import DICTIONARY, close_up
@@ -34,5 +34,5 @@ def test_the_jagged_edges_of_a_picture_shrunk_without_smoothing_are_no_blemish()
         cells = np.pad(marker_cells(DICTIONARY, marker), 2, constant_values=1)
         steps = ((np.arange(60) - 29.8) / side_px * 6 + 5).clip(0, 9).astype(int)
         picture = cv2.convertScaleAbs(cells[np.ix_(steps, steps)], alpha=180, beta=30)
-        spoilt.append(fit_pattern(picture, Outline(marker, SQUARE * side_px + 29.8), DICTIONARY).spoilt)
+        spoilt.append(fit_pattern(picture, MarkerOutline(marker, SQUARE * side_px + 29.8), DICTIONARY).spoilt)
     assert sum(spoilt) <= 2

@@ -16,17 +16,17 @@ def test_a_site_gives_the_mean_and_variance_that_integration_does(seed):
     rng = np.random.default_rng(seed)
     value, sigma = rng.normal(0, 1), rng.uniform(0.2, 1)
     cavity = measured(value, sigma=sigma)
-    verdict = Mixture([0], **USUALLY_ZERO).match(cavity)
+    matched = Mixture([0], **USUALLY_ZERO).match(cavity)
     x = np.linspace(-12, 12, 100_001)
     prior = 0.9 / 0.1 * np.exp(-0.5 * (x / 0.1) ** 2) + 0.1 / 3 * np.exp(-0.5 * (x / 3) ** 2)
     weights = prior * np.exp(-0.5 * ((x - value) / sigma) ** 2)
     mean = np.average(x, weights=weights)
     variance = np.average((x - mean) ** 2, weights=weights)
-    site = verdict.sites
+    site = matched.sites
     assert ((site.shift + cavity.shift) / (site.precision + cavity.precision)).item() == pytest.approx(mean)
     # Doubt can all but remove the prior, and no more.
     expected = max(1 / variance, sigma**-2 + site.precision.item() / 100)
-    assert (verdict.cautious + cavity.precision).item() == pytest.approx(expected)
+    assert (matched.cautious + cavity.precision).item() == pytest.approx(expected)
 
 
 def test_a_prior_that_is_contradicted_lets_go():

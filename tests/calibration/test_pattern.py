@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from calibration.appearance import SHADOW_PARAMS, USUAL, Appearance
-from calibration.markers import Outline, find_markers, marker_cells
+from calibration.markers import MarkerOutline, find_markers, marker_cells
 from calibration.pattern import fit_pattern
 
 DICTIONARY, FINE = "DICT_4X4_100", 8
@@ -29,33 +29,35 @@ def photographed(marker=7, dictionary=DICTIONARY, blur_px=0.9, shadow=1.0):
 def test_corners_are_far_nearer_than_the_detectors(changes, within_px):
     picture, dictionary = photographed(**changes), changes.get("dictionary", DICTIONARY)
     (outline,) = find_markers(picture, dictionary, zoom=2)
-    sighting = fit_pattern(picture, outline, dictionary)
-    assert np.abs(sighting.corners - CORNERS).max() < within_px < np.abs(outline.corners - CORNERS).max() / 2
-    assert sighting.side_px == pytest.approx(Outline(7, CORNERS).side_px, rel=0.002)
+    detection = fit_pattern(picture, outline, dictionary)
+    assert np.abs(detection.corners - CORNERS).max() < within_px < np.abs(outline.corners - CORNERS).max() / 2
+    assert detection.side_px == pytest.approx(MarkerOutline(7, CORNERS).side_px, rel=0.002)
 
 
 @pytest.mark.parametrize("marker", [7, 61])  # 61 is only three cells from 90
 def test_another_marker_does_not_pass_for_it(marker):
     picture = photographed(marker)
-    fitting = [m for m in range(100) if fit_pattern(picture, Outline(m, CORNERS), DICTIONARY, quick=True)]
+    fitting = [
+        m for m in range(100) if fit_pattern(picture, MarkerOutline(m, CORNERS), DICTIONARY, quick=True)
+    ]
     assert fitting == [marker]
 
 
 @pytest.mark.parametrize("blur_px", [1.2, 1.6, 2.0])
 def test_the_blur_is_read_true_wherever_the_fit_sets_out_from(blur_px):
-    picture, outline = photographed(blur_px=blur_px), Outline(7, CORNERS)
+    picture, outline = photographed(blur_px=blur_px), MarkerOutline(7, CORNERS)
     for others in ([], [fit_pattern(photographed(blur_px=0.5), outline, DICTIONARY)]):
-        sighting = fit_pattern(picture, outline, DICTIONARY, others=others)
-        assert sighting.blur_px == pytest.approx(blur_px, abs=0.15)
+        detection = fit_pattern(picture, outline, DICTIONARY, others=others)
+        assert detection.blur_px == pytest.approx(blur_px, abs=0.15)
 
 
 @pytest.mark.parametrize("corners", [CORNERS + 500, CORNERS - 500, CORNERS[[0, 2, 1, 3]], CORNERS * 0])
 def test_an_impossible_outline_gives_nothing(corners):
-    assert fit_pattern(photographed(), Outline(7, corners), DICTIONARY) is None
+    assert fit_pattern(photographed(), MarkerOutline(7, corners), DICTIONARY) is None
 
 
 def test_a_crop_gives_the_same_corners():
-    picture, outline = photographed(), Outline(7, CORNERS)
+    picture, outline = photographed(), MarkerOutline(7, CORNERS)
     whole = fit_pattern(picture, outline, DICTIONARY)
     crop = fit_pattern(picture[9:, 6:], outline, DICTIONARY, origin=(6, 9))
     assert crop.corners == pytest.approx(whole.corners, abs=0.01)

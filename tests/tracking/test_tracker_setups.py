@@ -9,7 +9,7 @@ import pytest
 from calibration.markers import find_markers
 from companion.geometry.pose import Point, Pose
 from companion.geometry.table import Shape, Table, Tape, Toy
-from companion.tracking import lookout
+from companion.tracking import image_tracker
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker, layout_of
 from companion.virtual.random_tables import USUAL_ROOMS
@@ -175,7 +175,7 @@ def test_tiny_markers_are_reported():
 
 
 def test_markers_past_the_limit_are_left_out_but_anchors_never(monkeypatch):
-    monkeypatch.setattr(lookout, "MOST_IN_VIEW", 6)
+    monkeypatch.setattr(image_tracker, "MOST_IN_VIEW", 6)
     snapshot = measured(small_scene())
     assert "crowded" in advice_kinds(snapshot)
     assert len(snapshot.anchors) == 5

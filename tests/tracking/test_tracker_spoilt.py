@@ -8,7 +8,7 @@ import pytest
 from calibration.search import detect_markers
 from companion.geometry.pose import Pose
 from companion.geometry.table import Toy
-from companion.tracking import lookout
+from companion.tracking import image_tracker
 from companion.tracking.tracker import Tracker, layout_of
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
@@ -86,7 +86,7 @@ def test_it_keeps_its_place_through_a_hand_a_knock_and_a_dimmed_lamp():
 
 def test_a_hand_that_passes_over_a_sound_marker_costs_no_slow_search():
     clip = Clip(spoilt_scene().with_figure(SPOILT, blemishes=())).wait(0.4).cover(SOUND, seconds=0.4).wait(1)
-    with patch.object(lookout, "recover_markers", return_value=[]) as search:
+    with patch.object(image_tracker, "recover_markers", return_value=[]) as search:
         track(clip)
     search.assert_not_called()
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from calibration import Place
-from calibration.glimpse import place_at
+from calibration.marker_pose import place_at
 from companion.geometry.pose import Degrees, Inches, Pose
 from companion.geometry.snapshot import Reading, Rest
-from companion.tracking.spot import Spot
-from companion.tracking.surveyor import Surveyor
+from companion.tracking.live_survey import LiveSurvey
+from companion.tracking.marker_track import MarkerTrack
 
 LEAST_MOVE: Inches = 0.15
 LEAST_TURN: Degrees = 6
@@ -31,7 +31,7 @@ def pose_of(place: Place) -> Pose:
     return Pose(place.x, place.y, place.heading)
 
 
-class Figures:
+class ReadingBuilder:
     def __init__(self) -> None:
         self._histories: dict[int, _History] = {}
         self._numbers = itertools.count(1)
@@ -40,16 +40,18 @@ class Figures:
     def forget(self) -> None:
         self._histories = {}
 
-    def read(self, surveyor: Surveyor, spots: Mapping[int, Spot], time_s: float) -> dict[int, Reading]:
+    def read(
+        self, live_survey: LiveSurvey, tracks: Mapping[int, MarkerTrack], time_s: float
+    ) -> dict[int, Reading]:
         self.wake_s = math.inf
-        places = surveyor.survey.places if surveyor.survey else {}
+        places = live_survey.survey.places if live_survey.survey else {}
         self._histories = {
-            marker: self._history(marker, pose_of(place), marker in surveyor.moved)
+            marker: self._history(marker, pose_of(place), marker in live_survey.moved)
             for marker, place in places.items()
-            if marker in surveyor.sightings
+            if marker in live_survey.detections
         }
         return {
-            marker: self._reading(history, places[marker], marker, surveyor, spots.get(marker), time_s)
+            marker: self._reading(history, places[marker], marker, live_survey, tracks.get(marker), time_s)
             for marker, history in self._histories.items()
         }
 
@@ -72,27 +74,27 @@ class Figures:
         history: _History,
         place: Place,
         marker: int,
-        surveyor: Surveyor,
-        spot: Spot | None,
+        live_survey: LiveSurvey,
+        track: MarkerTrack | None,
         time_s: float,
     ) -> Reading:
         pose, height, rests = history.pose, place.height, history.rests
-        if spot is None:
+        if track is None:
             in_hand = time_s < history.carried_s + LOST_IN_HAND_S
             if in_hand:
                 self.wake_s = min(self.wake_s, history.carried_s + LOST_IN_HAND_S)
-            fallen = marker in surveyor.fallen or (history.toppling and not in_hand)
+            fallen = marker in live_survey.fallen or (history.toppling and not in_hand)
             return Reading(pose, height, seen=False, at_rest=not in_hand, fallen=fallen, rests=rests)
-        displaced = surveyor.steady and not surveyor.knows(spot.sighting)
-        if spot.at_rest or not displaced:
+        displaced = live_survey.steady and not live_survey.knows(track.detection)
+        if track.at_rest or not displaced:
             history.carried_s, history.toppling = -math.inf, False
-            return Reading(pose, height, fallen=marker in surveyor.fallen, rests=rests)
-        history.carried_s, history.toppling = time_s, surveyor.has_fallen(spot.sighting)
-        look = surveyor.look_at(spot.sighting)
-        if not (history.toppling or look.fault):
-            assert surveyor.survey
-            camera = surveyor.survey.camera
+            return Reading(pose, height, fallen=marker in live_survey.fallen, rests=rests)
+        history.carried_s, history.toppling = time_s, live_survey.has_fallen(track.detection)
+        estimate = live_survey.estimate(track.detection)
+        if not (history.toppling or estimate.fault):
+            assert live_survey.survey
+            camera = live_survey.survey.camera
             # Apparent size is a rough guide to height, so a toy that seems to slide is taken to slide.
-            height = height if abs(look.height - height) < 0.008 * camera.position[2] else look.height
-            pose = pose_of(place_at(camera, spot.sighting, height))
+            height = height if abs(estimate.height - height) < 0.008 * camera.position[2] else estimate.height
+            pose = pose_of(place_at(camera, track.detection, height))
         return Reading(pose, height, at_rest=False, rests=rests)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from calibration.markers import Outline
+from calibration.markers import MarkerOutline
 from calibration.warp import SQUARE, homography, warp
 from companion.tracking.frames import Pixels
 
@@ -13,21 +13,21 @@ SAMPLES = 500  # each the sum of four pixels
 GREEN = 1
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 STILL_PX = 0.45
-# The share of what is there now that the stamp does not explain.
+# The share of what is there now that the template does not explain.
 SAME, SIMILAR = 0.3, 0.7
 LEAST_SPREAD = 12  # of those sums
 
 
-class Likeness(Enum):
+class Similarity(Enum):
     SAME = auto()
     SIMILAR = auto()  # shifted a little, or partly in shadow
     GONE = auto()
 
 
-class Stamp:
+class PatchTemplate:
     """For contiguous pictures of one size."""
 
-    def __init__(self, pixels: Pixels, outline: Outline) -> None:
+    def __init__(self, pixels: Pixels, outline: MarkerOutline) -> None:
         height, width, channels = pixels.shape
         # A skewed grid, so that its points fall at every distance from the marker's edges.
         steps = np.arange(SAMPLES)
@@ -52,7 +52,7 @@ class Stamp:
         normal = self._basis.T.astype(float) @ self._basis
         self._solver = (np.linalg.pinv(normal, hermitian=True) @ self._basis.T).astype(np.float32)
 
-    def compare(self, pixels: Pixels, slack_px: float = 0.0) -> Likeness:
+    def compare(self, pixels: Pixels, slack_px: float = 0.0) -> Similarity:
         levels = self._levels(pixels)
         terms = self._solver @ levels
         errors = levels - self._basis @ terms
@@ -60,12 +60,12 @@ class Stamp:
         spread, unexplained = float(levels @ levels), float(errors @ errors)
         gain, offset, *_, right, down, growth, turn = terms.tolist()
         if spread < LEAST_SPREAD**2 * len(levels) or gain <= 0 or unexplained > SIMILAR**2 * spread:
-            return Likeness.GONE
+            return Similarity.GONE
         moved_px = math.hypot(right, down, growth, turn) / gain
         if unexplained >= SAME**2 * spread or moved_px >= STILL_PX + slack_px:
-            return Likeness.SIMILAR
+            return Similarity.SIMILAR
         self.gain, self.offset, self.moved_px = gain, offset / len(self._samples), moved_px
-        return Likeness.SAME
+        return Similarity.SAME
 
     def _levels(self, pixels: Pixels, step: int = 0) -> np.ndarray:
         return np.asarray(

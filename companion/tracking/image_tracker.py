@@ -8,7 +8,7 @@ import numpy as np
 from calibration.layout import Layout
 from calibration.lens import Lens
 from calibration.markers import (
-    Outline,
+    MarkerOutline,
     evened,
     find_markers,
     first_zoom,
@@ -16,20 +16,20 @@ from calibration.markers import (
     second_zoom,
     usual_side_px,
 )
-from calibration.pattern import Sighting, fit_pattern
+from calibration.pattern import RefinedDetection, fit_pattern
 from calibration.recovery import recover_markers
 from companion.tracking.backlog import SearchBacklog
-from companion.tracking.changes import Box, ChangeFinder
+from companion.tracking.changes import ChangeFinder, PixelBox
 from companion.tracking.frames import Pixels
-from companion.tracking.spot import CLEARLY_MOVED_PX, SETTLE_S, Spot, has_moved
+from companion.tracking.marker_track import CLEARLY_MOVED_PX, SETTLE_S, MarkerTrack, has_moved
+from companion.tracking.patch_template import Similarity
 from companion.tracking.stabiliser import FEWEST_WITNESSES, LEFT_OVER, REFOCUSED, Stabiliser
-from companion.tracking.stamp import Likeness
 
 MOST_IN_VIEW = 150
 UNMOVED_PX, CREEPING_PX = 0.35, 0.15
 STIRRING_MARGIN_PX = 30
 CHECK_EVERY_S = 0.19
-FOCUS_CHECK_EVERY = 4  # checks of the stamps
+FOCUS_CHECK_EVERY = 4  # checks of the templates
 # For so long, a picture that cannot be measured is passed over as if it had not come.
 BLANK_FOR_S, BLURRED_FOR_S = 0.8, 2.0
 # A change has come to stay after so long. A worse focus is waited out far longer, as it measures worse.
@@ -38,10 +38,10 @@ BLURRED_SLACK_PX, BANDED_SLACK_PX = 1.5, 0.6
 BANDS_LAST_S = 3.0
 
 
-class Lookout:
-    """For pictures of one size. A spot that is hidden is remembered until its marker settles elsewhere.
+class ImageTracker:
+    """For pictures of one size. A track that is hidden is remembered until its marker settles elsewhere.
 
-    Spots are placed in the steadied picture, which is the camera's own except while it sways or zooms.
+    Tracks are placed in the steadied picture, which is the camera's own except while it sways or zooms.
     """
 
     def __init__(self, layout: Layout, pixels: Pixels) -> None:
@@ -50,23 +50,23 @@ class Lookout:
         self.shape = pixels.shape
         self.changes = ChangeFinder(pixels)
         self.stabiliser = Stabiliser(pixels.shape[1], pixels.shape[0])
-        self.spots: list[Spot] = []
+        self.tracks: list[MarkerTrack] = []
         self.crowded = False
         self.camera_moved = False  # in the last look, by however little
         self._newly_listed = set(layout.markers)
         self._checked_s = self._chased_s = -math.inf
-        self._earlier: dict[int, Spot] = {}
+        self._earlier: dict[int, MarkerTrack] = {}
         self._blank_since_s = math.inf
         self._backlog = SearchBacklog()
         self._checks = itertools.count(1)
 
     @property
-    def visible(self) -> list[Spot]:
-        return [spot for spot in self.spots if spot.visible]
+    def visible(self) -> list[MarkerTrack]:
+        return [track for track in self.tracks if track.visible]
 
     def use_layout(self, layout: Layout) -> None:
         self._newly_listed |= layout.markers.keys() - self.layout.markers.keys()
-        self.spots = [spot for spot in self.spots if spot.marker in layout.markers]
+        self.tracks = [track for track in self.tracks if track.marker in layout.markers]
         self.layout = layout
 
     def look(self, pixels: Pixels, time_s: float) -> None:
@@ -75,31 +75,31 @@ class Lookout:
         self._blank_since_s = min(self._blank_since_s, time_s) if blank else math.inf
         if blank and self.visible and time_s < self._blank_since_s + BLANK_FOR_S:
             return
-        likenesses = None
+        similarities = None
         if not self.stabiliser.engaged:
-            likenesses = self._compare(pixels, thumbnail, time_s)
-        if self.stabiliser.engaged or (likenesses and self._camera_may_have_stirred(pixels, likenesses)):
+            similarities = self._compare(pixels, thumbnail, time_s)
+        if self.stabiliser.engaged or (similarities and self._camera_may_have_stirred(pixels, similarities)):
             if not self._follow_camera(pixels, time_s):
                 return
-            if self.stabiliser.engaged or self.camera_moved or likenesses is None:
+            if self.stabiliser.engaged or self.camera_moved or similarities is None:
                 pixels = self.stabiliser.steadied(pixels)
-                likenesses = self._compare(pixels, self.changes.thumbnail(pixels), time_s, surely=True)
-        if likenesses is not None:
-            self._follow_changes(pixels, time_s, likenesses)
+                similarities = self._compare(pixels, self.changes.thumbnail(pixels), time_s, surely=True)
+        if similarities is not None:
+            self._follow_changes(pixels, time_s, similarities)
         self._search_what_has_calmed(pixels, time_s)
         self._settle(time_s)
 
     def _compare(
         self, pixels: Pixels, thumbnail: np.ndarray, time_s: float, surely: bool = False
-    ) -> dict[Spot, Likeness] | None:
-        """Each spot with its stamp, or None when there is no call to."""
+    ) -> dict[MarkerTrack, Similarity] | None:
+        """Each track with its template, or None when there is no call to."""
         changed = self.changes.compare(thumbnail, time_s)
         # A shift of half a pixel does not show in the thumbnail, so even a still picture is checked at times.
         due = time_s >= self._checked_s + CHECK_EVERY_S
-        if not (changed or due or surely) and all(spot.settled for spot in self.spots):
+        if not (changed or due or surely) and all(track.settled for track in self.tracks):
             return None
         self._checked_s, slack_px = time_s, self._slack_px(time_s)
-        return {spot: spot.stamp.compare(pixels, slack_px) for spot in self.spots}
+        return {track: track.template.compare(pixels, slack_px) for track in self.tracks}
 
     def _slack_px(self, time_s: float) -> float:
         """How far a marker at rest may seem to have moved, beyond the usual."""
@@ -108,20 +108,20 @@ class Lookout:
             self.stabiliser.slack_px + BLURRED_SLACK_PX * self.stabiliser.blurred + BANDED_SLACK_PX * banded
         )
 
-    def _camera_may_have_stirred(self, pixels: Pixels, likenesses: dict[Spot, Likeness]) -> bool:
+    def _camera_may_have_stirred(self, pixels: Pixels, similarities: dict[MarkerTrack, Similarity]) -> bool:
         visible = self.visible
         if len(visible) < FEWEST_WITNESSES:
             return False
-        same = [spot for spot in visible if likenesses[spot] is Likeness.SAME]
+        same = [track for track in visible if similarities[track] is Similarity.SAME]
         if 2 * len(same) < len(visible):
             return True
         # A hand changes a marker or two. A camera that begins to move shifts the others a little as well.
-        if len(same) < len(visible) and 3 * sum(s.stamp.moved_px > CREEPING_PX for s in same) >= len(same):
+        if len(same) < len(visible) and 3 * sum(s.template.moved_px > CREEPING_PX for s in same) >= len(same):
             return True
-        # A stamp hardly notices the focus, so the markers take turns to be looked at for that.
+        # A template hardly notices the focus, so the markers take turns to be looked at for that.
         turn, wait = divmod(next(self._checks), FOCUS_CHECK_EVERY)
-        landmark = same[turn % len(same)].landmark
-        return not (wait or 1 / REFOCUSED < landmark.sharpness_in(pixels, np.zeros(2)) < REFOCUSED)
+        locator = same[turn % len(same)].locator
+        return not (wait or 1 / REFOCUSED < locator.sharpness_in(pixels, np.zeros(2)) < REFOCUSED)
 
     def _follow_camera(self, pixels: Pixels, time_s: float) -> bool:
         """False when the picture is to be passed over, because the focus is likely to come back."""
@@ -139,20 +139,20 @@ class Lookout:
                 self.changes.search_again(time_s)
         elif not stabiliser.engaged:
             stabiliser.let_go()
-        elif time_s >= stabiliser.moved_s + CAMERA_RESTS_S and all(spot.settled for spot in self.visible):
+        elif time_s >= stabiliser.moved_s + CAMERA_RESTS_S and all(track.settled for track in self.visible):
             self._take_new_view(pixels, time_s)
         return True
 
     def _take_new_view(self, pixels: Pixels, time_s: float) -> None:
-        """The camera rests in a new place or focus. All spots are renewed together, as if knocked."""
+        """The camera rests in a new place or focus. All tracks are renewed together, as if knocked."""
         for old in self.visible:
-            expected = old.sighting.at(self.stabiliser.in_picture(old.sighting.corners))
-            sighting = fit_pattern(pixels, expected, self.layout.dictionary, quick=True)
+            expected = old.detection.at(self.stabiliser.in_picture(old.detection.corners))
+            detection = fit_pattern(pixels, expected, self.layout.dictionary, quick=True)
             old.visible = False
-            if sighting:
-                new = self.spots[self.spots.index(old)] = Spot(sighting, pixels, old.since_s, None)
+            if detection:
+                new = self.tracks[self.tracks.index(old)] = MarkerTrack(detection, pixels, old.since_s, None)
                 # Its settling has been waited for, unless a toy is being picked up in this very frame.
-                new.settled = old.settled and not has_moved(expected, sighting, CLEARLY_MOVED_PX)
+                new.settled = old.settled and not has_moved(expected, detection, CLEARLY_MOVED_PX)
         self.stabiliser.let_go()
         self.camera_moved = True
 
@@ -168,18 +168,20 @@ class Lookout:
         elif (due := self._backlog.take_due(self.changes.stirring, time_s)) is not None:
             self._recover(pixels, time_s, self.changes.boxes(due, max(self._missing_sides_px())))
 
-    def _follow_changes(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> None:
-        similar = self._check_spots(pixels, time_s, likenesses)
+    def _follow_changes(
+        self, pixels: Pixels, time_s: float, similarities: dict[MarkerTrack, Similarity]
+    ) -> None:
+        similar = self._check_tracks(pixels, time_s, similarities)
         boxes = self.changes.boxes(self.changes.stirring, STIRRING_MARGIN_PX)
         # A toy in hand is chased in every frame. One that may well be in its box is not worth that.
         if self._lost() or (self._missing() and time_s >= self._chased_s + CHECK_EVERY_S):
             self._chased_s = time_s
             self._search(pixels, time_s, boxes, first_zoom(pixels), hasty=True)
         # A fit that sets out from the old place copes with more dimness and shadow, but with little shift.
-        for spot in similar:
-            if any(box.holds(spot.sighting.centre) for box in boxes):
-                self._consider(spot.sighting, pixels, time_s)
-        if self._lost() & {spot.marker for spot in self.spots if spot.sighting.spoilt}:
+        for track in similar:
+            if any(box.holds(track.detection.centre) for box in boxes):
+                self._consider(track.detection, pixels, time_s)
+        if self._lost() & {track.marker for track in self.tracks if track.detection.spoilt}:
             self._recover(pixels, time_s, boxes)
 
     def _search_with_care(self, pixels: Pixels, time_s: float, cells: np.ndarray) -> None:
@@ -190,54 +192,56 @@ class Lookout:
         if self._missing() and not self._merely_knocked(time_s):
             self._search(pixels, time_s, boxes, first_zoom(pixels), even=True)
         if (sides := self._missing_sides_px()) and not self._merely_knocked(time_s):
-            zoom = second_zoom(pixels, min(sides) if self.spots else None)
+            zoom = second_zoom(pixels, min(sides) if self.tracks else None)
             boxes = self.changes.boxes(cells, min(sides) if zoom > 1 else max(sides))
-            broad = bool(self.spots) and has_broad_cells(self.layout.dictionary, min(sides))
+            broad = bool(self.tracks) and has_broad_cells(self.layout.dictionary, min(sides))
             self._search(pixels, time_s, boxes, zoom, hasty=zoom > 1 and broad)
         if self._newly_listed & self._missing():  # this may be a photo, with no frame to follow
             self._recover(pixels, time_s, self.changes.boxes(cells, margin_px))
         elif not self._merely_knocked(time_s):
             self._backlog.add(cells, time_s)
 
-    def _recover(self, pixels: Pixels, time_s: float, boxes: list[Box]) -> None:
+    def _recover(self, pixels: Pixels, time_s: float, boxes: list[PixelBox]) -> None:
         """The slowest search, for markers that are partly spoilt."""
         for box in boxes:
-            found = (spot.sighting for spot in self.visible)
-            for sighting in recover_markers(box.of(pixels), self.layout, found, box[:2]):
-                if self._has_room_for(sighting.marker):
-                    self._take(sighting, pixels, time_s)
+            found = (track.detection for track in self.visible)
+            for detection in recover_markers(box.of(pixels), self.layout, found, box[:2]):
+                if self._has_room_for(detection.marker):
+                    self._take(detection, pixels, time_s)
 
     def _merely_knocked(self, time_s: float) -> bool:
         """Everything has just shifted and been found again, so the picture holds nothing new."""
-        fresh = sum(time_s - spot.since_s < 1 and not spot.trusted for spot in self.visible)
+        fresh = sum(time_s - track.since_s < 1 and not track.trusted for track in self.visible)
         shifted = fresh > len(self.visible) / 2
         return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
-    def _check_spots(self, pixels: Pixels, time_s: float, likenesses: dict[Spot, Likeness]) -> list[Spot]:
+    def _check_tracks(
+        self, pixels: Pixels, time_s: float, similarities: dict[MarkerTrack, Similarity]
+    ) -> list[MarkerTrack]:
         """Gives those that are no longer the same, but may be nearly so."""
         similar, self._earlier = [], {}
-        for spot in self.spots:
-            likeness = likenesses[spot]
+        for track in self.tracks:
+            similarity = similarities[track]
             # Steadied frames do not lie on each other closely enough to be averaged.
-            if likeness is Likeness.SAME and not spot.settled and not self.stabiliser.engaged:
-                spot.expose(pixels)
-            if likeness is not Likeness.SAME and spot.visible:
-                self.changes.stir(Box.around(spot.sighting.corners, 0), time_s)
-                self._earlier[spot.marker] = spot
-            if likeness is Likeness.SIMILAR:
-                similar.append(spot)
-            spot.visible = likeness is Likeness.SAME
-        self.spots = [spot for spot in self.spots if spot.visible or spot.at_rest]
-        for spot in reversed(self.spots):  # a marker that went and came back can match two stamps
-            if spot.visible and self._taken(spot.sighting, besides=spot):
-                self.spots.remove(spot)
+            if similarity is Similarity.SAME and not track.settled and not self.stabiliser.engaged:
+                track.expose(pixels)
+            if similarity is not Similarity.SAME and track.visible:
+                self.changes.stir(PixelBox.around(track.detection.corners, 0), time_s)
+                self._earlier[track.marker] = track
+            if similarity is Similarity.SIMILAR:
+                similar.append(track)
+            track.visible = similarity is Similarity.SAME
+        self.tracks = [track for track in self.tracks if track.visible or track.at_rest]
+        for track in reversed(self.tracks):  # a marker that went and came back can match two templates
+            if track.visible and self._taken(track.detection, besides=track):
+                self.tracks.remove(track)
         return similar
 
     def _search(
         self,
         pixels: Pixels,
         time_s: float,
-        boxes: list[Box],
+        boxes: list[PixelBox],
         zoom: float,
         hasty: bool = False,
         even: bool = False,
@@ -246,60 +250,62 @@ class Lookout:
             crop = evened(box.of(pixels), usual_side_px(pixels)) if even else box.of(pixels)
             for found in find_markers(crop, self.layout.dictionary, zoom, hasty=hasty):
                 if found.marker in self.layout.markers:
-                    self._consider(Outline(found.marker, found.corners + box[:2]), pixels, time_s)
+                    self._consider(MarkerOutline(found.marker, found.corners + box[:2]), pixels, time_s)
 
-    def _consider(self, outline: Outline, pixels: Pixels, time_s: float) -> None:
+    def _consider(self, outline: MarkerOutline, pixels: Pixels, time_s: float) -> None:
         if self._taken(outline) or not self._has_room_for(outline.marker):
             return
-        others = (spot.sighting for spot in self.spots)
-        if sighting := fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others):
-            self._take(sighting, pixels, time_s)
+        others = (track.detection for track in self.tracks)
+        if detection := fit_pattern(pixels, outline, self.layout.dictionary, quick=True, others=others):
+            self._take(detection, pixels, time_s)
 
     def _has_room_for(self, marker: int) -> bool:
         self.crowded = len(self.visible) >= MOST_IN_VIEW
         return not self.crowded or marker in self.layout.anchors
 
-    def _take(self, sighting: Sighting, pixels: Pixels, time_s: float) -> None:
+    def _take(self, detection: RefinedDetection, pixels: Pixels, time_s: float) -> None:
         slack_px = self._slack_px(time_s)
-        for spot in self.spots:
-            if spot.marker == sighting.marker and not has_moved(
-                spot.sighting, sighting, UNMOVED_PX + slack_px
+        for track in self.tracks:
+            if track.marker == detection.marker and not has_moved(
+                track.detection, detection, UNMOVED_PX + slack_px
             ):
-                spot.restamp(sighting, pixels)
+                track.renew_template(detection, pixels)
                 return
-        spot = Spot(sighting, pixels, time_s, self._earlier.get(sighting.marker))
-        spot.trusted = spot.marker in self._newly_listed
+        track = MarkerTrack(detection, pixels, time_s, self._earlier.get(detection.marker))
+        track.trusted = track.marker in self._newly_listed
         # It was no witness, and the steadied picture may be much further out here than where they are.
-        spot.slack_px = slack_px + LEFT_OVER * self.stabiliser.moved_px
-        self.spots.append(spot)
+        track.slack_px = slack_px + LEFT_OVER * self.stabiliser.moved_px
+        self.tracks.append(track)
 
-    def _taken(self, outline: Outline, besides: Spot | None = None) -> bool:
+    def _taken(self, outline: MarkerOutline, besides: MarkerTrack | None = None) -> bool:
         return any(
-            spot.marker == outline.marker
-            and spot.visible
-            and spot is not besides
-            and outline.overlaps(spot.sighting)
-            for spot in self.spots
+            track.marker == outline.marker
+            and track.visible
+            and track is not besides
+            and outline.overlaps(track.detection)
+            for track in self.tracks
         )
 
     def _settle(self, time_s: float) -> None:
-        for spot in self.visible:
-            if not spot.settled and time_s - spot.since_s >= SETTLE_S:
-                spot.settled = True
-                self.spots = [other for other in self.spots if other.visible or other.marker != spot.marker]
+        for track in self.visible:
+            if not track.settled and time_s - track.since_s >= SETTLE_S:
+                track.settled = True
+                self.tracks = [
+                    other for other in self.tracks if other.visible or other.marker != track.marker
+                ]
         self._newly_listed = set()
 
     def _missing(self) -> set[int]:
-        return self.layout.markers.keys() - {spot.marker for spot in self.visible}
+        return self.layout.markers.keys() - {track.marker for track in self.visible}
 
     def _lost(self) -> set[int]:
         """The markers that have rested in view, and are not in view now."""
-        return self._missing() & {spot.marker for spot in self.spots}
+        return self._missing() & {track.marker for track in self.tracks}
 
     def _missing_sides_px(self) -> list[float]:
         """How large the markers that are not in view would look."""
         specs = self.layout.markers
-        scales = [spot.sighting.side_px / specs[spot.marker].size for spot in self.spots]
+        scales = [track.detection.side_px / specs[track.marker].size for track in self.tracks]
         sizes = {specs[marker].size for marker in self._missing()}
         if not scales:
             return [max(self.shape) / 20]

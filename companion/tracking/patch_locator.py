@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Floats
-from calibration.markers import Outline, grey
-from companion.tracking.changes import Box
+from calibration.markers import MarkerOutline, grey
+from companion.tracking.changes import PixelBox
 from companion.tracking.frames import Pixels
 
 MATCHED_SIDE_PX = 30  # a larger marker is shrunk to about this before it is matched
@@ -16,9 +16,9 @@ LEAST_CORRELATION = 0.6
 GRADIENT_BLUR_PX = 0.7  # what the Sobel filter adds
 
 
-class Landmark:
-    def __init__(self, pixels: Pixels, outline: Outline) -> None:
-        self._box = Box.around(outline.corners, 0.08 * outline.side_px)
+class PatchLocator:
+    def __init__(self, pixels: Pixels, outline: MarkerOutline) -> None:
+        self._box = PixelBox.around(outline.corners, 0.08 * outline.side_px)
         self._patch = grey(self._box.of(pixels)).copy()
         self._shrink = max(round(outline.side_px / MATCHED_SIDE_PX), 1)
 
