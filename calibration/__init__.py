@@ -2,19 +2,30 @@
 
 from calibration.camera import Camera
 from calibration.layout import Layout, MarkerSpec
+from calibration.lens import LensEstimate
 from calibration.marker_pose import Place
 from calibration.photo import survey_picture
 from calibration.problems import Fault, Problem, SurveyError
-from calibration.survey import Survey
+from calibration.survey import FEWEST_ANCHORS, Survey
+from calibration.video.image_tracker import MOST_IN_VIEW
+from calibration.video.state import MarkerQuality, MarkerState, SurveyUpdate
+from calibration.video.video_survey import VideoSurvey
 
 __all__ = [
+    "FEWEST_ANCHORS",
+    "MOST_IN_VIEW",
     "Camera",
     "Fault",
     "Layout",
+    "LensEstimate",
+    "MarkerQuality",
     "MarkerSpec",
+    "MarkerState",
     "Place",
     "Problem",
     "Survey",
     "SurveyError",
+    "SurveyUpdate",
+    "VideoSurvey",
     "survey_picture",
 ]

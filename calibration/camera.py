@@ -18,6 +18,11 @@ class Camera:
     table_from_camera: Floats  # a rotation; the camera's axes are right, down and forward
     position: Floats
 
+    @property
+    def size_px(self) -> tuple[int, int]:
+        """The width and height of its pictures."""
+        return self.lens.size_px
+
     def to_table(self, pixels: Floats, height: Floats | float = 0.0) -> Floats:
         """The x and y of whatever those pixels show, given its height."""
         rays = self.lens.straightened(pixels) @ self.table_from_camera[:, :2].T + self.table_from_camera[:, 2]

@@ -1,6 +1,7 @@
 """The lens: which way each pixel looks."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -102,6 +103,20 @@ class LensEstimate:
 
     lens: Lens
     covariance: Floats
+
+    @classmethod
+    def from_numbers(
+        cls, size_px: tuple[int, int], params: Sequence[float], covariance: Sequence[Sequence[float]]
+    ) -> "LensEstimate":
+        return cls(Lens(*size_px, np.array(params)), np.array(covariance))
+
+    def as_numbers(self) -> tuple[tuple[int, int], tuple[float, ...], tuple[tuple[float, ...], ...]]:
+        """The arguments of `from_numbers`, to be stored."""
+        return (
+            self.lens.size_px,
+            tuple(self.lens.params.tolist()),
+            tuple(map(tuple, self.covariance.tolist())),
+        )
 
     def aged(self) -> "LensEstimate":
         """As a prior for a later survey."""

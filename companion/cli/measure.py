@@ -5,14 +5,12 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.live import Live
 
-from calibration.diagnosis import flipped
 from companion.cli.measure_input import open_input
 from companion.cli.measure_picture import check_picture_path, save_picture
 from companion.cli.measure_report import as_json, as_text, skipped_in_words
@@ -22,6 +20,7 @@ from companion.geometry.lengths import Units
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import Frame, FrameSource, SourceError
+from companion.tracking.mirror import flipped
 from companion.tracking.picture_sizes import BEST, SizePx, falls_short, parse_size, say_pixels
 from companion.tracking.tracker import Tracker
 
@@ -102,7 +101,7 @@ def _measure(source: FrameSource, table: Table, asked_px: SizePx | None) -> Iter
             say(f"{source.name}: {skipped_in_words(each)}", err=True)
         snapshot = tracker.step(frame)
         if tracker.view.mirrored:
-            frame = replace(frame, pixels=flipped(frame.pixels))
+            frame = flipped(frame)
         yield MeasuredFrame(number, frame, snapshot, tracker.view.camera, *finder.find(snapshot))
 
 

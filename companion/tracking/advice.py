@@ -6,13 +6,10 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from calibration import Fault, Problem, Survey
-from calibration.survey import FEWEST_ANCHORS
+from calibration import FEWEST_ANCHORS, MOST_IN_VIEW, Fault, MarkerQuality, Problem, Survey
 from companion.geometry.lengths import in_both_units
 from companion.geometry.snapshot import Advice
 from companion.geometry.table import Table
-from companion.tracking.image_tracker import MOST_IN_VIEW
-from companion.tracking.marker_track import MarkerQuality
 from companion.tracking.size_check import SizeCheck
 
 MOST_NAMED = 6
@@ -132,13 +129,13 @@ class Adviser:
         message = f"{found} can be seen, and measuring needs at least {FEWEST_ANCHORS}. {cure}"
         return Advice(str(problem.fault), message, problem.markers)
 
-    def on_picture(self, detections: Mapping[int, MarkerQuality], brightness: float) -> Iterator[Advice]:
+    def on_picture(self, qualities: Mapping[int, MarkerQuality], brightness: float) -> Iterator[Advice]:
         def those(test: Iterable[bool]) -> list[int]:
-            return [marker for marker, holds in zip(detections, test, strict=True) if holds]
+            return [marker for marker, holds in zip(qualities, test, strict=True) if holds]
 
-        seen = detections.values()
+        seen = qualities.values()
         faint = those(s.white - s.black < FAINT and s.black < 100 for s in seen)
-        if brightness < DARK and (faint or not detections):
+        if brightness < DARK and (faint or not qualities):
             yield self.say("dark")
         else:
             yield from self.about("faint", faint)
@@ -174,9 +171,9 @@ class Adviser:
     def _on_layout(self, survey: Survey) -> Iterator[Advice]:
         places = {marker: (place.x, place.y) for marker, place in survey.places.items()}
         anchors = np.array([places.pop(marker) for marker in self._table.anchors if marker in places])
-        lens = survey.camera.lens
+        width_px, height_px = survey.camera.size_px
         enclosed = shapely.MultiPoint(survey.camera.to_pixels(anchors)).convex_hull.area
-        if enclosed < BUNCHED * lens.width_px * lens.height_px:
+        if enclosed < BUNCHED * width_px * height_px:
             yield self.say("anchors_bunched")
             return
         hull = shapely.MultiPoint(anchors).convex_hull

@@ -7,7 +7,6 @@ from collections.abc import Collection
 import numpy as np
 
 from calibration import Camera, Survey
-from calibration.arrays import Floats
 from companion.geometry.gaps import SIGMAS_FOR_95_IN_100
 from companion.geometry.pose import Inches, Point
 from companion.geometry.snapshot import TapeOffer
@@ -21,7 +20,7 @@ WORTHWHILE_GAIN = 0.25  # of the expected error
 
 
 def edge_of_view(camera: Camera) -> tuple[Point, ...]:
-    width, height = camera.lens.width_px, camera.lens.height_px
+    width, height = camera.size_px
     corners = np.array([[0, height], [width, height], [width, 0], [0, 0], [0, height]]) - 0.5
     pixels = np.concatenate(
         [np.linspace(start, end, POINTS_A_SIDE, endpoint=False) for start, end in itertools.pairwise(corners)]
@@ -54,7 +53,7 @@ def tape_offer(
     return TapeOffer(best, errors[best])
 
 
-def _spans(survey: Survey, anchors: Collection[int]) -> tuple[list[tuple[int, int]], Floats]:
+def _spans(survey: Survey, anchors: Collection[int]) -> tuple[list[tuple[int, int]], np.ndarray]:
     """The least certain pairs of anchors, and the joint covariance of the distances between them."""
     rows = {marker: row for row, marker in enumerate(survey.places) if marker in anchors}
     pairs = list(itertools.combinations(sorted(rows), 2))

@@ -2,15 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from calibration import Place
-from calibration.marker_pose import place_at
+from calibration import MarkerState, Place, SurveyUpdate
 from companion.geometry.pose import Degrees, Inches, Pose
 from companion.geometry.snapshot import Reading, Rest
-from companion.tracking.live_survey import LiveSurvey
-from companion.tracking.marker_track import MarkerTrack
 
 LEAST_MOVE: Inches = 0.15
 LEAST_TURN: Degrees = 6
@@ -40,19 +36,15 @@ class ReadingBuilder:
     def forget(self) -> None:
         self._histories = {}
 
-    def read(
-        self, live_survey: LiveSurvey, tracks: Mapping[int, MarkerTrack], time_s: float
-    ) -> dict[int, Reading]:
+    def read(self, update: SurveyUpdate, time_s: float) -> dict[int, Reading]:
         self.wake_s = math.inf
-        places = live_survey.survey.places if live_survey.survey else {}
         self._histories = {
-            marker: self._history(marker, pose_of(place), marker in live_survey.moved)
-            for marker, place in places.items()
-            if marker in live_survey.detections
+            marker: self._history(marker, pose_of(state.place), marker in update.moved)
+            for marker, state in update.markers.items()
         }
         return {
-            marker: self._reading(history, places[marker], marker, live_survey, tracks.get(marker), time_s)
-            for marker, history in self._histories.items()
+            marker: self._reading(self._histories[marker], state, time_s)
+            for marker, state in update.markers.items()
         }
 
     def _history(self, marker: int, pose: Pose, moved: bool) -> _History:
@@ -69,32 +61,15 @@ class ReadingBuilder:
         history.pose = pose
         return history
 
-    def _reading(
-        self,
-        history: _History,
-        place: Place,
-        marker: int,
-        live_survey: LiveSurvey,
-        track: MarkerTrack | None,
-        time_s: float,
-    ) -> Reading:
-        pose, height, rests = history.pose, place.height, history.rests
-        if track is None:
+    def _reading(self, history: _History, state: MarkerState, time_s: float) -> Reading:
+        pose, height, rests = history.pose, state.place.height, history.rests
+        if not state.seen:
             in_hand = time_s < history.carried_s + LOST_IN_HAND_S
             if in_hand:
                 self.wake_s = min(self.wake_s, history.carried_s + LOST_IN_HAND_S)
-            fallen = marker in live_survey.fallen or (history.toppling and not in_hand)
+            fallen = state.fallen or (history.toppling and not in_hand)
             return Reading(pose, height, seen=False, at_rest=not in_hand, fallen=fallen, rests=rests)
-        displaced = live_survey.steady and not live_survey.knows(track.detection)
-        if track.at_rest or not displaced:
-            history.carried_s, history.toppling = -math.inf, False
-            return Reading(pose, height, fallen=marker in live_survey.fallen, rests=rests)
-        history.carried_s, history.toppling = time_s, live_survey.has_fallen(track.detection)
-        estimate = live_survey.estimate(track.detection)
-        if not (history.toppling or estimate.fault):
-            assert live_survey.survey
-            camera = live_survey.survey.camera
-            # Apparent size is a rough guide to height, so a toy that seems to slide is taken to slide.
-            height = height if abs(estimate.height - height) < 0.008 * camera.position[2] else estimate.height
-            pose = pose_of(place_at(camera, track.detection, height))
-        return Reading(pose, height, at_rest=False, rests=rests)
+        history.carried_s, history.toppling = time_s if state.carried_to else -math.inf, state.toppling
+        if state.carried_to:
+            return Reading(pose_of(state.carried_to), state.carried_to.height, at_rest=False, rests=rests)
+        return Reading(pose, height, fallen=state.fallen, rests=rests)

@@ -22,7 +22,7 @@ class Rectifier:
         self.camera = camera
         edge = np.array(edge_of_view(camera))
         least, span = edge.min(axis=0), np.ptp(edge, axis=0)
-        longest_px = max(camera.lens.width_px, camera.lens.height_px)
+        longest_px = max(camera.size_px)
         step = GRID_PX * float(span.max()) / min(LONGEST_SIDE_PX, 1.5 * longest_px)
         columns, rows = (max(math.ceil(side / step - 1e-6), 1) for side in span)
         # With a spare ring of grid points, since a resize does not extend a slope past its last point.

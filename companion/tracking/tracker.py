@@ -8,32 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration import Camera, Fault, Layout, MarkerSpec, Problem, Survey
-from calibration.diagnosis import flipped, looks_mirrored, why_no_anchors
-from calibration.lens import Lens, LensEstimate
-from calibration.photo import duplicates
-from calibration.priors import CameraHints
-from calibration.survey import FEWEST_ANCHORS
+from calibration import Camera, Fault, Layout, LensEstimate, MarkerSpec, Survey, SurveyUpdate, VideoSurvey
 from companion.geometry.pose import Point
 from companion.geometry.snapshot import Advice, Reading, TableSnapshot
 from companion.geometry.table import Table, Tape
 from companion.tracking.advice import Adviser
 from companion.tracking.coverage import edge_of_view, expected_error, tape_offer
 from companion.tracking.debounce import AdviceDebouncer
-from companion.tracking.frames import Frame, Pixels
-from companion.tracking.image_tracker import ImageTracker
+from companion.tracking.frames import Frame
 from companion.tracking.known_lens import KnownLens
-from companion.tracking.live_survey import LiveSurvey
-from companion.tracking.marker_track import MarkerTrack
 from companion.tracking.readings import ReadingBuilder
 from companion.tracking.size_check import SizeCheck, check_sizes
 
 USUAL_FRAME_S = 1 / 15
-DIAGNOSE_EVERY_S = 2.0
-LOST_AFTER_S = 1.0
 JUDGE_PICTURE_EVERY_S = 0.25
 NOTICE_S = 6.0  # for which a pushed anchor or a changed lens is mentioned
-CARRIED_VARIANCE = np.square([0.2, 0.2, 3.0])
+CARRIED_VARIANCE = np.square([0.2, 0.2, 3.0])  # of x and y in inches, and heading in degrees
 
 
 @dataclass(frozen=True)
@@ -72,25 +62,20 @@ class Tracker:
 
     def __init__(self, table: Table) -> None:
         self._reading_builder = ReadingBuilder()
-        self._mirrored = False
-        self._pictures = 0
+        self._video = VideoSurvey(layout_of(table))
         self._clock_s, self._frame_s = 0.0, -math.inf
         self._start_over(table)
 
     def _start_over(self, table: Table) -> None:
         self._stale_tapes = table.fresh_tapes  # the anchors may have moved while nothing watched them
         self._take_table(table)
-        self._live_survey = LiveSurvey(self._layout)
+        self._video.restart(self._layout)
         self._reading_builder.forget()
-        self._image_tracker: ImageTracker | None = None
-        self._snapshot = TableSnapshot()
-        self._last_seen: object = None
+        self._update, self._snapshot = SurveyUpdate(), TableSnapshot()
+        self._outlined: object = None
         self._described: _Description | None = None
-        self._diagnosis: Problem | None = None
-        self._diagnosed = (-math.inf, -1)  # when, and at which picture
         self._notices: dict[Advice, float] = {}  # until when
-        self._wake_s = self._unsure_since_s = math.inf
-        self._judged_s, self._swayed = -math.inf, False
+        self._wake_s, self._judged_s = math.inf, -math.inf
 
     def _take_table(self, table: Table) -> None:
         fresh = tuple(tape for tape in table.fresh_tapes if tape not in self._stale_tapes)
@@ -102,213 +87,110 @@ class Tracker:
 
     @property
     def view(self) -> CameraView:
-        survey, image_tracker = self._live_survey.survey, self._image_tracker
-        camera = survey.camera if survey and image_tracker and image_tracker.lens else None
-        return CameraView(
-            camera, self._mirrored, self._pictures, self._described.lens if self._described else None
-        )
+        video, lens = self._video, self._described.lens if self._described else None
+        return CameraView(video.camera, video.mirrored, video.picture_changes, lens)
 
     def use_table(self, table: Table) -> None:
         """Takes up new toys or facts. The table's frame is kept while two of the same anchors remain."""
         old = self._table
-        same_anchors = len(set(table.anchors) & set(old.anchors) & self._live_survey.detections.keys()) > 1
+        same_anchors = len(set(table.anchors) & set(old.anchors) & self._update.markers.keys()) > 1
         if not same_anchors or (table.dictionary, table.anchor_size) != (old.dictionary, old.anchor_size):
             self._start_over(table)
         elif table != old:
             self._take_table(table)
-            self._live_survey.use_layout(self._layout)
-            self._last_seen = self._described = None
-            if self._image_tracker:
-                self._image_tracker.use_layout(self._layout)
+            self._video.use_layout(self._layout)
+            self._described = None
 
     def step(self, frame: Frame) -> TableSnapshot:
         # A photo shown again, or a source that starts over, must not stop the clock.
         elapsed_s, self._frame_s = frame.time_s - self._frame_s, frame.time_s
         elapsed_s = elapsed_s if 0 < elapsed_s < math.inf else USUAL_FRAME_S
         self._clock_s += elapsed_s
-        image_tracker = self._look(frame.pixels)
-        if self._needs_diagnosis(image_tracker):
-            image_tracker = self._diagnose(frame.pixels, image_tracker)
-        tracks = [(track.detection, track.settled) for track in image_tracker.visible]
-        seen = tracks, image_tracker.crowded, image_tracker.changes.brightness // 8
-        concluding = seen != self._last_seen or self._clock_s >= self._wake_s
+        video = self._video
+        concluding = video.look(frame.pixels, self._clock_s) or self._clock_s >= self._wake_s
         if concluding:
-            self._last_seen = seen
-            self._snapshot = self._conclude(image_tracker, frame)
+            self._snapshot = self._conclude(frame)
         if concluding or self._clock_s >= self._judged_s + JUDGE_PICTURE_EVERY_S:
             self._judged_s = self._clock_s
-            advice = (*self._snapshot.advice, *self._judge_picture(image_tracker))
-            surveyed = self._live_survey.survey is not None
+            advice = (*self._snapshot.advice, *self._adviser.on_picture(video.qualities(), video.brightness))
+            surveyed = self._update.survey is not None
             self._debouncer.take(advice, at_once=surveyed != self._advised_on_survey)
             self._advised_on_survey = surveyed
-        swaying = image_tracker.stabiliser.picture_from_steady is not None
-        if concluding or swaying or self._swayed:
-            self._snapshot = replace(self._snapshot, outlines=_outlines(image_tracker))
-            self._pictures += swaying or self._swayed  # the picture that is shown must match the outlines
-        self._swayed = swaying
+        if video.outlines is not self._outlined:
+            self._outlined = video.outlines
+            self._snapshot = replace(self._snapshot, outlines=_as_points(video.outlines))
         return replace(self._snapshot, time_s=frame.time_s, advice=self._debouncer.after(elapsed_s))
 
-    def _look(self, pixels: Pixels) -> ImageTracker:
-        pixels = flipped(pixels) if self._mirrored else np.ascontiguousarray(pixels)
-        if self._image_tracker is None or self._image_tracker.shape != pixels.shape:
-            self._image_tracker = ImageTracker(self._layout, pixels)
-            self._pictures += 1
-        changes = self._image_tracker.changes.count
-        self._image_tracker.look(pixels, self._clock_s)
-        self._pictures += self._image_tracker.changes.count - changes
-        return self._image_tracker
-
-    def _anchors_in(self, image_tracker: ImageTracker) -> tuple[int, ...]:
-        return tuple(sorted({track.marker for track in image_tracker.visible} & set(self._table.anchors)))
-
-    def _needs_diagnosis(self, image_tracker: ImageTracker) -> bool:
-        if self._live_survey.survey is None:
-            return len(self._anchors_in(image_tracker)) < max(len(self._table.anchors), FEWEST_ANCHORS)
-        return self._clock_s > self._unsure_since_s + LOST_AFTER_S
-
-    def _diagnose(self, pixels: Pixels, image_tracker: ImageTracker) -> ImageTracker:
-        """Looks for a mirrored picture or other markers. Both are slow, so it is done seldom."""
-        diagnosed_s, picture = self._diagnosed
-        if picture == self._pictures or self._clock_s < diagnosed_s + DIAGNOSE_EVERY_S:
-            return image_tracker
-        anchors = self._anchors_in(image_tracker)
-        upright = flipped(pixels) if self._mirrored else pixels
-        self._diagnosis = self._last_seen = None
-        if looks_mirrored(upright, self._layout, len(anchors)):
-            self._mirrored, self._image_tracker = not self._mirrored, None
-            image_tracker = self._look(pixels)
-        elif not anchors and self._live_survey.survey is None:
-            self._diagnosis = why_no_anchors(upright, self._layout)
-        self._diagnosed = (self._clock_s, self._pictures)
-        return image_tracker
-
-    def _conclude(self, image_tracker: ImageTracker, frame: Frame) -> TableSnapshot:
-        live_survey, now_s = self._live_survey, self._clock_s
-        twice = duplicates(track.marker for track in image_tracker.visible)
-        tracks = {
-            track.marker: track
-            for track in image_tracker.visible
-            if track.marker not in twice or live_survey.knows(track.detection)
-        }
-        frame_id = live_survey.frame_id
-        live_survey.update(tracks, image_tracker, _hints(frame))
-        if live_survey.frame_id != frame_id:
+    def _conclude(self, frame: Frame) -> TableSnapshot:
+        known, now_s, frame_id = frame.known_lens, self._clock_s, self._update.frame_id
+        lens = LensEstimate.from_numbers(known.size_px, known.params, known.covariance) if known else None
+        update = self._update = self._video.update(focal_35mm=frame.focal_35mm, lens=lens)
+        if update.frame_id != frame_id:
             self._reading_builder.forget()
-        surveyed = self._describe(live_survey.survey) if live_survey.survey else TableSnapshot()
-        self._unsure_since_s = math.inf if live_survey.steady else min(self._unsure_since_s, now_s)
-        pushed = self._adviser.about("anchor_moved", live_survey.moved & self._layout.anchors)
-        if pushed or live_survey.frame_id != frame_id:
+        surveyed = self._describe(update.survey) if update.survey else TableSnapshot()
+        pushed = self._adviser.about("anchor_moved", update.moved & self._layout.anchors)
+        if pushed or update.frame_id != frame_id:
             self._sound_sizes = set()
         self._notices |= dict.fromkeys(pushed, now_s + NOTICE_S)
         self._notices = {advice: until_s for advice, until_s in self._notices.items() if until_s > now_s}
-        everything = self._reading_builder.read(live_survey, tracks, now_s)
-        alarms = (self._reading_builder.wake_s, self._unsure_since_s + LOST_AFTER_S, *self._notices.values())
+        everything = self._reading_builder.read(update, now_s)
+        alarms = (self._reading_builder.wake_s, *self._notices.values())
         self._wake_s = min((alarm for alarm in alarms if alarm > now_s), default=math.inf)
 
         readings = {m: reading for m, reading in everything.items() if m not in self._table.anchors}
-        advice = (*self._advise(image_tracker, tracks, readings, twice), *surveyed.advice)
-        sizes = self._check_sizes(tracks)
+        advice, sizes = (*self._advise(update, readings), *surveyed.advice), self._check_sizes(update)
         return replace(
             surveyed,
             readings=readings,
             anchors={m: reading for m, reading in everything.items() if m in self._table.anchors},
-            covariance=_covariance(live_survey.survey, readings)
-            if live_survey.survey
-            else surveyed.covariance,
+            covariance=_covariance(update.survey, readings) if update.survey else surveyed.covariance,
             advice=tuple(dict.fromkeys(self._adviser.with_sizes(advice, sizes))),
             likelier_kit=sizes.likelier_kit,
         )
 
-    def _check_sizes(self, tracks: Mapping[int, MarkerTrack]) -> SizeCheck:
-        live_survey = self._live_survey
-        if live_survey.survey is None or not live_survey.steady:
+    def _check_sizes(self, update: SurveyUpdate) -> SizeCheck:
+        if update.survey is None:
             return SizeCheck()
-        camera_height = float(live_survey.survey.camera.position[2])
-        left_out = live_survey.fallen | (self._layout.anchors - live_survey.refused.keys())
-        looks = {
-            marker: live_survey.estimate(track.detection)
-            for marker, track in tracks.items()
-            if track.at_rest and marker not in left_out
-        }
-        rises = {
-            m: look.height / camera_height for m, look in looks.items() if look.fault is not Fault.TIPPED
-        }
+        camera_height = float(update.survey.camera.position[2])
+        rises = {marker: height / camera_height for marker, height in update.apparent_heights.items()}
         check = check_sizes(self._table, rises, camera_height, self._sound_sizes)
         self._sound_sizes |= check.sound
         return check
 
     def _describe(self, survey: Survey) -> TableSnapshot:
         if self._described is None or self._described.survey is not survey:
-            advice, anchors, tapes = (
-                list(self._adviser.on_survey(survey)),
-                self._table.anchors,
-                self._live_survey.tapes,
-            )
+            advice = list(self._adviser.on_survey(survey))
+            anchors, tapes = self._table.anchors, self._update.tapes
             self._notices |= {a: self._clock_s + NOTICE_S for a in advice if a.kind == Fault.LENS_CHANGED}
             described = TableSnapshot(
                 in_view=edge_of_view(survey.camera),
                 advice=tuple(each for each in advice if each not in self._notices),
                 print_scale=survey.print_scale,
-                frame_id=self._live_survey.frame_id,
+                frame_id=self._update.frame_id,
                 expected_error=expected_error(survey, anchors),
                 tapes=tuple(itertools.starmap(Tape, tapes.items())),
                 tape_offer=tape_offer(survey, anchors, tapes),
             )
-            self._described = _Description(survey, described, _known(survey.lens_estimate))
+            self._described = _Description(survey, described, KnownLens(*survey.lens_estimate.as_numbers()))
         return self._described.snapshot
 
-    def _advise(
-        self,
-        image_tracker: ImageTracker,
-        tracks: Mapping[int, MarkerTrack],
-        readings: Mapping[int, Reading],
-        twice: list[int],
-    ) -> Iterator[Advice]:
-        adviser, live_survey = self._adviser, self._live_survey
-        if live_survey.survey is None:
-            anchors = tuple(sorted(tracks.keys() & self._layout.anchors))
-            problem = Problem(Fault.TOO_FEW_ANCHORS, anchors) if anchors else self._diagnosis
-            if len(anchors) < FEWEST_ANCHORS:
-                yield replace(adviser.on_problem(problem or Problem(Fault.TOO_FEW_ANCHORS)), blocking=True)
-            elif live_survey.failure and live_survey.failure.fault is Fault.NOT_A_TABLE:
-                yield replace(adviser.on_problem(live_survey.failure), blocking=True)
-            else:
-                yield replace(adviser.say("settling"), blocking=True)
-        elif self._clock_s >= self._unsure_since_s + LOST_AFTER_S:
+    def _advise(self, update: SurveyUpdate, readings: Mapping[int, Reading]) -> Iterator[Advice]:
+        adviser = self._adviser
+        if update.failure:
+            yield replace(adviser.on_problem(update.failure), blocking=True)
+        elif update.survey is None:
+            yield replace(adviser.say("settling"), blocking=True)
+        elif update.camera_lost:
             yield replace(adviser.say("camera_lost"), blocking=True)
-        elif live_survey.steady and live_survey.failure:
-            yield replace(adviser.on_problem(live_survey.failure), blocking=True)
-        yield from adviser.about(Fault.DUPLICATE, twice)
+        yield from adviser.about(Fault.DUPLICATE, update.duplicates)
         yield from adviser.about("fallen", (m for m, reading in readings.items() if reading.fallen))
-        yield from (adviser.say(fault, [marker]) for marker, fault in live_survey.refused.items())
+        yield from (adviser.say(fault, [marker]) for marker, fault in update.refused.items())
         yield from self._notices
-        yield from [adviser.say("crowded")] * image_tracker.crowded
-        yield from [adviser.say(Fault.MIRRORED)] * self._mirrored
-
-    def _judge_picture(self, image_tracker: ImageTracker) -> Iterator[Advice]:
-        sharpness = image_tracker.stabiliser.sharpness
-        resting = {track.marker: track.quality(sharpness) for track in image_tracker.visible if track.at_rest}
-        return self._adviser.on_picture(resting, image_tracker.changes.brightness)
+        yield from [adviser.say("crowded")] * update.crowded
+        yield from [adviser.say(Fault.MIRRORED)] * self._video.mirrored
 
 
-def _hints(frame: Frame) -> CameraHints:
-    known = frame.known_lens
-    estimate = known and LensEstimate(
-        Lens(*known.size_px, np.array(known.params)), np.array(known.covariance)
-    )
-    return CameraHints(frame.focal_35mm, estimate.aged() if estimate else None)
-
-
-def _known(estimate: LensEstimate) -> KnownLens:
-    lens, covariance = estimate.lens, estimate.covariance.tolist()
-    return KnownLens(lens.size_px, tuple(lens.params.tolist()), tuple(map(tuple, covariance)))
-
-
-def _outlines(image_tracker: ImageTracker) -> dict[int, tuple[Point, ...]]:
-    corners = {
-        track.marker: image_tracker.stabiliser.in_picture(track.detection.corners)
-        for track in image_tracker.visible
-    }
+def _as_points(corners: Mapping[int, np.ndarray]) -> dict[int, tuple[Point, ...]]:
     return {marker: tuple(Point(x, y) for x, y in each.round(1).tolist()) for marker, each in corners.items()}
 
 

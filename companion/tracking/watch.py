@@ -5,10 +5,10 @@ import threading
 import time
 from dataclasses import replace
 
-from calibration.diagnosis import flipped
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, FrameSource, SourceError
+from companion.tracking.mirror import flipped
 from companion.tracking.sight import Sight
 from companion.tracking.top_down import Rectifier
 from companion.tracking.tracker import USUAL_FRAME_S, CameraView, Tracker
@@ -31,7 +31,7 @@ class _Sights:
         if _visible_parts(snapshot) != _visible_parts(sight.snapshot):
             sight = replace(sight, snapshot=snapshot)
         if view != self._view:
-            frame = replace(frame, pixels=flipped(frame.pixels)) if view.mirrored else frame
+            frame = flipped(frame) if view.mirrored else frame
             top_down = sight.top_down if snapshot.in_view else None
             if view.camera:
                 if self._rectifier is None or self._rectifier.camera is not view.camera:

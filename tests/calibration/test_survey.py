@@ -29,7 +29,9 @@ def worst_distance_error(survey, scene):
 
 def test_the_public_names_stay_as_released():
     released = {"Camera", "Fault", "Layout", "MarkerSpec", "Place", "Problem", "Survey", "SurveyError"}
-    assert set(calibration.__all__) == released | {"survey_picture"}
+    for_video = {"VideoSurvey", "SurveyUpdate", "MarkerState", "MarkerQuality", "LensEstimate"}
+    limits = {"FEWEST_ANCHORS", "MOST_IN_VIEW"}
+    assert set(calibration.__all__) == released | for_video | limits | {"survey_picture"}
 
 
 @pytest.mark.parametrize(

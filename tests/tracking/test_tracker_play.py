@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.video import image_tracker
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Tape, Toy
-from companion.tracking import image_tracker
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker
 from companion.virtual.clips import Clip

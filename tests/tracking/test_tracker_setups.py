@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from calibration.markers import find_markers
+from calibration.video import image_tracker
 from companion.geometry.pose import Point, Pose
 from companion.geometry.table import Shape, Table, Tape, Toy
-from companion.tracking import image_tracker
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker, layout_of
 from companion.virtual.random_tables import USUAL_ROOMS

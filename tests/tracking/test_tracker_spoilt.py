@@ -6,9 +6,9 @@ from unittest.mock import patch
 import pytest
 
 from calibration.search import detect_markers
+from calibration.video import image_tracker
 from companion.geometry.pose import Pose
 from companion.geometry.table import Toy
-from companion.tracking import image_tracker
 from companion.tracking.tracker import Tracker, layout_of
 from companion.virtual.clips import Clip
 from companion.virtual.render import render

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from calibration.arrays import Picture
 from calibration.layout import Layout
 from calibration.lens import Lens
 from calibration.markers import (
@@ -18,12 +19,11 @@ from calibration.markers import (
 )
 from calibration.pattern import RefinedDetection, fit_pattern
 from calibration.recovery import recover_markers
-from companion.tracking.backlog import SearchBacklog
-from companion.tracking.changes import ChangeFinder, PixelBox
-from companion.tracking.frames import Pixels
-from companion.tracking.marker_track import CLEARLY_MOVED_PX, SETTLE_S, MarkerTrack, has_moved
-from companion.tracking.patch_template import Similarity
-from companion.tracking.stabiliser import FEWEST_WITNESSES, LEFT_OVER, REFOCUSED, Stabiliser
+from calibration.video.backlog import SearchBacklog
+from calibration.video.changes import ChangeFinder, PixelBox
+from calibration.video.marker_track import CLEARLY_MOVED_PX, SETTLE_S, MarkerTrack, has_moved
+from calibration.video.patch_template import Similarity
+from calibration.video.stabiliser import FEWEST_WITNESSES, LEFT_OVER, REFOCUSED, Stabiliser
 
 MOST_IN_VIEW = 150
 UNMOVED_PX, CREEPING_PX = 0.35, 0.15
@@ -44,7 +44,7 @@ class ImageTracker:
     Tracks are placed in the steadied picture, which is the camera's own except while it sways or zooms.
     """
 
-    def __init__(self, layout: Layout, pixels: Pixels) -> None:
+    def __init__(self, layout: Layout, pixels: Picture) -> None:
         self.layout = layout
         self.lens: Lens | None = None
         self.shape = pixels.shape
@@ -69,7 +69,7 @@ class ImageTracker:
         self.tracks = [track for track in self.tracks if track.marker in layout.markers]
         self.layout = layout
 
-    def look(self, pixels: Pixels, time_s: float) -> None:
+    def look(self, pixels: Picture, time_s: float) -> None:
         thumbnail, self.camera_moved = self.changes.thumbnail(pixels), False
         blank = self.changes.is_blank(thumbnail)
         self._blank_since_s = min(self._blank_since_s, time_s) if blank else math.inf
@@ -90,7 +90,7 @@ class ImageTracker:
         self._settle(time_s)
 
     def _compare(
-        self, pixels: Pixels, thumbnail: np.ndarray, time_s: float, surely: bool = False
+        self, pixels: Picture, thumbnail: np.ndarray, time_s: float, surely: bool = False
     ) -> dict[MarkerTrack, Similarity] | None:
         """Each track with its template, or None when there is no call to."""
         changed = self.changes.compare(thumbnail, time_s)
@@ -108,7 +108,7 @@ class ImageTracker:
             self.stabiliser.slack_px + BLURRED_SLACK_PX * self.stabiliser.blurred + BANDED_SLACK_PX * banded
         )
 
-    def _camera_may_have_stirred(self, pixels: Pixels, similarities: dict[MarkerTrack, Similarity]) -> bool:
+    def _camera_may_have_stirred(self, pixels: Picture, similarities: dict[MarkerTrack, Similarity]) -> bool:
         visible = self.visible
         if len(visible) < FEWEST_WITNESSES:
             return False
@@ -123,7 +123,7 @@ class ImageTracker:
         locator = same[turn % len(same)].locator
         return not (wait or 1 / REFOCUSED < locator.sharpness_in(pixels, np.zeros(2)) < REFOCUSED)
 
-    def _follow_camera(self, pixels: Pixels, time_s: float) -> bool:
+    def _follow_camera(self, pixels: Picture, time_s: float) -> bool:
         """False when the picture is to be passed over, because the focus is likely to come back."""
         stabiliser = self.stabiliser
         followed = stabiliser.follow(pixels, self.visible, self.layout.anchors, time_s)
@@ -143,7 +143,7 @@ class ImageTracker:
             self._take_new_view(pixels, time_s)
         return True
 
-    def _take_new_view(self, pixels: Pixels, time_s: float) -> None:
+    def _take_new_view(self, pixels: Picture, time_s: float) -> None:
         """The camera rests in a new place or focus. All tracks are renewed together, as if knocked."""
         for old in self.visible:
             expected = old.detection.at(self.stabiliser.in_picture(old.detection.corners))
@@ -156,7 +156,7 @@ class ImageTracker:
         self.stabiliser.let_go()
         self.camera_moved = True
 
-    def _search_what_has_calmed(self, pixels: Pixels, time_s: float) -> None:
+    def _search_what_has_calmed(self, pixels: Picture, time_s: float) -> None:
         calm = self.changes.calmed(time_s)
         thinned = self.crowded and len(self.visible) < MOST_IN_VIEW
         if self._newly_listed or thinned:
@@ -169,7 +169,7 @@ class ImageTracker:
             self._recover(pixels, time_s, self.changes.boxes(due, max(self._missing_sides_px())))
 
     def _follow_changes(
-        self, pixels: Pixels, time_s: float, similarities: dict[MarkerTrack, Similarity]
+        self, pixels: Picture, time_s: float, similarities: dict[MarkerTrack, Similarity]
     ) -> None:
         similar = self._check_tracks(pixels, time_s, similarities)
         boxes = self.changes.boxes(self.changes.stirring, STIRRING_MARGIN_PX)
@@ -184,7 +184,7 @@ class ImageTracker:
         if self._lost() & {track.marker for track in self.tracks if track.detection.spoilt}:
             self._recover(pixels, time_s, boxes)
 
-    def _search_with_care(self, pixels: Pixels, time_s: float, cells: np.ndarray) -> None:
+    def _search_with_care(self, pixels: Picture, time_s: float, cells: np.ndarray) -> None:
         # The first search is made even when nothing is missing, since a marker may be there twice.
         margin_px = max(self._missing_sides_px(), default=STIRRING_MARGIN_PX)
         boxes = self.changes.boxes(cells, margin_px)
@@ -201,7 +201,7 @@ class ImageTracker:
         elif not self._merely_knocked(time_s):
             self._backlog.add(cells, time_s)
 
-    def _recover(self, pixels: Pixels, time_s: float, boxes: list[PixelBox]) -> None:
+    def _recover(self, pixels: Picture, time_s: float, boxes: list[PixelBox]) -> None:
         """The slowest search, for markers that are partly spoilt."""
         for box in boxes:
             found = (track.detection for track in self.visible)
@@ -216,7 +216,7 @@ class ImageTracker:
         return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
     def _check_tracks(
-        self, pixels: Pixels, time_s: float, similarities: dict[MarkerTrack, Similarity]
+        self, pixels: Picture, time_s: float, similarities: dict[MarkerTrack, Similarity]
     ) -> list[MarkerTrack]:
         """Gives those that are no longer the same, but may be nearly so."""
         similar, self._earlier = [], {}
@@ -239,7 +239,7 @@ class ImageTracker:
 
     def _search(
         self,
-        pixels: Pixels,
+        pixels: Picture,
         time_s: float,
         boxes: list[PixelBox],
         zoom: float,
@@ -252,7 +252,7 @@ class ImageTracker:
                 if found.marker in self.layout.markers:
                     self._consider(MarkerOutline(found.marker, found.corners + box[:2]), pixels, time_s)
 
-    def _consider(self, outline: MarkerOutline, pixels: Pixels, time_s: float) -> None:
+    def _consider(self, outline: MarkerOutline, pixels: Picture, time_s: float) -> None:
         if self._taken(outline) or not self._has_room_for(outline.marker):
             return
         others = (track.detection for track in self.tracks)
@@ -263,7 +263,7 @@ class ImageTracker:
         self.crowded = len(self.visible) >= MOST_IN_VIEW
         return not self.crowded or marker in self.layout.anchors
 
-    def _take(self, detection: RefinedDetection, pixels: Pixels, time_s: float) -> None:
+    def _take(self, detection: RefinedDetection, pixels: Picture, time_s: float) -> None:
         slack_px = self._slack_px(time_s)
         for track in self.tracks:
             if track.marker == detection.marker and not has_moved(

@@ -1,7 +1,7 @@
 import numpy as np
 
 from calibration.markers import MarkerOutline
-from companion.tracking.past_rests import MOST_KEPT, with_rest
+from calibration.video.past_rests import MOST_KEPT, with_rest
 
 
 def test_a_long_stay_in_one_corner_does_not_push_out_the_rest_of_the_table():

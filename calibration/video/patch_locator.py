@@ -6,10 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats
+from calibration.arrays import Floats, Picture
 from calibration.markers import MarkerOutline, grey
-from companion.tracking.changes import PixelBox
-from companion.tracking.frames import Pixels
+from calibration.video.changes import PixelBox
 
 MATCHED_SIDE_PX = 30  # a larger marker is shrunk to about this before it is matched
 LEAST_CORRELATION = 0.6
@@ -17,12 +16,12 @@ GRADIENT_BLUR_PX = 0.7  # what the Sobel filter adds
 
 
 class PatchLocator:
-    def __init__(self, pixels: Pixels, outline: MarkerOutline) -> None:
+    def __init__(self, pixels: Picture, outline: MarkerOutline) -> None:
         self._box = PixelBox.around(outline.corners, 0.08 * outline.side_px)
         self._patch = grey(self._box.of(pixels)).copy()
         self._shrink = max(round(outline.side_px / MATCHED_SIDE_PX), 1)
 
-    def shift_in(self, pixels: Pixels, expected: Floats, reach_px: float) -> Floats | None:
+    def shift_in(self, pixels: Picture, expected: Floats, reach_px: float) -> Floats | None:
         """How far it has moved, in pixels right and down, if that is within reach of what is expected."""
         template, shrink = self._template, self._shrink
         margin = math.ceil(reach_px / shrink) * shrink
@@ -34,11 +33,11 @@ class PatchLocator:
             return None
         return np.asarray(start + np.add((x, y), _summit(scores[y - 1 : y + 2, x - 1 : x + 2])) * shrink)
 
-    def sharpness_in(self, pixels: Pixels, shift: Floats) -> float:
+    def sharpness_in(self, pixels: Picture, shift: Floats) -> float:
         """How steep its edges are there, as a share of how steep they were."""
         return _steepness(self._cut(pixels, np.round(shift).astype(int), 0)) / self._steepness
 
-    def _cut(self, pixels: Pixels, shift: np.ndarray, spare_px: int) -> Pixels:
+    def _cut(self, pixels: Picture, shift: np.ndarray, spare_px: int) -> Picture:
         """Its own box, moved, and grown to the right and down. The picture's edge is repeated to fill it."""
         height, width = np.add(self._patch.shape, spare_px).tolist()
         left, top = (shift + self._box[:2]).tolist()
@@ -48,7 +47,7 @@ class PatchLocator:
         return grey(np.asarray(cv2.getRectSubPix(pixels, (width, height), middle), np.uint8))
 
     @cached_property
-    def _template(self) -> Pixels:
+    def _template(self) -> Picture:
         return _shrunk(self._patch, self._shrink)
 
     @cached_property
@@ -61,7 +60,7 @@ def softened_px(blur_px: float, sharpness: float) -> float:
     return math.sqrt((blur_px**2 + GRADIENT_BLUR_PX**2) / max(sharpness, 0.1) ** 2 - GRADIENT_BLUR_PX**2)
 
 
-def _shrunk(patch: Pixels, factor: int) -> Pixels:
+def _shrunk(patch: Picture, factor: int) -> Picture:
     rows, columns = (max(side // factor, 1) for side in patch.shape)
     whole = patch[: rows * factor, : columns * factor]
     return np.asarray(cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)
@@ -77,7 +76,7 @@ def _summit(scores: np.ndarray) -> Floats:
     return np.asarray(np.clip(np.array([mixed * y - along * x, mixed * x - across * y]) / determinant, -1, 1))
 
 
-def _steepness(patch: Pixels) -> float:
+def _steepness(patch: Picture) -> float:
     """The gradient at its edges over its brightness. Weighting by the gradient leaves the noise out."""
     across, down = (each.astype(np.float32).ravel() for each in cv2.spatialGradient(patch))
     squares = across * across + down * down + 1e-3

@@ -7,10 +7,9 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats
+from calibration.arrays import Floats, Picture
+from calibration.video.marker_track import MarkerTrack
 from calibration.warp import warp
-from companion.tracking.frames import Pixels
-from companion.tracking.marker_track import MarkerTrack
 
 FEWEST_WITNESSES, MOST_WITNESSES = 3, 16
 # As shares of the picture's longer side. Anything more is a knock, after which the camera is found again.
@@ -55,7 +54,7 @@ class Stabiliser:
         return self.picture_from_steady is not None or self.blurred or self.sharpened
 
     def follow(
-        self, pixels: Pixels, tracks: Sequence[MarkerTrack], anchors: Collection[int], time_s: float
+        self, pixels: Picture, tracks: Sequence[MarkerTrack], anchors: Collection[int], time_s: float
     ) -> bool:
         """False, with nothing changed, when too few of the tracks have moved as one."""
         found = self._find(pixels, tracks, anchors)
@@ -92,7 +91,7 @@ class Stabiliser:
             self._focus, self.refocused_s = self.sharpness, time_s
         return True
 
-    def steadied(self, pixels: Pixels) -> Pixels:
+    def steadied(self, pixels: Picture) -> Picture:
         if self.picture_from_steady is None:
             return pixels
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -106,7 +105,7 @@ class Stabiliser:
         return points if self.picture_from_steady is None else warp(self.picture_from_steady, points)
 
     def _find(
-        self, pixels: Pixels, tracks: Sequence[MarkerTrack], anchors: Collection[int]
+        self, pixels: Picture, tracks: Sequence[MarkerTrack], anchors: Collection[int]
     ) -> dict[MarkerTrack, Floats]:
         """The shift of each track that can be found, with the best witnesses first."""
         ranked = sorted(tracks, key=lambda s: (not s.at_rest, s.marker not in anchors, -s.detection.side_px))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.tracking.frames import Pixels
+from calibration.arrays import Picture
 
 CELL_DOTS = 4  # a cell is this many dots of the thumbnail each way
 LEAST_CHANGE = 9  # grey levels
@@ -33,7 +33,7 @@ class PixelBox(NamedTuple):
         (left, top), (right, bottom) = points.min(axis=0) - margin, points.max(axis=0) + margin + 1
         return PixelBox(max(int(left), 0), max(int(top), 0), max(int(right), 0), max(int(bottom), 0))
 
-    def of(self, pixels: Pixels) -> Pixels:
+    def of(self, pixels: Picture) -> Picture:
         return pixels[self.top : self.bottom, self.left : self.right]
 
     def holds(self, point: np.ndarray) -> bool:
@@ -43,7 +43,7 @@ class PixelBox(NamedTuple):
 class ChangeFinder:
     """Compares a thumbnail with how each cell of it looked when it last changed, so slow changes add up."""
 
-    def __init__(self, pixels: Pixels) -> None:
+    def __init__(self, pixels: Picture) -> None:
         self._cell_px = CELL_DOTS * (8 if max(pixels.shape) > 1000 else 4)
         self._cells = (math.ceil(pixels.shape[1] / self._cell_px), math.ceil(pixels.shape[0] / self._cell_px))
         self._px_per_cell = np.divide(pixels.shape[1::-1], self._cells)
@@ -134,7 +134,7 @@ class ChangeFinder:
         cell = np.ones((CELL_DOTS, CELL_DOTS), np.uint8)
         return np.asarray(cv2.dilate(dots, cell, anchor=(0, 0))[::CELL_DOTS, ::CELL_DOTS] > 0)
 
-    def thumbnail(self, pixels: Pixels) -> np.ndarray:
+    def thumbnail(self, pixels: Picture) -> np.ndarray:
         # Reading a quarter of the pixels is enough to notice a marker, and is most of the cost at rest.
         columns, rows = (cells * CELL_DOTS for cells in self._cells)
         sampled = cv2.cvtColor(cv2.resize(pixels, (2 * columns, 2 * rows)), cv2.COLOR_BGR2GRAY)

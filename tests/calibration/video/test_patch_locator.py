@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from calibration.markers import MarkerOutline
-from companion.tracking.patch_locator import PatchLocator
+from calibration.video.patch_locator import PatchLocator
 from companion.virtual.render import render
 from tests.tracking.truth import sheets, small_scene
 

@@ -8,23 +8,25 @@ from uuid import UUID, uuid4
 
 import numpy as np
 
-from calibration import Camera, Fault, Layout, Place, Problem, Survey, SurveyError
-from calibration.knock import follow_camera
-from calibration.marker_pose import MarkerPose, estimate_pose
+from calibration.camera import Camera
+from calibration.layout import Layout
+from calibration.marker_pose import MarkerPose, Place, estimate_pose, place_at
 from calibration.pattern import RefinedDetection
 from calibration.priors import CameraHints
-from calibration.survey import FEWEST_ANCHORS, survey_detections
-from companion.geometry.pose import Inches
-from companion.tracking.image_tracker import ImageTracker
-from companion.tracking.marker_track import CLEARLY_MOVED_PX, MarkerTrack, apart_px, has_moved
-from companion.tracking.past_rests import with_rest
+from calibration.problems import Fault, Problem, SurveyError
+from calibration.survey import FEWEST_ANCHORS, Survey, survey_detections
+from calibration.video.image_tracker import ImageTracker
+from calibration.video.knock import follow_camera
+from calibration.video.marker_track import CLEARLY_MOVED_PX, MarkerTrack, apart_px, has_moved
+from calibration.video.past_rests import with_rest
 
 SHIFTED_PX = 0.3  # when most anchors are this far from where they were, the camera has moved
 NUDGED_PX = 0.7
 ANCHOR_SLACK = 3  # times a toy's; a slight push spoils no gap, so it can wait until the picture is steady
 STILL_FITS_PX = 0.25  # after a knock, a marker this near its expected place keeps the reading it had
-UNMOVED: Inches = 0.4  # between two independent surveys
+UNMOVED_INCHES = 0.4  # between two independent surveys
 TOPPLED_DEGREES, TOPPLED_FURTHER_DEGREES = 20, 12
+SLIDING_SHARE = 0.008  # of the camera's height
 
 
 class LiveSurvey:
@@ -84,10 +86,22 @@ class LiveSurvey:
         known = self.detections.get(detection.marker)
         return known is not None and apart_px(known, detection) < CLEARLY_MOVED_PX
 
-    def estimate(self, detection: RefinedDetection) -> MarkerPose:
+    def carried_place(self, detection: RefinedDetection, rested: Place) -> Place:
+        """Roughly where a marker on the move is, or where it rested if that cannot be told."""
         assert self.survey
-        size = self.layout.markers[detection.marker].size * self.survey.print_scale
-        return estimate_pose(self.survey.camera, detection, size)
+        camera, pose = self.survey.camera, self._pose_of(detection)
+        if pose.fault:
+            return rested
+        # Apparent size is a rough guide to height, so a toy that seems to slide is taken to slide.
+        slides = abs(pose.height - rested.height) < SLIDING_SHARE * camera.position[2]
+        return place_at(camera, detection, rested.height if slides else pose.height)
+
+    def apparent_heights(self, tracks: Mapping[int, MarkerTrack]) -> dict[int, float]:
+        if self.survey is None or not self.steady:
+            return {}
+        left_out = self.fallen | (self.layout.anchors - self.refused.keys())
+        poses = {m: self._pose_of(t.detection) for m, t in tracks.items() if t.at_rest and m not in left_out}
+        return {marker: pose.height for marker, pose in poses.items() if pose.fault is not Fault.TIPPED}
 
     def has_fallen(self, detection: RefinedDetection) -> bool:
         """Whether a marker that once stood on a toy is now askew, or lying on the table without it."""
@@ -96,13 +110,18 @@ class LiveSurvey:
             return False
         if marker not in self.survey.places or marker not in self.detections:
             return False
-        estimate, stood = self.estimate(detection), self.survey.places[marker].height
-        leaned = self.estimate(self.detections[marker]).lean_degrees
-        if estimate.lean_degrees > max(TOPPLED_DEGREES, leaned + TOPPLED_FURTHER_DEGREES):
+        pose, stood = self._pose_of(detection), self.survey.places[marker].height
+        leaned = self._pose_of(self.detections[marker]).lean_degrees
+        if pose.lean_degrees > max(TOPPLED_DEGREES, leaned + TOPPLED_FURTHER_DEGREES):
             return True
         doubt = 0.006 * self.survey.camera.position[2]  # of a height that is judged by apparent size
         lowest = min([stood, *self.layout.markers[marker].heights])
-        return bool(lowest > 2 * doubt and estimate.height < min(lowest / 2, 1.5 * doubt))
+        return bool(lowest > 2 * doubt and pose.height < min(lowest / 2, 1.5 * doubt))
+
+    def _pose_of(self, detection: RefinedDetection) -> MarkerPose:
+        assert self.survey
+        size = self.layout.markers[detection.marker].size * self.survey.print_scale
+        return estimate_pose(self.survey.camera, detection, size)
 
     def _camera_unmoved(self, tracks: Mapping[int, MarkerTrack]) -> bool:
         known = tracks.keys() & self.detections.keys()
@@ -169,7 +188,7 @@ class LiveSurvey:
             pushed = {
                 m
                 for m in earlier.keys() & detections.keys()
-                if _apart(earlier[m], survey.places[m]) > UNMOVED
+                if _apart(earlier[m], survey.places[m]) > UNMOVED_INCHES
             }
             self._spend_tapes(pushed)
             # What has moved meanwhile is put back, to be judged like any other move.
@@ -216,13 +235,13 @@ class LiveSurvey:
 
     def _fault_of(self, detection: RefinedDetection) -> Fault | None:
         assert self.survey
-        estimate = self.estimate(detection)
+        pose = self._pose_of(detection)
         if (
             detection.marker in self.layout.anchors
-            and abs(estimate.height) > 0.05 * self.survey.camera.position[2]
+            and abs(pose.height) > 0.05 * self.survey.camera.position[2]
         ):
             return Fault.WRONG_SIZE
-        return estimate.fault
+        return pose.fault
 
     def _resurvey(self, image_tracker: ImageTracker) -> None:
         assert self.survey
@@ -277,7 +296,7 @@ class LiveSurvey:
         }
 
 
-def _apart(one: Place, other: Place) -> Inches:
+def _apart(one: Place, other: Place) -> float:
     return math.hypot(one.x - other.x, one.y - other.y)
 
 
@@ -287,7 +306,7 @@ def _unmoved(before: Mapping[int, Place], after: Mapping[int, Place], anchors: C
     kept = {
         pair
         for pair in itertools.product(both, both)
-        if abs(_apart(*(before[m] for m in pair)) - _apart(*(after[m] for m in pair))) < UNMOVED
+        if abs(_apart(*(before[m] for m in pair)) - _apart(*(after[m] for m in pair))) < UNMOVED_INCHES
     }
     groups = ([m for m in both if (a, m) in kept and (b, m) in kept] for a, b in sorted(kept) if a < b)
     return max(groups, key=len, default=[])

@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from calibration.arrays import Picture
 from calibration.markers import MarkerOutline
 from calibration.warp import SQUARE, homography, warp
-from companion.tracking.frames import Pixels
 
 SAMPLES = 500  # each the sum of four pixels
 GREEN = 1
@@ -27,7 +27,7 @@ class Similarity(Enum):
 class PatchTemplate:
     """For contiguous pictures of one size."""
 
-    def __init__(self, pixels: Pixels, outline: MarkerOutline) -> None:
+    def __init__(self, pixels: Picture, outline: MarkerOutline) -> None:
         height, width, channels = pixels.shape
         # A skewed grid, so that its points fall at every distance from the marker's edges.
         steps = np.arange(SAMPLES)
@@ -52,7 +52,7 @@ class PatchTemplate:
         normal = self._basis.T.astype(float) @ self._basis
         self._solver = (np.linalg.pinv(normal, hermitian=True) @ self._basis.T).astype(np.float32)
 
-    def compare(self, pixels: Pixels, slack_px: float = 0.0) -> Similarity:
+    def compare(self, pixels: Picture, slack_px: float = 0.0) -> Similarity:
         levels = self._levels(pixels)
         terms = self._solver @ levels
         errors = levels - self._basis @ terms
@@ -67,7 +67,7 @@ class PatchTemplate:
         self.gain, self.offset, self.moved_px = gain, offset / len(self._samples), moved_px
         return Similarity.SAME
 
-    def _levels(self, pixels: Pixels, step: int = 0) -> np.ndarray:
+    def _levels(self, pixels: Picture, step: int = 0) -> np.ndarray:
         return np.asarray(
             pixels.take(self._samples + step if step else self._samples).sum(axis=0, dtype=np.float32)
         )

@@ -1,16 +1,16 @@
 """One marker at one place in the picture."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
+from calibration.arrays import Picture
 from calibration.markers import MarkerOutline, grey
 from calibration.pattern import RefinedDetection, fit_pattern
-from companion.tracking.changes import PixelBox
-from companion.tracking.frames import Pixels
-from companion.tracking.patch_locator import PatchLocator, softened_px
-from companion.tracking.patch_template import PatchTemplate
+from calibration.video.changes import PixelBox
+from calibration.video.patch_locator import PatchLocator, softened_px
+from calibration.video.patch_template import PatchTemplate
+from calibration.video.state import MarkerQuality
 
 SETTLE_S = 0.24
 CLEARLY_MOVED_PX = 2.5
@@ -29,20 +29,11 @@ def has_moved(old: RefinedDetection, new: RefinedDetection, by_px: float) -> boo
     return apart_px(old, new) > (by_px if new.misfit < SPOILED * old.misfit else CLEARLY_MOVED_PX)
 
 
-class MarkerQuality(NamedTuple):
-    """How well a marker shows."""
-
-    black: float  # grey levels
-    white: float
-    blur_px: float
-    side_px: float
-
-
 class MarkerTrack:
     """It settles once it has kept still, and can then be fitted to the mean of the frames that showed it."""
 
     def __init__(
-        self, detection: RefinedDetection, pixels: Pixels, time_s: float, earlier: "MarkerTrack | None"
+        self, detection: RefinedDetection, pixels: Picture, time_s: float, earlier: "MarkerTrack | None"
     ) -> None:
         self.detection = detection
         self.renew_template(detection, pixels)
@@ -57,7 +48,7 @@ class MarkerTrack:
         self._box = PixelBox.around(detection.corners, 0.25 * detection.side_px + 2)
         self._total = grey(self._box.of(pixels)).astype(np.float32)
         self._frames = 1
-        self._fitted_to: Pixels | None = None
+        self._fitted_to: Picture | None = None
 
     @property
     def marker(self) -> int:
@@ -76,11 +67,11 @@ class MarkerTrack:
         )
         return MarkerQuality(black, white, max(at_template.blur_px, blurred_px), at_template.side_px)
 
-    def renew_template(self, detection: RefinedDetection, pixels: Pixels) -> None:
+    def renew_template(self, detection: RefinedDetection, pixels: Picture) -> None:
         """It has not moved, but looks otherwise."""
         self.visible, self.template, self._at_template = True, PatchTemplate(pixels, detection), detection
 
-    def expose(self, pixels: Pixels) -> None:
+    def expose(self, pixels: Picture) -> None:
         self._total += grey(self._box.of(pixels))
         self._frames += 1
 
@@ -98,11 +89,11 @@ class MarkerTrack:
         self.detection = fitted or self.detection
         return self.detection
 
-    def _has_more_to_tell(self, fitted_to: Pixels) -> bool:
+    def _has_more_to_tell(self, fitted_to: Picture) -> bool:
         """Later frames only average out noise, which matters if it is much of what the fit left over."""
         change = np.std(self._mean().astype(np.float32) - fitted_to)
         detection = self.detection
         return bool(change > NOTABLE_NOISE * detection.misfit * (detection.white - detection.black))
 
-    def _mean(self) -> Pixels:
+    def _mean(self) -> Picture:
         return np.asarray((self._total / self._frames).round(), np.uint8)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from companion.tracking.backlog import STILL_S, SearchBacklog
+from calibration.video.backlog import STILL_S, SearchBacklog
 
 
 def cells(*columns):
