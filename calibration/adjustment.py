@@ -39,9 +39,13 @@ STEP = 1e-6
 # better than this, nor than this many pixels times the pattern's misfit.
 FLOOR_PX, MISFIT_PX = 0.015, 1.3
 NADIR_RUN = 0.15  # even right under the camera, lean shows about as it does this far to the side
+WILDEST_PARAM = 20  # a trial step may go anywhere, and its exponential must stay finite
+LEAST_COSINE_SQUARED = 0.01  # of a lean
 
 # At this spacing, a cubic distortion passes for the same quadratic one as it does in the pattern's fit.
-_GRID = np.array([(x, y) for y in (-0.44, 0, 0.44) for x in (-0.44, 0, 0.44)])
+_SPACING = (-0.44, 0, 0.44)
+_SHEET_SIDES = 1.5  # out to the edge of the white margin
+_GRID = np.array([(x, y) for y in _SPACING for x in _SPACING])
 _X, _Y = _GRID.T
 _CENTRE = 4
 _WARP_FROM_GRID = np.linalg.pinv(np.stack(warp_jacobian(_X, _Y), axis=-1).reshape(WARP_PARAMS, -1).T)
@@ -51,7 +55,7 @@ _SKEWS = null_space(np.column_stack([_RIGID, _GROWTH]).T)
 _NOT_RIGID = np.column_stack([_SKEWS, null_space(np.column_stack([_RIGID, _SKEWS]).T)])  # size comes last
 _CURLS = np.array([_X * _X, math.sqrt(2) * _X * _Y, _Y * _Y])
 _CURL_SLOPES = np.array([2 * _X, math.sqrt(2) * (_Y + 1j * _X), 2j * _Y])
-_SHEET = _CURLS * 1.5**2 - _CURLS.mean(axis=1, keepdims=True)  # out to the edge of the white margin
+_SHEET = _CURLS * _SHEET_SIDES**2 - _CURLS.mean(axis=1, keepdims=True)
 _PRINTED = as_complex(_GRID)
 
 
@@ -170,7 +174,7 @@ class Adjustment:
 
     def _cast(self, shared: Floats, own: Floats, reference: StepConstants) -> tuple[Floats, Floats]:
         """For several trials at once: each marker's rows, and its pose."""
-        shared = np.clip(shared, -20, 20)
+        shared = np.clip(shared, -WILDEST_PARAM, WILDEST_PARAM)
         position, run = self._rays(shared)
         distance = distance_to_table(shared)[:, None]
         side = (self._sizes * np.exp(shared[:, SCALE, None] + shared[:, BLEED, None] / self._sides_px))[
@@ -239,7 +243,7 @@ def _paper(own: Floats, stretch: Floats) -> tuple[Complexes, Floats]:
     plan = _PRINTED + stretch / 2 * np.conj(_PRINTED) - slope * curled / 3
     curled -= curled.mean(axis=-1, keepdims=True)
     rise = lean.real * plan.real + lean.imag * plan.imag
-    cosine = np.sqrt(np.maximum(1 - np.abs(lean) ** 2, 0.01))
+    cosine = np.sqrt(np.maximum(1 - np.abs(lean) ** 2, LEAST_COSINE_SQUARED))
     return plan - lean * (rise / (1 + cosine) + curled), rise + curled * cosine
 
 

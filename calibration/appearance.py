@@ -15,6 +15,10 @@ WRONG_CELL = 0.45  # under a half, since the fit bends toward a wrong cell and h
 SUSPECT_SPREAD_PX, SUSPECT_BEND = 0.2, 0.08
 BURNT_LEVEL = 248  # compression scatters a clipped white over the last few levels
 INK = 0.3  # black paper is lit too, at about this share of the contrast
+# These keep a wild trial step finite.
+LEAST_CONTRAST_SHARE, LEAST_DEPTH, MOST_LOG_BLUR, MOST_LOG_TONE = 0.1, 0.1, 3, 4
+# tanh(ERF_LINEAR * x + ERF_CUBIC * x**3) is erf(x / sqrt(2)), ten times as fast.
+ERF_LINEAR, ERF_CUBIC = 0.7979, 0.0357
 
 # After the parameters of the warp: log blur, log tone curve, sharpening, how far the white spreads
 # into the black in pixels, and how much further across than down, black, contrast, then two each for the
@@ -29,6 +33,7 @@ PULL_TO_USUAL = [0.01] * 8 + [0.3] * 4 + [0.03, 0.1, 0.05, 0.1, 0.3] + [0.01] * 
 # A shadow is a grid of soft pools of light, each with a parameter of its own.
 POOLS = np.linspace(-0.6, 0.6, 7, dtype=np.float32)[:, None]
 POOL_RADIUS, SHADOW_PARAMS, PULL_TO_EVEN_LIGHT = 0.13, len(POOLS) ** 2, 0.3
+FURTHEST_POOL_SQUARED = 30  # in radii; any fainter and single precision goes denormal, and slow
 SHADOW_EVIDENCE = 3.0  # times what such pools would explain of mere noise
 
 
@@ -40,7 +45,7 @@ def blur_px(params: Floats) -> float:
 
 def shown_contrast(params: Floats) -> float:
     """White that is burnt out shows less than the fit gives it."""
-    return min(max(float(params[CONTRAST]), 0.1), 1.0)
+    return min(max(float(params[CONTRAST]), LEAST_CONTRAST_SHARE), 1.0)
 
 
 def unsoftened(residuals: Floats) -> Floats:
@@ -50,7 +55,7 @@ def unsoftened(residuals: Floats) -> Floats:
 
 
 def _lens_blur_px(params: Floats) -> float:
-    return math.hypot(math.exp(min(params[BLUR], 3)), LEAST_BLUR_PX)
+    return math.hypot(math.exp(min(params[BLUR], MOST_LOG_BLUR)), LEAST_BLUR_PX)
 
 
 class Appearance:
@@ -80,10 +85,10 @@ class Appearance:
         single = params.astype(np.float32)
         sharpening, spread, uneven_spread, black, contrast = single[SHARPENING : CONTRAST + 1]
         moved = single[[0, 1, 3, 4, 6, 7]].reshape(3, 2) @ self._own
-        depth = np.maximum(1 + moved[2], 0.1)
+        depth = np.maximum(1 + moved[2], LEAST_DEPTH)
         place = (self._own + moved[:2] + single[[2, 5], None]) / depth
         place += bend_offsets(single[BEND], place)
-        blur, tone = _lens_blur_px(params), math.exp(min(max(params[TONE], -4), 4))
+        blur, tone = _lens_blur_px(params), math.exp(min(max(params[TONE], -MOST_LOG_TONE), MOST_LOG_TONE))
         fine, soft = self._shades(place, blur, tone)
         halo = fine - soft
         shade, by_x, by_y, by_blur, by_tone = fine + sharpening * halo
@@ -110,7 +115,9 @@ class Appearance:
     def allow_for_shadow(self, residuals: Floats) -> bool:
         """Adds the parameters for a shadow, if the residuals show patches of light and dark."""
         errors = residuals[: len(self._levels)]
-        across, down = np.exp(-0.5 * np.minimum(((self._own[:, None] - POOLS) / POOL_RADIUS) ** 2, 30))
+        across, down = np.exp(
+            -0.5 * np.minimum(((self._own[:, None] - POOLS) / POOL_RADIUS) ** 2, FURTHEST_POOL_SQUARED)
+        )
         pools = (across[:, None] * down).reshape(SHADOW_PARAMS, -1)
         jacobian = pools * (self._levels + INK)
         pull = jacobian @ errors
@@ -128,7 +135,7 @@ class Appearance:
             abs(params[UNEVEN_SPREAD]) > SUSPECT_SPREAD_PX or np.abs(params[BEND]).max() > SUSPECT_BEND
         )
         wrong = WRONG_CELL / 2 if contorted else WRONG_CELL  # contortions hide more of a wrong cell
-        residuals = residuals / max(params[CONTRAST], 0.1)
+        residuals = residuals / max(params[CONTRAST], LEAST_CONTRAST_SHARE)
         count = len(self._edges) + 1
         column, row = np.clip((self._own + 0.5) * (count - 2) + 1, 0, count - 1).astype(int)
         cell = row * count + column
@@ -150,9 +157,9 @@ class Appearance:
         spread_px = np.array([[blur], [math.hypot(blur, SHARPENING_RADIUS_PX)]], np.float32)
         steep = 1 / (self._pixel * spread_px[:, None])
         distance = (place[:, None] - self._edges) * steep[:, :, None]  # by blur, axis, edge and pixel
-        cubic = 0.0357 * distance * distance
-        step = np.tanh(distance * (0.7979 + cubic))  # the error function, ten times as fast
-        peak = (1 - step * step) * (0.39895 + 1.5 * cubic)
+        cubic = ERF_CUBIC * distance * distance
+        step = np.tanh(distance * (ERF_LINEAR + cubic))
+        peak = (1 - step * step) * (ERF_LINEAR / 2 + 1.5 * cubic)  # its derivative
         step = 0.5 + 0.5 * step
         others = self._quarters @ step[:, ::-1]
         white = 1 + np.einsum("ben,ben->bn", others[:, 0], step[:, 0])

@@ -14,11 +14,12 @@ STRONG_DEVIATIONS, FAINT_DEVIATIONS = 5, 2.5
 DEVIATIONS_PER_MEDIAN = 1.48
 LEAST_CORE_TEXELS = 3
 CLEARANCE_PX = 1.0
+COARSE_TEXELS, FINE_TEXELS, FINE_FROM_CELL_PX = 4, 6, 4.5  # across a cell, by how large that is
 
 
 def texel_grid(cells: int, side_px: float) -> Floats:
     """The middle of each texel in the marker's own frame, by row, column and axis."""
-    texels = 4 if side_px < 4.5 * cells else 6
+    texels = COARSE_TEXELS if side_px < FINE_FROM_CELL_PX * cells else FINE_TEXELS
     steps = (np.arange((cells + 1) * texels) + 0.5) / texels - (cells + 1) / 2
     return np.stack(np.meshgrid(steps, steps), axis=-1) / cells
 

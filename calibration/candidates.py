@@ -28,6 +28,10 @@ GROWTHS = np.array([[0] * 4, [0.2] * 4, *(0.4 * np.eye(4)), *(0.8 * np.eye(4))],
 BURNT_SHARE = 0.002
 # A quad is a piece of one that is this much larger, has a ring nearly as good, and runs by its corners.
 WHOLE_AREA, WHOLE_RING, ON_BORDER = 1.18, 0.03, 0.06
+NEAR_SIDES_SQUARED, SHARED_CORNERS = 3, 3  # how near that larger one is, and how many corners it runs by
+SMALLEST_PICTURE_PX = 1.5 * SHORTEST_SIDE_PX  # a marker and its margin
+FULL_SHADE_SLACK = 0.25  # blur leaves a lone cell short of its shade, so anything this near counts in full
+BURNT_STRIDE_PX = 4
 
 
 class Candidates(NamedTuple):
@@ -64,10 +68,10 @@ def guess_markers(
 def _pyramid(picture: Picture, least_px: float, most_px: float) -> Iterator[tuple[Picture, int]]:
     """The picture at each size at which such markers can be proposed, and how many times smaller that is."""
     shrink = 1
-    while min(picture.shape) > 1.5 * SHORTEST_SIDE_PX:
+    while min(picture.shape) > SMALLEST_PICTURE_PX:
         if least_px / shrink < LONGEST_SIDE_PX / 2:
             yield picture, shrink
-            if np.mean(picture[::4, ::4] >= BURNT_LEVEL) > BURNT_SHARE:
+            if np.mean(picture[::BURNT_STRIDE_PX, ::BURNT_STRIDE_PX] >= BURNT_LEVEL) > BURNT_SHARE:
                 # This gives the black back what the white has eaten.
                 yield np.asarray(cv2.erode(picture, np.ones((3, 3), np.uint8)), np.uint8), shrink
             if most_px / shrink < LONGEST_SIDE_PX:
@@ -98,11 +102,11 @@ def _candidates(picture: Picture, shrink: int, quads: Floats, dictionary: str) -
 def _is_piece(every: Candidates, index: int) -> bool:
     """Whether it is a part of a larger marker, such as one that is not listed, and shares its border."""
     quad, areas = every.quads[index], areas_px(every.quads)
-    near = np.sum((every.quads[:, 0] - quad[0]) ** 2, axis=1) < 3 * areas
+    near = np.sum((every.quads[:, 0] - quad[0]) ** 2, axis=1) < NEAR_SIDES_SQUARED * areas
     larger = near & (areas > WHOLE_AREA * areas[index])
     for whole in every.quads[larger & (every.ring_errors < every.ring_errors[index] + WHOLE_RING)]:
         outward = np.abs(warp(homography(whole, SQUARE), quad)).max(axis=1)
-        if np.sum(np.abs(outward - 0.5) < ON_BORDER) >= 3:
+        if np.sum(np.abs(outward - 0.5) < ON_BORDER) >= SHARED_CORNERS:
             return True
     return False
 
@@ -120,8 +124,8 @@ def _shades(levels: Floats) -> Floats:
     black, white = (
         np.median(levels[:, 0, _ring(size, depth)], axis=1).reshape(-1, 1, 1, 1) for depth in (1, 0)
     )
-    # Blur leaves a lone cell short of its shade, so anything near counts in full.
-    return np.asarray((levels - black) * (1.5 / np.maximum(white - black, LEAST_STEP)) - 0.25).clip(0, 1)
+    gain = (1 + 2 * FULL_SHADE_SLACK) / np.maximum(white - black, LEAST_STEP)
+    return np.asarray((levels - black) * gain - FULL_SHADE_SLACK).clip(0, 1)
 
 
 def _ring(size: int, depth: int) -> np.ndarray:

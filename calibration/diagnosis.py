@@ -12,6 +12,9 @@ from calibration.pattern import fit_pattern
 from calibration.problems import Fault, Problem
 from calibration.survey import FEWEST_ANCHORS
 
+# Every family is tried, so each search is kept small.
+LONGEST_SEARCHED_PX, MOST_FITTED = 1920, 20
+
 
 def flipped(picture: Picture) -> Picture:
     return np.asarray(cv2.flip(picture, 1))
@@ -42,11 +45,11 @@ def white_on_black(picture: Picture, layout: Layout) -> Problem | None:
 def other_dictionary(picture: Picture, layout: Layout) -> Problem | None:
     """For a picture without the layout's anchors: the markers that it holds instead."""
     picture = grey(picture)
-    zoom = min(1.0, 1920 / max(picture.shape))
+    zoom = min(1.0, LONGEST_SEARCHED_PX / max(picture.shape))
     readings = {
         family: sorted({
             outline.marker
-            for outline in find_markers(picture, family, zoom)[:20]
+            for outline in find_markers(picture, family, zoom)[:MOST_FITTED]
             if fit_pattern(picture, outline, family, quick=True)
         })
         for family in FAMILIES

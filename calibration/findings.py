@@ -18,13 +18,15 @@ SURE = 0.9  # a chance
 NOTABLE_RISE, NOTABLE_LEAN, NOTABLE_HEIGHT = 0.2, 0.09, 0.5  # in sides, as a sine, and in inches
 ASTRAY = 0.02  # of the camera's distance; a marker that looks so far off the table is of another size
 FEWEST_WITNESSES = 2
+LEAST_SOUND_SHARE = 2 / 3  # of the anchors
+MISREAD = 1 / 3  # a chance; of two tapes that disagree, each may be as likely as the other
 
 
 def is_a_table(fit: RobustFit) -> bool:
     """Whether most of the anchors look like squares of their size on one surface."""
     anchors = [spec.anchor for spec in fit.adjustment.seen.specs]
     sound = (fit.noise < WORST_NOISE) & (np.abs(_height_shares(fit)) < ASTRAY)
-    return bool(np.mean(sound[anchors]) > 2 / 3)
+    return bool(np.mean(sound[anchors]) > LEAST_SOUND_SHARE)
 
 
 def sizes_disagree(fit: RobustFit, left_out: Sequence[Problem]) -> Problem | None:
@@ -80,7 +82,7 @@ def _on_tapes(fit: RobustFit) -> Iterator[Problem]:
     seen, matched = fit.adjustment.seen, fit.matches.get("tapes")
     if matched and len(matched.kinds) == len(TAPES):
         for ends, row, misread in zip(seen.tapes, fit.adjustment.tape_rows, matched.kinds[-1], strict=True):
-            if misread > 1 / 3:  # of two that disagree, each may be as likely as the other
+            if misread > MISREAD:
                 markers = tuple(seen.detections[end].marker for end in ends)
                 yield Problem(Fault.TAPE_CONTRADICTED, markers, float(fit.posterior.means[row]))
 

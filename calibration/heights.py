@@ -25,6 +25,8 @@ CARDS_ON_SCENERY = 0.5  # times as often as other toys, since a base card needs 
 # The chance that a marker's size, and so its height, is misjudged by this many times what it claims.
 MISJUDGED, MISJUDGED_BY = 0.12, 3.0
 MOST_TRIALS, REACH_SIGMAS, FINEST_STEP, WIDEST_SIGMA = 121, 4.0, 0.012, 0.5
+FEWEST_TRIALS = 13
+UNIFORM_DIVISOR = 12  # a value that lies anywhere within a step has a variance of its square over this
 
 
 class StatedHeights:
@@ -49,10 +51,13 @@ class StatedHeights:
         centre = (cavities.shift[last] + self._log_nominal * WIDEST_SIGMA**-2) / precision
         reach = REACH_SIGMAS * precision**-0.5
         trials, step = np.linspace(
-            -reach, reach, int(np.clip(2 * reach / FINEST_STEP, 13, MOST_TRIALS)), retstep=True
+            -reach, reach, int(np.clip(2 * reach / FINEST_STEP, FEWEST_TRIALS, MOST_TRIALS)), retstep=True
         )
         shrink = np.exp(self._log_nominal - centre - trials)[:, None, None]
-        priors = self._means * shrink, (self._variances + (self._means * step) ** 2 / 12) * shrink**2
+        priors = (
+            self._means * shrink,
+            (self._variances + (self._means * step) ** 2 / UNIFORM_DIVISOR) * shrink**2,
+        )
         means, variances, _ = combine(own, *priors)
         log_evidence = _log_evidence(own, *priors)
         evidence = np.exp(log_evidence - log_evidence.max(axis=(0, 1))) + 1e-200
@@ -64,7 +69,7 @@ class StatedHeights:
         sites, cautious = match_moments(own, chances, means, variances)
 
         mean = levels.sum(axis=1) @ trials
-        variance = min(levels.sum(axis=1) @ (trials - mean) ** 2 + step**2 / 12, 1 / precision)
+        variance = min(levels.sum(axis=1) @ (trials - mean) ** 2 + step**2 / UNIFORM_DIVISOR, 1 / precision)
         site = 1 / variance - cavities.precision[last]
         return MomentMatch(
             Gaussians(

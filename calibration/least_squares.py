@@ -11,6 +11,9 @@ import numpy as np
 
 from calibration.arrays import Floats
 
+FIRST_DAMPING = 1e-9  # as good as Gauss-Newton, until a step fails
+DAMPING_FALL, LEAST_DAMPING_RISE = 8, 3
+
 
 class Minimum(NamedTuple):
     params: Floats
@@ -23,7 +26,7 @@ def levenberg_marquardt(
     evaluate: Callable[[Floats], tuple[Floats, Floats]], start: Floats, *, enough: float, most_steps: int
 ) -> Minimum:
     """Stops when a step would gain less than `enough` times the mean squared residual."""
-    params, damping = start, 1e-9
+    params, damping = start, FIRST_DAMPING
     residuals, jacobian = evaluate(params)
     normal = (jacobian.T @ jacobian).astype(float)
     for _ in range(most_steps):
@@ -34,8 +37,8 @@ def levenberg_marquardt(
         new_residuals, new_jacobian = evaluate(params + step)
         if new_residuals @ new_residuals < cost:
             params, residuals, jacobian = params + step, new_residuals, new_jacobian
-            normal, damping = (jacobian.T @ jacobian).astype(float), damping / 8
+            normal, damping = (jacobian.T @ jacobian).astype(float), damping / DAMPING_FALL
         else:
             # Enough damping to about halve the step, however ill-conditioned its direction.
-            damping = max(3 * damping, float(step @ downhill / (step**2 @ np.diag(normal))))
+            damping = max(LEAST_DAMPING_RISE * damping, float(step @ downhill / (step**2 @ np.diag(normal))))
     return Minimum(params, residuals, jacobian, normal)

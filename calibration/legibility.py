@@ -35,6 +35,9 @@ LEAST_LEAD = 2.0  # over every other code: the sum of the support of the cells i
 LEAD_PER_CELL = 0.7  # asked instead, where a dictionary's codes are too alike for that
 # Something dark that crosses this much of the margin could go on, unseen, to hide whole cells.
 INTRUDER_CELLS, INTRUDER_SLACK_CELLS = 0.6, 0.4
+LOOKALIKE_DISTINCTIVENESS = 0.5
+DARK_ERROR = 0.5  # of the contrast: white margin that is nearer black
+LEAST_DIFFERENCE = 0.05  # of the contrast, where blur all but hides a cell
 
 _ANGLES = np.linspace(0, np.pi, 24, endpoint=False)
 STRIP_NORMALS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -61,7 +64,9 @@ def is_legible(patch: MarkerPatch, fit: MaskedFit) -> bool:
 
 def is_lookalike(patch: MarkerPatch, fit: MaskedFit) -> bool:
     """The detector takes any light blot in a dark patch for the plainest code, however misshapen."""
-    return _distinctiveness(patch.cells) < 0.5 and not _is_plausible(patch, fit.minimum.params)
+    return _distinctiveness(patch.cells) < LOOKALIKE_DISTINCTIVENESS and not _is_plausible(
+        patch, fit.minimum.params
+    )
 
 
 def _is_plausible(patch: MarkerPatch, params: Floats) -> bool:
@@ -94,7 +99,7 @@ def _hidden_cells(cells: Floats, grid: Floats, errors: Floats) -> Iterator[np.nd
     steps = np.arange(1, count - 1) + 0.5 - count / 2
     middles = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     for side in (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]):
-        entry = count * grid[side][errors[side] > 0.5]
+        entry = count * grid[side][errors[side] > DARK_ERROR]
         width_cells = len(entry) * (count + 1) / len(grid)
         # Putty on a corner is far from the code, and is not held against it.
         if width_cells >= INTRUDER_CELLS and np.abs(entry.mean(axis=0)).min() < count / 2 - 1:
@@ -132,6 +137,6 @@ def _support(patch: MarkerPatch, params: Floats, noise: float) -> Floats:
         cells[1:-1, 1:-1][part] = 1 - cells[1:-1, 1:-1][part]
         change[part] = errors[part] - patch.errors_at(own[part], params, cells)
     change *= (toward_white := 2 * patch.cells[1:-1, 1:-1, None] - 1)
-    turned = np.sort((toward_white * errors / np.maximum(change, 0.05)).clip(0, 1))
+    turned = np.sort((toward_white * errors / np.maximum(change, LEAST_DIFFERENCE)).clip(0, 1))
     clarity = change.mean(axis=-1) / max(CLEAR_DIFFERENCE, CLEAR_DEVIATIONS * noise)
     return np.ravel((1 - 2 * turned[..., : turned.shape[-1] // 2].mean(axis=-1)) * clarity.clip(0, 1))

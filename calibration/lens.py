@@ -17,6 +17,11 @@ WIDEST_ANGLE = math.radians(85)
 # Sigmas by which each parameter may change when the camera is moved and focuses again.
 DRIFT = np.array([0.015, 0.003, 0.003, 0.002, 0.002, 0.002, 0.002, 0.0003, 0.0002, 0.0002])
 FORGETTING = 2.0  # times the variance, since the next fit sees the same paper and has the same priors
+# In half-diagonals squared: where the third radial term is zero, and how far past the corners it goes on.
+RIPPLE_NODE, RIPPLE_OVERRUN = 0.6, 0.2
+MOST_TANH = 0.99
+# The inverse goes by a table of radii, out to this many times the furthest corner's.
+TABLE_RADII, TABLE_REACH, DECENTRING_ROUNDS = 2500, 1.3, 3
 
 
 def straighten(offsets: Complexes, params: Floats) -> Complexes:
@@ -44,11 +49,15 @@ def _decentring(offsets: Complexes, params: Floats) -> Complexes:
 def _ideal_radius(radius: Floats, params: Floats) -> Floats:
     (k1, k2, k3), fisheye, squared = params[RADIAL], params[FISHEYE], radius * radius
     # The higher terms are ripples that vanish in the corners, so that each can have a prior of its own.
-    ripple = np.minimum(squared - 1, 0.2) * (k2 + k3 * (np.minimum(squared, 1.2) - 0.6))
+    ripple = np.minimum(squared - 1, RIPPLE_OVERRUN) * (
+        k2 + k3 * (np.minimum(squared, 1 + RIPPLE_OVERRUN) - RIPPLE_NODE)
+    )
     bent = radius * (1 + squared * (k1 + ripple)) * np.exp(-params[FOCAL])
     # radius = tan(c * angle) / c is a pinhole at c = 1 and a fisheye at c = 0, and tanh carries on past that.
     c = np.sqrt(np.abs(1 - fisheye)) + 1e-9
-    angle = np.where(fisheye <= 1, np.arctan(c * bent), np.arctanh(np.clip(c * bent, -0.99, 0.99))) / c
+    angle = (
+        np.where(fisheye <= 1, np.arctan(c * bent), np.arctanh(np.clip(c * bent, -MOST_TANH, MOST_TANH))) / c
+    )
     return np.asarray(np.tan(np.minimum(angle, WIDEST_ANGLE)))
 
 
@@ -81,7 +90,7 @@ class Lens:
         ideal = as_complex(straightened)
         radius = np.abs(ideal) + 1e-12
         offsets = decentred = ideal / radius * np.interp(radius, *self._radii)
-        for _ in range(3):
+        for _ in range(DECENTRING_ROUNDS):
             offsets = decentred - _decentring(offsets, self.params)
         offsets = _stretched(offsets, self.params[ASPECT]) + complex(*self.params[PRINCIPAL_POINT])
         return as_points(offsets * self.half_diagonal_px + self._middle)
@@ -93,7 +102,7 @@ class Lens:
     @cached_property
     def _radii(self) -> tuple[Floats, Floats]:
         furthest = (1 + math.hypot(*self.params[PRINCIPAL_POINT])) * math.exp(abs(self.params[ASPECT]) / 2)
-        seen = np.linspace(0, 1.3 * furthest, 2500)
+        seen = np.linspace(0, TABLE_REACH * furthest, TABLE_RADII)
         return np.maximum.accumulate(_ideal_radius(seen, self.params)), seen
 
 

@@ -27,6 +27,13 @@ FAMILIES = (
     "DICT_APRILTAG_25h9",
     "DICT_APRILTAG_16h5",
 )
+# The detector reads each cell at this size, less its blurred rim.
+READ_CELL_PX, CELL_RIM_SHARE = 8, 0.25
+# Zoomed in, edges are softer and less straight.
+SHARPENING_PX, ZOOMED_WINDOWS_PX, ZOOMED_CROOKEDNESS = 1.5, (13, 33), 0.05
+EVENED_OVER_SIDES, LEAST_EVENED_PX, EVENED_SMOOTHING_PX, EVENED_LEVEL = 0.6, 3, 0.8, 160
+USUAL_SIDES_ACROSS = 16  # a picture
+LARGE_PICTURE_PX = 2600  # from here up, a missed marker is more likely huge than small
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +93,15 @@ def find_markers(
         return []
     picture = grey(picture)
     settings = cv2.aruco.DetectorParameters()
-    settings.perspectiveRemovePixelPerCell = 8
-    settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
+    settings.perspectiveRemovePixelPerCell = READ_CELL_PX
+    settings.perspectiveRemoveIgnoredMarginPerCell = CELL_RIM_SHARE
     # OpenCV's limits are shares of the picture, and a crop must find what the whole would.
     settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX / max(picture.shape)
     if zoom > 1:
-        sharpened = cv2.addWeighted(picture, 2, cv2.GaussianBlur(picture, (0, 0), 1.5), -1, 0)
+        sharpened = cv2.addWeighted(picture, 2, cv2.GaussianBlur(picture, (0, 0), SHARPENING_PX), -1, 0)
         picture = np.asarray(cv2.resize(sharpened, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC))
-        settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = 13, 33
-        settings.polygonalApproxAccuracyRate = 0.05
+        settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = ZOOMED_WINDOWS_PX
+        settings.polygonalApproxAccuracyRate = ZOOMED_CROOKEDNESS
     elif zoom < 1:
         picture = np.asarray(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
     if hasty:
@@ -112,14 +119,15 @@ def evened(picture: Picture, side_px: float) -> Picture:
     """With the light evened out over about a marker's side. The detector reads all cells by one threshold,
     and so misses a marker that lies half in glare or shadow.
     """
-    picture, reach = grey(picture), max(round(0.6 * side_px), 3)
-    smooth, light = cv2.GaussianBlur(picture, (0, 0), 0.8), cv2.blur(picture, (reach, reach))
-    return np.asarray(cv2.divide(smooth, light, scale=160), np.uint8)
+    picture, reach = grey(picture), max(round(EVENED_OVER_SIDES * side_px), LEAST_EVENED_PX)
+    smooth = cv2.GaussianBlur(picture, (0, 0), EVENED_SMOOTHING_PX)
+    light = cv2.blur(picture, (reach, reach))
+    return np.asarray(cv2.divide(smooth, light, scale=EVENED_LEVEL), np.uint8)
 
 
 def usual_side_px(picture: Picture) -> float:
     """A guess at an anchor's side, before any is found."""
-    return float(max(picture.shape)) / 16
+    return float(max(picture.shape)) / USUAL_SIDES_ACROSS
 
 
 def first_zoom(picture: Picture) -> float:
@@ -134,5 +142,9 @@ def has_broad_cells(dictionary: str, side_px: float) -> bool:
 
 def second_zoom(picture: Picture, smallest_side_px: float | None) -> float:
     """The zoom most likely to find what the first missed."""
-    small = max(picture.shape) < 2600 if smallest_side_px is None else smallest_side_px < SMALL_SIDE_PX
+    small = (
+        max(picture.shape) < LARGE_PICTURE_PX
+        if smallest_side_px is None
+        else smallest_side_px < SMALL_SIDE_PX
+    )
     return first_zoom(picture) * (2 if small else 0.5)

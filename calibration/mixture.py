@@ -14,6 +14,8 @@ from scipy.special import softmax
 
 from calibration.arrays import Floats
 
+MOST_WIDENING = 100  # times a site's variance
+
 
 class Gaussians(NamedTuple):
     """Independent, in natural parameters, so that one of no precision can be written."""
@@ -81,5 +83,5 @@ def match_moments(
     between = (chances * (means - mean) ** 2).sum(axis=(0, 1))
     site = 1 / within - cavities.precision
     # A site cannot take away what the cavity knows, so the most that doubt can do is to all but remove it.
-    cautious = np.maximum(1 / (within + between) - cavities.precision, site / 100)
+    cautious = np.maximum(1 / (within + between) - cavities.precision, site / MOST_WIDENING)
     return Gaussians(site, mean / within - cavities.shift), cautious

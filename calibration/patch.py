@@ -12,6 +12,12 @@ from calibration.warp import BEND, PERSPECTIVE, SQUARE, bend_offsets, homography
 MARGIN_CELLS = 0.4  # of the white round the marker; what lies beyond the paper blurs into the rest
 TEXELS = 10  # across a cell, in the mask that picks the pixels
 MOST_PIXELS, FEWEST_PIXELS = 2000, 4 * len(USUAL)
+# The `enough` and `most_steps` of a fit. A quick one takes a share of the pixels too.
+QUICK_STOP, CAREFUL_STOP, QUICK_THINNING = (20, 6), (3, 12), 4
+ONE_IN_EXTREME = 10  # black and white are taken this far in from the darkest and lightest pixels
+CROP_GROWTH = 0.22  # as a share of the outline, to take in the margin
+UNTHINNED_SIDE_PX = 110  # a larger marker's pixels are skipped to make it about this
+EDGE_REACH_PX, LEAST_REACH_CELLS, MOST_REACH_CELLS = 3.0, 0.2, 0.5
 
 
 class MarkerPatch:
@@ -24,11 +30,11 @@ class MarkerPatch:
         self.outline, self.dictionary = outline, dictionary
         self.cells = marker_cells(dictionary, outline.marker)
         self._own_from_pixel = homography(outline.corners, SQUARE)
-        most = MOST_PIXELS // 4 if quick else MOST_PIXELS
+        most = MOST_PIXELS // QUICK_THINNING if quick else MOST_PIXELS
         self.pixels, self.levels = _near_edges(picture, outline, self.cells, origin, most)
         self.black = self.contrast = 0.0  # grey levels, roughly: the units of a fit's own
         if (count := len(self.pixels)) >= FEWEST_PIXELS:
-            self.black, white = np.sort(self.levels)[[count // 10, -count // 10]]
+            self.black, white = np.sort(self.levels)[[count // ONE_IN_EXTREME, -count // ONE_IN_EXTREME]]
             self.contrast = white - self.black
 
     @property
@@ -39,7 +45,7 @@ class MarkerPatch:
         return self._model_of(self.cells, self.pixels[kept], self.levels[kept])
 
     def fit(self, model: Appearance, start: Floats) -> Minimum:
-        enough, most_steps = (20, 6) if self._quick else (3, 12)
+        enough, most_steps = QUICK_STOP if self._quick else CAREFUL_STOP
         return levenberg_marquardt(model.evaluate, start, enough=enough, most_steps=most_steps)
 
     def corners(self, params: Floats) -> Floats:
@@ -85,17 +91,18 @@ def _near_edges(
 ) -> tuple[Floats, Floats]:
     """The pixels to fit, which are those near enough to an edge to say where it is, and their levels."""
     corners = outline.corners - origin
-    grown = corners + (outline.corners - outline.centre) * 0.22
+    grown = corners + (outline.corners - outline.centre) * CROP_GROWTH
     left, top = np.clip(grown.min(axis=0), 0, picture.shape[1::-1]).astype(int)
     right, bottom = np.clip(grown.max(axis=0) + 2, 0, picture.shape[1::-1]).astype(int)
     if right <= left or bottom <= top:
         return np.zeros((0, 2)), np.zeros(0)
-    stride = max(1, round(outline.side_px / 110))
+    stride = max(1, round(outline.side_px / UNTHINNED_SIDE_PX))
     levels = grey(picture[top:bottom, left:right])[::stride, ::stride]
 
     margin = round(MARGIN_CELLS * TEXELS)
     printed = np.pad(cells.astype(np.uint8).repeat(TEXELS, 0).repeat(TEXELS, 1), margin, constant_values=1)
-    reach = round(TEXELS * min(max(3.0 * len(cells) / outline.side_px, 0.2), 0.5))
+    reach_cells = min(max(EDGE_REACH_PX * len(cells) / outline.side_px, LEAST_REACH_CELLS), MOST_REACH_CELLS)
+    reach = round(TEXELS * reach_cells)
     edges = cv2.morphologyEx(printed, cv2.MORPH_GRADIENT, np.ones((2 * reach + 1,) * 2, np.uint8))
     square = (SQUARE + 0.5) * len(cells) * TEXELS + margin - 0.5
     texel_from_level = homography((corners - (left, top)) / stride, square)

@@ -41,6 +41,8 @@ WORST_MISFIT = 0.17  # as a share of the contrast
 MOSTLY_BURNT, BURNT_CONTRAST = 0.5, 3
 GROSS_SQUEEZE = 0.15  # in the marker's own frame; a later fit could not find its way back from this
 LEAST_CONTRAST = 10  # grey levels
+AFFINE, FURTHEST_STRAY = slice(0, 6), 0.25  # in sides; a fit that leaves its outline has found something else
+SHADOW_ENOUGH, SHADOW_STEPS = 3, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ def fit_pattern(
         fit = _with_shadow(patch, fit, plain)
     params = fit.minimum.params
     contrast = params[CONTRAST]
-    if not fit.misfit < WORST_MISFIT * contrast or np.abs(params[:6]).max() > 0.25:
+    if not fit.misfit < WORST_MISFIT * contrast or np.abs(params[AFFINE]).max() > FURTHEST_STRAY:
         return None
     darkest = patch.black + params[BLACK] * patch.contrast
     return RefinedDetection(
@@ -140,7 +142,10 @@ def _with_shadow(patch: MarkerPatch, fit: MaskedFit, plain: MaskedFit) -> Masked
 
     def shaded(fit: MaskedFit) -> MaskedFit:
         start = np.pad(fit.minimum.params, (0, SHADOW_PARAMS))
-        return fit._replace(minimum=levenberg_marquardt(fit.model.evaluate, start, enough=3, most_steps=8))
+        minimum = levenberg_marquardt(
+            fit.model.evaluate, start, enough=SHADOW_ENOUGH, most_steps=SHADOW_STEPS
+        )
+        return fit._replace(minimum=minimum)
 
     if not fit.model.allow_for_shadow(fit.minimum.residuals):
         return fit

@@ -13,12 +13,13 @@ NOISE_ALLOWANCE = 1.3
 # The broad margin blooms further than a small cell does, so a burnt marker's size is this much in doubt.
 BLOOM_PX = 0.12
 LEAST_INFORMATION = 0.02  # as a share of the longest line's; the warp absorbs a shift that leaves less
+LEAST_UNBURNT_SHARE = 0.1
 
 
 def warp_covariance(patch: MarkerPatch, fit: MaskedFit) -> Floats:
     # A burnt pixel leaves no residual, however noisy the picture is.
     burnt = patch.burnt_share
-    variance = (NOISE_ALLOWANCE * fit.misfit) ** 2 / max(1 - burnt, 0.1)
+    variance = (NOISE_ALLOWANCE * fit.misfit) ** 2 / max(1 - burnt, LEAST_UNBURNT_SHARE)
     inverse = np.linalg.inv(fit.minimum.normal)
     covariance = variance * inverse
     if not fit.kept.all():  # some of the damage may have been followed instead of left out

@@ -74,7 +74,7 @@ TOPPERS = np.array([
 ])  # fmt: skip
 ODD_TOPPERS = np.array([(0.95, 1, 0, 0), (0.05, 1, 0.25, 0.1)])
 
-UNKNOWN_HEIGHT = (3.0, 10.0)
+UNKNOWN_HEIGHT = (3.0, 10.0)  # its mean and spread, in inches
 # Between one rest of a toy and the next: on the same surface, on pile, or up or down from scenery.
 HEIGHT_CHANGES = np.array([(0.65, 0.02), (0.2, 0.1), (0.15, 4)])
 
@@ -82,6 +82,8 @@ HEIGHT_CHANGES = np.array([(0.65, 0.02), (0.2, 0.1), (0.15, 4)])
 NOISES = np.geomspace(0.8, 60, 15)
 NOISE_CHANCES = 1 / np.hypot(NOISES, 3)
 ODD_NOISES = np.array([(0.87, 1, 1), (0.07, 1, 4), (0.05, 2.5, 2.5), (0.01, 10, 10)])  # in shape, and in size
+# Two tilts in radians, and the range. They only keep the fit finite.
+POSE_MEANS, POSE_SIGMAS = (0, 0, 3.5), (1, 1, 10)
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Priors:
         self._add("aspect", rows[ASPECT], ASPECTS)
         self._add("bleed", rows[index.BLEED], BLEEDS)
         self.mixtures["pose"] = Mixture(
-            [*rows[index.TILT], rows[index.RANGE]], means=(0, 0, 3.5), sigmas=(1, 1, 10)
+            [*rows[index.TILT], rows[index.RANGE]], means=POSE_MEANS, sigmas=POSE_SIGMAS
         )
         if hints.focal_35mm:
             stated = math.log(hints.focal_35mm / HALF_DIAGONAL_35MM)

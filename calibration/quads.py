@@ -22,6 +22,11 @@ SNAP_ALONG = np.linspace(0.12, 0.88, 8, dtype=np.float32)
 ON_LINE_CELLS = 0.2
 MOST_SNAPPED, SAME_QUAD_PX = 2000, 1.5
 LEAST_ASPECT, MOST_TAPER = 0.45, 0.2  # 63 degrees from straight on, and from five sides away
+SHORTEST_CONTOUR_PX = 2.5 * SHORTEST_SIDE_PX
+LEAST_EDGED_SHARE, LEAST_LIGHT_SHARE = 0.75, 0.1  # of the border's cells, and of those within
+PEAK_FOOT, PEAK_REACH_STEPS = 0.6, 2  # an edge is the part of a rise that is above this share of its top
+LEAST_ON_LINE_SHARE, LEAST_PLACES_APART = 0.6, 3
+MAP_ROW = 4096  # OpenCV's maps must be under 32,767 each way
 
 
 def propose_quads(picture: Picture, cells: int, least_px: float) -> Floats:
@@ -74,7 +79,7 @@ def _straight_edges(picture: Picture) -> tuple[Floats, Floats, np.ndarray]:
     polygons = [
         cv2.approxPolyDP(contour, STRAIGHT_PX, closed=True)[::-1, 0]
         for contour in contours
-        if len(contour) > 2.5 * SHORTEST_SIDE_PX
+        if len(contour) > SHORTEST_CONTOUR_PX
     ]
     if not polygons:
         return np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0, int)
@@ -121,7 +126,7 @@ def _starts_like_a_marker(levels: Floats) -> np.ndarray:
     black, white = border.mean(axis=1, keepdims=True), margin.mean(axis=1, keepdims=True)
     edged = np.mean(margin - border > np.maximum((white - black) / 2, LEAST_STEP), axis=1)
     light = np.mean(levels[:, 2:-2, 2:-2].reshape(len(levels), -1) > (black + white) / 2, axis=1)
-    return np.asarray((edged > 0.75) & (light > 0.1))
+    return np.asarray((edged > LEAST_EDGED_SHARE) & (light > LEAST_LIGHT_SHARE))
 
 
 def _snapped(picture: Picture, quads: Floats, cells: int) -> Floats:
@@ -132,18 +137,18 @@ def _snapped(picture: Picture, quads: Floats, cells: int) -> Floats:
     points = places[..., None] + outward[..., None, None] * SNAP_CELLS
     profiles = _levels(picture, points[:, :, 0], points[:, :, 1])
     rises = profiles[..., 2:] - profiles[..., :-2]
-    peaks = np.maximum(rises - 0.6 * rises.max(axis=-1, keepdims=True), 0) + 1e-6
-    peaks *= np.abs(np.arange(rises.shape[-1]) - rises.argmax(axis=-1)[..., None]) <= 2
+    peaks = np.maximum(rises - PEAK_FOOT * rises.max(axis=-1, keepdims=True), 0) + 1e-6
+    peaks *= np.abs(np.arange(rises.shape[-1]) - rises.argmax(axis=-1)[..., None]) <= PEAK_REACH_STEPS
     start, slope, on_line = _consensus_lines(peaks @ SNAP_CELLS[1:-1] / peaks.sum(axis=-1))
     origin, way = quads + start[..., None] * outward, along + slope[..., None] * outward
     earlier, earlier_way = np.roll(origin, 1, axis=1), np.roll(way, 1, axis=1)
     reach = _cross(earlier - origin, earlier_way) / np.minimum(_cross(way, earlier_way), -1)
-    return np.asarray((origin + reach[..., None] * way)[on_line.mean(axis=1) > 0.6])
+    return np.asarray((origin + reach[..., None] * way)[on_line.mean(axis=1) > LEAST_ON_LINE_SHARE])
 
 
 def _consensus_lines(offsets: Floats) -> tuple[Floats, Floats, Floats]:
     """Each side's line, as its first offset and its slope, and the share of the places that lie on it."""
-    first, second = np.triu_indices(len(SNAP_ALONG), 3)
+    first, second = np.triu_indices(len(SNAP_ALONG), LEAST_PLACES_APART)
     slopes = (offsets[..., second] - offsets[..., first]) / (SNAP_ALONG[second] - SNAP_ALONG[first])
     starts = offsets[..., first] - slopes * SNAP_ALONG[first]
     misses = np.abs(starts[..., None] + slopes[..., None] * SNAP_ALONG - offsets[..., None, :])
@@ -154,10 +159,10 @@ def _consensus_lines(offsets: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _levels(picture: Picture, x: Floats, y: Floats) -> Floats:
-    count, row = x.size, 4096  # OpenCV's maps must be under 32,767 each way
-    maps = np.zeros((2, -(-count // row) * row), np.float32)
+    count = x.size
+    maps = np.zeros((2, -(-count // MAP_ROW) * MAP_ROW), np.float32)
     maps[0, :count], maps[1, :count] = x.ravel(), y.ravel()
-    columns, rows = maps.reshape(2, -1, row)
+    columns, rows = maps.reshape(2, -1, MAP_ROW)
     levels = cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return levels.ravel()[:count].reshape(x.shape).astype(np.float32)
 

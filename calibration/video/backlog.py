@@ -5,8 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from calibration.video.changes import NEARBY
+
 STILL_S = 0.4
-NEARBY = np.ones((5, 5), np.uint8)  # cells; the middle of a moving arm looks still
 
 
 class SearchBacklog:

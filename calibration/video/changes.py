@@ -20,6 +20,11 @@ BLANK_RANGE = 12  # grey levels between a picture's darkest dot and its lightest
 TORN_SHARE = 0.05  # of the rows
 BANDED_SHARE = 0.1  # of the cells: when so many change at once, it may be the lamp's flicker
 BANDED_SPREAD = 0.03  # of the rows' gains
+SMALL_DOT_PX, LARGE_DOT_PX, LARGE_PICTURE_PX = 4, 8, 1000
+MOST_NOISE = 3  # grey levels; a larger median change is something in the picture
+LEAST_GAIN = 0.02
+GAIN_STRIDE_DOTS, BAND_STRIDE_DOTS = 7, 3
+NEARBY = np.ones((5, 5), np.uint8)  # cells; the middle of a moving arm looks still
 
 
 class PixelBox(NamedTuple):
@@ -44,7 +49,7 @@ class ChangeFinder:
     """Compares a thumbnail with how each cell of it looked when it last changed, so slow changes add up."""
 
     def __init__(self, pixels: Picture) -> None:
-        self._cell_px = CELL_DOTS * (8 if max(pixels.shape) > 1000 else 4)
+        self._cell_px = CELL_DOTS * (LARGE_DOT_PX if max(pixels.shape) > LARGE_PICTURE_PX else SMALL_DOT_PX)
         self._cells = (math.ceil(pixels.shape[1] / self._cell_px), math.ceil(pixels.shape[0] / self._cell_px))
         self._px_per_cell = np.divide(pixels.shape[1::-1], self._cells)
         self._reference = self.thumbnail(pixels)
@@ -67,10 +72,11 @@ class ChangeFinder:
         return lightest - darkest <= 1 and bool(np.ptp(self._reference[foot]) > BLANK_RANGE)
 
     def compare(self, thumbnail: np.ndarray, time_s: float) -> bool:
-        now, before = thumbnail[::7, ::7].ravel(), self._reference[::7, ::7].ravel()
+        sample = np.s_[::GAIN_STRIDE_DOTS, ::GAIN_STRIDE_DOTS]
+        now, before = thumbnail[sample].ravel(), self._reference[sample].ravel()
         gain = _median((now + 1) / (before + 1))
-        self._threshold = max(LEAST_CHANGE, NOISE_MARGIN * min(_median(abs(now - gain * before)), 3))
-        if abs(gain - 1) > 0.02:  # the lamp or the exposure, which moves no marker
+        self._threshold = max(LEAST_CHANGE, NOISE_MARGIN * min(_median(abs(now - gain * before)), MOST_NOISE))
+        if abs(gain - 1) > LEAST_GAIN:  # the lamp or the exposure, which moves no marker
             self._reference *= gain
             self._searched *= gain
             self._gain *= gain
@@ -78,7 +84,10 @@ class ChangeFinder:
         self.stirring = self._differing(thumbnail, self._reference, STIRRING_SHARE)
         if np.count_nonzero(self.stirring) > BANDED_SHARE * self.stirring.size:
             # A rolling shutter turns flicker into a gain for each row.
-            gains = np.median((thumbnail[:, ::3] + 1) / (self._reference[:, ::3] + 1), axis=1, keepdims=True)
+            columns = np.s_[:, ::BAND_STRIDE_DOTS]
+            gains = np.median(
+                (thumbnail[columns] + 1) / (self._reference[columns] + 1), axis=1, keepdims=True
+            )
             if gains.std() > BANDED_SPREAD * gains.mean():
                 self.banded_s = time_s
             self._reference *= gains
@@ -112,7 +121,7 @@ class ChangeFinder:
         if calm.any():
             # The middle of a moving arm looks calm, so the cells round about must be too.
             busy = np.isfinite(self._changed_s) & ~calm
-            calm &= cv2.dilate(busy.view(np.uint8), np.ones((5, 5), np.uint8)) == 0
+            calm &= cv2.dilate(busy.view(np.uint8), NEARBY) == 0
             self._changed_s[calm] = math.inf
             calm &= self._differing(self._reference, self._searched, NEW_THING_SHARE)
             np.copyto(self._searched, self._reference, where=_dots(calm))

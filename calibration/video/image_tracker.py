@@ -36,6 +36,9 @@ BLANK_FOR_S, BLURRED_FOR_S = 0.8, 2.0
 CAMERA_RESTS_S, SHARPER_RESTS_S, SOFTER_RESTS_S = 2.0, 0.3, 20.0
 BLURRED_SLACK_PX, BANDED_SLACK_PX = 1.5, 0.6
 BANDS_LAST_S = 3.0
+ONE_IN_CREEPING = 3  # of the markers that look the same
+FRESH_FOR_S = 1.0
+GUESSED_SIDES_ACROSS = 20  # the picture, before any marker is found
 
 
 class ImageTracker:
@@ -116,7 +119,8 @@ class ImageTracker:
         if 2 * len(same) < len(visible):
             return True
         # A hand changes a marker or two. A camera that begins to move shifts the others a little as well.
-        if len(same) < len(visible) and 3 * sum(s.template.moved_px > CREEPING_PX for s in same) >= len(same):
+        creeping = sum(track.template.moved_px > CREEPING_PX for track in same)
+        if len(same) < len(visible) and ONE_IN_CREEPING * creeping >= len(same):
             return True
         # A template hardly notices the focus, so the markers take turns to be looked at for that.
         turn, wait = divmod(next(self._checks), FOCUS_CHECK_EVERY)
@@ -211,7 +215,7 @@ class ImageTracker:
 
     def _merely_knocked(self, time_s: float) -> bool:
         """Everything has just shifted and been found again, so the picture holds nothing new."""
-        fresh = sum(time_s - track.since_s < 1 and not track.trusted for track in self.visible)
+        fresh = sum(time_s - track.since_s < FRESH_FOR_S and not track.trusted for track in self.visible)
         shifted = fresh > len(self.visible) / 2
         return self.lens is not None and shifted and not self._lost() and not self._newly_listed
 
@@ -308,5 +312,5 @@ class ImageTracker:
         scales = [track.detection.side_px / specs[track.marker].size for track in self.tracks]
         sizes = {specs[marker].size for marker in self._missing()}
         if not scales:
-            return [max(self.shape) / 20]
+            return [max(self.shape) / GUESSED_SIDES_ACROSS]
         return [size * scale for size in sizes for scale in (min(scales), max(scales))]

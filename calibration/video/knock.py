@@ -11,6 +11,7 @@ from calibration.markers import MarkerOutline
 
 AGREEMENT_PX = 1.0
 FEWEST_WITNESSES = 3
+RANSAC_TRIALS, REFINEMENTS = 300, 2
 
 
 def follow_camera(
@@ -32,13 +33,13 @@ def follow_camera(
         np.eye(3),
         None,
         reprojectionError=2 * AGREEMENT_PX / camera.lens.focal_px,
-        iterationsCount=300,
+        iterationsCount=RANSAC_TRIALS,
         flags=cv2.SOLVEPNP_SQPNP,
     )
     if not found:
         return None
     agreeing = np.isin(np.arange(len(known)), agreed).reshape(-1, 4).all(axis=1)
-    for _ in range(2):
+    for _ in range(REFINEMENTS):
         if agreeing.sum() < FEWEST_WITNESSES:
             return None
         rows = agreeing.repeat(4)

@@ -27,6 +27,11 @@ STILL_FITS_PX = 0.25  # after a knock, a marker this near its expected place kee
 UNMOVED_INCHES = 0.4  # between two independent surveys
 TOPPLED_DEGREES, TOPPLED_FURTHER_DEGREES = 20, 12
 SLIDING_SHARE = 0.008  # of the camera's height
+# As shares of the camera's height: the doubt in a height that is judged by apparent size, and how far off the
+# table an anchor may look.
+HEIGHT_DOUBT_SHARE, ANCHOR_ASTRAY_SHARE = 0.006, 0.05
+STANDING_DOUBTS, LYING_DOUBTS = 2, 1.5  # heights above and below which a marker surely is so
+CLEAR_MAJORITY = 2 / 3  # of the markers
 
 
 class LiveSurvey:
@@ -114,9 +119,9 @@ class LiveSurvey:
         leaned = self._pose_of(self.detections[marker]).lean_degrees
         if pose.lean_degrees > max(TOPPLED_DEGREES, leaned + TOPPLED_FURTHER_DEGREES):
             return True
-        doubt = 0.006 * self.survey.camera.position[2]  # of a height that is judged by apparent size
+        doubt = HEIGHT_DOUBT_SHARE * self.survey.camera.position[2]
         lowest = min([stood, *self.layout.markers[marker].heights])
-        return bool(lowest > 2 * doubt and pose.height < min(lowest / 2, 1.5 * doubt))
+        return bool(lowest > STANDING_DOUBTS * doubt and pose.height < min(lowest / 2, LYING_DOUBTS * doubt))
 
     def _pose_of(self, detection: RefinedDetection) -> MarkerPose:
         assert self.survey
@@ -136,7 +141,7 @@ class LiveSurvey:
     def _worth_trying(self, tracks: Mapping[int, MarkerTrack], resting: Mapping[int, MarkerTrack]) -> bool:
         """Once the shaking has stopped, and never twice with the same evidence."""
         detections = [track.detection for track in resting.values()]
-        shaking = self.survey is not None and len(resting) <= 2 * len(tracks) / 3
+        shaking = self.survey is not None and len(resting) <= CLEAR_MAJORITY * len(tracks)
         if shaking or detections == self._tried:
             return False
         self._tried = detections
@@ -151,7 +156,7 @@ class LiveSurvey:
         camera, witnesses = followed
         anchors = fresh.keys() & self.detections.keys() & self.layout.anchors
         # Figures that slid together on a tray agree with each other too, but not with the anchors.
-        if len(witnesses & anchors) < len(anchors) / 2 and len(witnesses) < 2 * len(fresh) / 3:
+        if len(witnesses & anchors) < len(anchors) / 2 and len(witnesses) < CLEAR_MAJORITY * len(fresh):
             return False
         self.detections = self._carried_to(camera)
         self.survey = replace(self.survey, camera=camera)
@@ -238,7 +243,7 @@ class LiveSurvey:
         pose = self._pose_of(detection)
         if (
             detection.marker in self.layout.anchors
-            and abs(pose.height) > 0.05 * self.survey.camera.position[2]
+            and abs(pose.height) > ANCHOR_ASTRAY_SHARE * self.survey.camera.position[2]
         ):
             return Fault.WRONG_SIZE
         return pose.fault

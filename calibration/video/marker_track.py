@@ -17,6 +17,7 @@ CLEARLY_MOVED_PX = 2.5
 SPOILED = 1.7  # times the misfit that it had
 NOTABLE_NOISE = 0.5  # as a share of a fit's misfit
 TREMBLE_PX = 1.2  # a tripod on a wooden floor shakes this much, and a hand more
+MARGIN_SIDES, MARGIN_PX = 0.25, 2  # round the crop that is averaged
 
 
 def apart_px(one: MarkerOutline, other: MarkerOutline) -> float:
@@ -45,7 +46,7 @@ class MarkerTrack:
         self.origin: MarkerOutline = detection
         if earlier and apart_px(earlier.origin, detection) < TREMBLE_PX:
             self.since_s, self.origin = earlier.since_s, earlier.origin
-        self._box = PixelBox.around(detection.corners, 0.25 * detection.side_px + 2)
+        self._box = PixelBox.around(detection.corners, MARGIN_SIDES * detection.side_px + MARGIN_PX)
         self._total = grey(self._box.of(pixels)).astype(np.float32)
         self._frames = 1
         self._fitted_to: Picture | None = None

@@ -13,11 +13,13 @@ from calibration.video.changes import PixelBox
 MATCHED_SIDE_PX = 30  # a larger marker is shrunk to about this before it is matched
 LEAST_CORRELATION = 0.6
 GRADIENT_BLUR_PX = 0.7  # what the Sobel filter adds
+MARGIN_SIDES = 0.08
+LEAST_SHARPNESS = 0.1  # as a share
 
 
 class PatchLocator:
     def __init__(self, pixels: Picture, outline: MarkerOutline) -> None:
-        self._box = PixelBox.around(outline.corners, 0.08 * outline.side_px)
+        self._box = PixelBox.around(outline.corners, MARGIN_SIDES * outline.side_px)
         self._patch = grey(self._box.of(pixels)).copy()
         self._shrink = max(round(outline.side_px / MATCHED_SIDE_PX), 1)
 
@@ -57,7 +59,9 @@ class PatchLocator:
 
 def softened_px(blur_px: float, sharpness: float) -> float:
     """The blur that leaves edges that share of the steepness which they had with `blur_px`."""
-    return math.sqrt((blur_px**2 + GRADIENT_BLUR_PX**2) / max(sharpness, 0.1) ** 2 - GRADIENT_BLUR_PX**2)
+    return math.sqrt(
+        (blur_px**2 + GRADIENT_BLUR_PX**2) / max(sharpness, LEAST_SHARPNESS) ** 2 - GRADIENT_BLUR_PX**2
+    )
 
 
 def _shrunk(patch: Picture, factor: int) -> Picture:

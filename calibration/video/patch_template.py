@@ -16,6 +16,8 @@ STILL_PX = 0.45
 # The share of what is there now that the template does not explain.
 SAME, SIMILAR = 0.3, 0.7
 LEAST_SPREAD = 12  # of those sums
+SPAN_SIDES = 1.14  # so that the outer edges have white beside them
+LAST_SAMPLED_PX = 3  # from the right and bottom, as a sample and its slope reach that far
 
 
 class Similarity(Enum):
@@ -31,9 +33,9 @@ class PatchTemplate:
         height, width, channels = pixels.shape
         # A skewed grid, so that its points fall at every distance from the marker's edges.
         steps = np.arange(SAMPLES)
-        own = (np.column_stack([(steps + 0.5) / SAMPLES, steps * GOLDEN_RATIO % 1]) - 0.5) * 1.14
+        own = (np.column_stack([(steps + 0.5) / SAMPLES, steps * GOLDEN_RATIO % 1]) - 0.5) * SPAN_SIDES
         points = warp(np.linalg.inv(homography(outline.corners, SQUARE)), own)
-        columns, rows = np.clip(points, 1, [width - 3, height - 3]).astype(int).T
+        columns, rows = np.clip(points, 1, [width - LAST_SAMPLED_PX, height - LAST_SAMPLED_PX]).astype(int).T
         across, along = channels, channels * width
         self._samples = (
             rows * along + columns * across + GREEN + np.array([[0], [across], [along], [across + along]])

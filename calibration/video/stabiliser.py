@@ -21,6 +21,11 @@ LEFT_OVER = 0.12
 AGREEMENT_PX = 0.5
 REFOCUSED = 1.35  # times sharper or softer
 STEADY_FOCUS = 1.1
+FOCUS_WITNESSES = 5
+SLACK_ERRORS = 1.5  # times the worst witness's
+# A witness's error, and how far the motion is from a similarity: so many pixels, and a share of the movement.
+NOISE_PX, NOISE_SHARE, SKEW_PX, SKEW_SHARE = 0.15, 0.03, 0.05, 0.3
+REWEIGHTINGS, OUTLIER_SIGMAS = 3, 3
 
 
 class Stabiliser:
@@ -78,12 +83,14 @@ class Stabiliser:
         ):
             return False
         witnesses = [track for track, agrees in zip(found, agreeing, strict=True) if agrees]
-        self.sharpness = statistics.median(s.locator.sharpness_in(pixels, found[s]) for s in witnesses[:5])
+        self.sharpness = statistics.median(
+            s.locator.sharpness_in(pixels, found[s]) for s in witnesses[:FOCUS_WITNESSES]
+        )
         self.blurred_since_s = min(self.blurred_since_s, time_s) if self.blurred else math.inf
         self.picture_from_steady, self.moved_px, self.slack_px = None, 0.0, 0.0
         if moved_px > UNMOVED_PX:
             self.picture_from_steady, self.moved_px = homography, moved_px
-            self.slack_px = 1.5 * float(errors[agreeing].max()) + 0.03 * moved_px
+            self.slack_px = SLACK_ERRORS * float(errors[agreeing].max()) + NOISE_SHARE * moved_px
         pose = warp(homography, self._corners)
         if np.abs(pose - self._pose).max() > STEADY_PX or self.moved_s == -math.inf:
             self._pose, self.moved_s = pose, time_s
@@ -134,10 +141,10 @@ def _robust_homography(places: Floats, shifts: Floats, usual_px: float, middle: 
     gains = (w[a] - w[b]) / (z[a] - z[b] + 1e-9)
     misses = np.abs(w[a, None] + gains[:, None] * (z - z[a, None]) - w)
     errors = misses[np.minimum(misses, AGREEMENT_PX + LEFT_OVER * usual_px).sum(axis=1).argmin()]
-    noise_px = 0.15 + 0.03 * usual_px
-    prior = np.diag([1e-6] * 4 + [(noise_px / (0.05 + 0.3 * usual_px)) ** 2] * 4)
-    for _ in range(3):
-        weights = 1 / (1 + (errors / (3 * noise_px)) ** 2) ** 2
+    noise_px = NOISE_PX + NOISE_SHARE * usual_px
+    prior = np.diag([1e-6] * 4 + [(noise_px / (SKEW_PX + SKEW_SHARE * usual_px)) ** 2] * 4)
+    for _ in range(REWEIGHTINGS):
+        weights = 1 / (1 + (errors / (OUTLIER_SIGMAS * noise_px)) ** 2) ** 2
         normal = np.einsum("m,mai,maj->ij", weights, design, design) + prior
         terms = np.linalg.solve(normal, np.einsum("m,mai,ma->i", weights, design, shifts))
         errors = np.linalg.norm(design @ terms - shifts, axis=1)

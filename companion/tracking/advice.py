@@ -24,6 +24,8 @@ RAISED_BY_SCENERY = 3  # toys; so many heights are seldom all typed too low
 # What a marker of another size can be taken for.
 SIZE_FAULTS = {Fault.SIZES_DISAGREE, Fault.WRONG_SIZE, Fault.HEIGHT_DROPPED}
 SCALE_IN_DOUBT = {Fault.SIZES_DISAGREE, "other_kit", "cards_enlarged"}
+WASHED_OUT = 100  # the grey level of a black that has too much light, not too little
+CELLS_ACROSS, SOFT_PX = 6, 1.8
 
 # {who} names the markers concerned.
 WORDS = {
@@ -134,13 +136,14 @@ class Adviser:
             return [marker for marker, holds in zip(qualities, test, strict=True) if holds]
 
         seen = qualities.values()
-        faint = those(s.white - s.black < FAINT and s.black < 100 for s in seen)
+        faint = those(s.white - s.black < FAINT and s.black < WASHED_OUT for s in seen)
         if brightness < DARK and (faint or not qualities):
             yield self.say("dark")
         else:
             yield from self.about("faint", faint)
-        yield from self.about("glare", those(s.black > max(GLARE * s.white, 100) for s in seen))
-        yield from self.about("blur", those(s.blur_px > max(SOFT_CELLS * s.side_px / 6, 1.8) for s in seen))
+        yield from self.about("glare", those(s.black > max(GLARE * s.white, WASHED_OUT) for s in seen))
+        soft = those(s.blur_px > max(SOFT_CELLS * s.side_px / CELLS_ACROSS, SOFT_PX) for s in seen)
+        yield from self.about("blur", soft)
         yield from self.about("tiny", those(s.side_px < TINY_PX for s in seen))
 
     def on_survey(self, survey: Survey) -> Iterator[Advice]:

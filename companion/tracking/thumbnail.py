@@ -10,6 +10,7 @@ SAMPLES = 6  # each way, for one pixel of the thumbnail; averaging every pixel o
 LEAST_CONTRAST = 3.0  # grey levels, as a standard deviation within a tile
 LEAST_TEXTURED_TILES = 4
 LEAST_CORRELATION = 0.7
+NOISE_BLUR_PX, SHADING_BLUR_PX = 0.7, TILE_PX / 3
 
 
 class Thumbnail:
@@ -23,7 +24,9 @@ class Thumbnail:
         )
         levels = grey.astype(np.float32)
         # Without its broad shading, which a lens carries with it wherever it points.
-        detail = cv2.GaussianBlur(levels, (0, 0), 0.7) - cv2.GaussianBlur(levels, (0, 0), TILE_PX / 3)
+        detail = cv2.GaussianBlur(levels, (0, 0), NOISE_BLUR_PX) - cv2.GaussianBlur(
+            levels, (0, 0), SHADING_BLUR_PX
+        )
         tiles = detail.reshape(ROWS, TILE_PX, COLUMNS, TILE_PX).swapaxes(1, 2).reshape(ROWS * COLUMNS, -1)
         contrast = tiles.std(axis=1, keepdims=True)
         self._textured = contrast[:, 0] >= LEAST_CONTRAST

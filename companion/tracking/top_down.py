@@ -13,6 +13,8 @@ from companion.tracking.sight import TopDown
 
 LONGEST_SIDE_PX = 1600
 GRID_PX = 16  # the lens is followed exactly at this spacing, and in straight lines between
+MOST_ENLARGEMENT = 1.5
+UNALIASED_SHRINK = 1.3  # the remapping may shrink a picture this much by itself
 
 
 class Rectifier:
@@ -23,11 +25,11 @@ class Rectifier:
         edge = np.array(edge_of_view(camera))
         least, span = edge.min(axis=0), np.ptp(edge, axis=0)
         longest_px = max(camera.size_px)
-        step = GRID_PX * float(span.max()) / min(LONGEST_SIDE_PX, 1.5 * longest_px)
+        step = GRID_PX * float(span.max()) / min(LONGEST_SIDE_PX, MOST_ENLARGEMENT * longest_px)
         columns, rows = (max(math.ceil(side / step - 1e-6), 1) for side in span)
         # With a spare ring of grid points, since a resize does not extend a slope past its last point.
         grid = np.stack(np.meshgrid(np.arange(-0.5, columns + 1), np.arange(-0.5, rows + 1)), axis=-1)
-        self._shrink = max(round(longest_px / LONGEST_SIDE_PX / 1.3), 1)
+        self._shrink = max(round(longest_px / LONGEST_SIDE_PX / UNALIASED_SHRINK), 1)
         coarse = ((camera.to_pixels(least + grid * step) + 0.5) / self._shrink - 0.5).astype(np.float32)
         fine = cv2.resize(coarse, None, fx=GRID_PX, fy=GRID_PX)[GRID_PX:-GRID_PX, GRID_PX:-GRID_PX]
         self._maps = np.ascontiguousarray(fine[..., 0]), np.ascontiguousarray(fine[..., 1])

@@ -16,6 +16,7 @@ from companion.tracking.frames import Frame, Pixels
 from companion.tracking.tracker import CameraView, Tracker
 
 _NO_PIXELS: Pixels = np.zeros(0, np.uint8)
+NICENESS = 5  # the screen comes first
 
 
 class TrackerProcess:
@@ -52,7 +53,7 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the app's to handle
     cv2.setNumThreads(1)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(NICENESS)
     tracker, pixels, camera = Tracker(Table()), _NO_PIXELS, None
     with suppress(EOFError, ConnectionError):
         while True:
