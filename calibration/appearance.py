@@ -70,7 +70,8 @@ class Appearance:
         self._shear = shear if abs(shear) > LEAST_SHEAR else 0
         # The pattern is a sum of quarter planes, one at each corner of a cell, and a blurred quarter
         # plane is the product of two blurred edges.
-        padded = np.pad(cells, 1, constant_values=1)
+        padded = np.ones(np.add(cells.shape, 2))
+        padded[1:-1, 1:-1] = cells
         quarters = np.diff(np.diff(padded, axis=0), axis=1).astype(np.float32)
         self._quarters = np.array([quarters.T, quarters])
         self._edges = np.linspace(-0.5, 0.5, len(cells) + 1, dtype=np.float32)[:, None]
@@ -145,7 +146,7 @@ class Appearance:
     def _use_lights(self, lights: Floats, more_pull: Floats) -> None:
         self._lights = lights
         self._pull = np.append(PULL_TO_USUAL, more_pull).astype(np.float32)
-        self._usual = np.pad(USUAL, (0, len(more_pull))).astype(np.float32)
+        self._usual = np.append(USUAL, np.zeros(len(more_pull))).astype(np.float32)
         blank = np.zeros((len(self._pull), len(self._levels)), np.float32)
         self._jacobian = np.hstack([blank, np.diag(self._pull)])
 

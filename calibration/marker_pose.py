@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -34,6 +35,7 @@ class MarkerPose:
     fault: Fault | None  # why it cannot be a marker that stands on this table
 
 
+@lru_cache(maxsize=8)  # a marker in hand is asked about several times a frame
 def estimate_pose(camera: Camera, outline: MarkerOutline, size: float) -> MarkerPose:
     square = np.column_stack([SQUARE * [size, -size], np.zeros(4)])
     seen = np.ascontiguousarray(camera.lens.straightened(outline.corners))

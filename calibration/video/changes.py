@@ -123,7 +123,9 @@ class ChangeFinder:
             busy = np.isfinite(self._changed_s) & ~calm
             calm &= cv2.dilate(busy.view(np.uint8), NEARBY) == 0
             self._changed_s[calm] = math.inf
+        if calm.any():
             calm &= self._differing(self._reference, self._searched, NEW_THING_SHARE)
+        if calm.any():
             np.copyto(self._searched, self._reference, where=_dots(calm))
         return calm
 

@@ -176,6 +176,8 @@ class ImageTracker:
         self, pixels: Picture, time_s: float, similarities: dict[MarkerTrack, Similarity]
     ) -> None:
         similar = self._check_tracks(pixels, time_s, similarities)
+        if not (similar or self._missing()):
+            return
         boxes = self.changes.boxes(self.changes.stirring, STIRRING_MARGIN_PX)
         # A toy in hand is chased in every frame. One that may well be in its box is not worth that.
         if self._lost() or (self._missing() and time_s >= self._chased_s + CHECK_EVERY_S):
@@ -236,9 +238,11 @@ class ImageTracker:
                 similar.append(track)
             track.visible = similarity is Similarity.SAME
         self.tracks = [track for track in self.tracks if track.visible or track.at_rest]
-        for track in reversed(self.tracks):  # a marker that went and came back can match two templates
-            if track.visible and self._taken(track.detection, besides=track):
-                self.tracks.remove(track)
+        # A marker that went and came back can match two templates.
+        if len({track.marker for track in self.tracks}) < len(self.tracks):
+            for track in reversed(self.tracks):
+                if track.visible and self._taken(track.detection, besides=track):
+                    self.tracks.remove(track)
         return similar
 
     def _search(

@@ -36,7 +36,7 @@ class MarkerTrack:
     def __init__(
         self, detection: RefinedDetection, pixels: Picture, time_s: float, earlier: "MarkerTrack | None"
     ) -> None:
-        self.detection = detection
+        self.marker, self.detection = detection.marker, detection
         self.renew_template(detection, pixels)
         self.locator = PatchLocator(pixels, detection)
         self.settled = False
@@ -50,10 +50,6 @@ class MarkerTrack:
         self._total = grey(self._box.of(pixels)).astype(np.float32)
         self._frames = 1
         self._fitted_to: Picture | None = None
-
-    @property
-    def marker(self) -> int:
-        return self.detection.marker
 
     @property
     def at_rest(self) -> bool:
