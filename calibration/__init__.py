@@ -6,6 +6,7 @@ from calibration.lens import LensEstimate
 from calibration.marker_pose import Place
 from calibration.photo import survey_picture
 from calibration.problems import Fault, Problem, SurveyError
+from calibration.similarity import fit_similarity
 from calibration.survey import FEWEST_ANCHORS, Survey
 from calibration.video.image_tracker import MOST_IN_VIEW
 from calibration.video.state import MarkerQuality, MarkerState, SurveyUpdate
@@ -27,5 +28,6 @@ __all__ = [
     "SurveyError",
     "SurveyUpdate",
     "VideoSurvey",
+    "fit_similarity",
     "survey_picture",
 ]

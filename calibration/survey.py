@@ -29,6 +29,7 @@ from calibration.pattern import RefinedDetection
 from calibration.priors import CameraHints, Priors
 from calibration.problems import Fault, Problem, SurveyError
 from calibration.robust_fit import FitStart, RobustFit
+from calibration.similarity import fit_similarity
 from calibration.tapes import usable_tapes
 
 FEWEST_ANCHORS = 3
@@ -60,11 +61,9 @@ class Survey:
 
     def aligned_with(self, earlier: Mapping[int, Place], markers: Collection[int]) -> "Survey":
         """In the frame of an earlier survey, going by two or more markers that have not moved since."""
-        ours, theirs = (
-            np.array([complex(at[m].x, at[m].y) for m in markers]) for at in (self.places, earlier)
-        )
-        turn = np.angle(np.vdot(ours - ours.mean(), theirs - theirs.mean()))
-        return self.moved(math.degrees(turn), as_points(theirs.mean() - ours.mean() * np.exp(1j * turn)))
+        ours, theirs = ([(at[m].x, at[m].y) for m in markers] for at in (self.places, earlier))
+        x, y, turn_degrees, _ = fit_similarity(ours, theirs)
+        return self.moved(turn_degrees, np.array([x, y]))
 
 
 def survey_detections(

@@ -86,15 +86,3 @@ class Transform:
         turn = source.turn_to(target)
         turned = Transform(turn=turn).point(source.point)
         return Transform(target.x - turned.x, target.y - turned.y, turn)
-
-    @staticmethod
-    def fitting(sources: Sequence[Point], targets: Sequence[Point], *, scaled: bool = False) -> "Transform":
-        """The least-squares motion that puts two or more distinct points on as many others."""
-        ours, theirs = [complex(*p) for p in sources], [complex(*p) for p in targets]
-        our_centre, their_centre = sum(ours) / len(ours), sum(theirs) / len(theirs)
-        factor = sum(
-            (b - their_centre) * (a - our_centre).conjugate() for a, b in zip(ours, theirs, strict=True)
-        )
-        scale = abs(factor) / sum(abs(a - our_centre) ** 2 for a in ours) if scaled else 1.0
-        shift = their_centre - our_centre * cmath.rect(scale, cmath.phase(factor))
-        return Transform(shift.real, shift.imag, math.degrees(cmath.phase(factor)), scale)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from companion.geometry.pose import Degrees, Inches, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
+from companion.tracking.alignment import fit_transform
 
 SAME_FACING: Degrees = 20.0
 ANCHOR_UNMOVED: Inches = 0.4  # between two independent surveys
@@ -39,7 +40,7 @@ def standing_as_before(
     both = [key for key in now if key in before]
     kept = list(both)
     while len(kept) >= 2 and 2 * len(kept) > len(both):
-        fit = Transform.fitting([now[key].point for key in kept], [before[key].point for key in kept])
+        fit = fit_transform([now[key].point for key in kept], [before[key].point for key in kept])
         misses = {key: fit.pose(now[key]).distance_to(before[key]) for key in kept}
         if max(misses.values()) < within:
             # Any two that are the right distance apart would fit, so they must also face as they did.

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from companion.geometry.footprint import Footprint
-from companion.geometry.pose import Inches, Pose, Transform
+from companion.geometry.pose import Inches, Pose
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import KIT_ANCHORS, Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
+from companion.tracking.alignment import fit_transform
 from companion.virtual.scene import ModelKind
 from companion.virtual.table import VirtualTable
 
@@ -68,7 +69,7 @@ class Practice:
         """To a place in the snapshot's frame, or as near as the playing area allows."""
         measured = [reading.pose.point for reading in snapshot.anchors.values()]
         true = [self.world.anchor_poses[marker].point for marker in snapshot.anchors]
-        pose = Transform.fitting(measured, true).pose(to)
+        pose = fit_transform(measured, true).pose(to)
         x, y = (
             min(max(at, -side / 2), side / 2) for at, side in zip(pose.point, (WIDTH, DEPTH), strict=True)
         )

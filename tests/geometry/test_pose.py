@@ -40,10 +40,3 @@ def test_one_pose_is_carried_onto_another(source, target):
     carried = Transform.carrying(source, target).pose(source)
     assert carried.distance_to(target) < 1e-6
     assert abs(carried.turn_to(target)) < 1e-6
-
-
-@given(transforms, points)
-def test_a_fit_recovers_the_transform(transform, point):
-    sources = [Point(0, 0), Point(10, 1), Point(-3, 7)]
-    fit = Transform.fitting(sources, [transform.point(p) for p in sources], scaled=True)
-    assert fit.point(point) == pytest.approx(transform.point(point), abs=1e-6)

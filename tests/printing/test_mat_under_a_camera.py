@@ -6,12 +6,13 @@ import pytest
 
 from companion.games.printables import Mat
 from companion.geometry.grids import Cell, HexGrid, SquareGrid
-from companion.geometry.mats import recognise_mat, round_token, table_for_mat
+from companion.geometry.mats import round_token, table_for_mat
 from companion.geometry.pose import Pose, Transform
 from companion.geometry.table import Table, Toy
 from companion.printing.mats import mat_layout
 from companion.printing.paper import Paper
 from companion.tracking.frames import Frame
+from companion.tracking.mat_recognition import recognise_mat
 from companion.tracking.tracker import Tracker
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import render

@@ -11,13 +11,14 @@ from companion.games.formula_x.printables import RACE_MAPS
 from companion.games.printables import Mat
 from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.mats import ROUND_MARKERS, TANK_MARKERS, mat_anchors, round_token, tank_token
-from companion.geometry.pose import Point, Transform
+from companion.geometry.pose import Point
 from companion.printing.mats import mat_layout, mat_pages
 from companion.printing.pages import make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.tiling import FLAP
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.house_data import load_house
+from companion.tracking.alignment import fit_transform
 from tests.printing.joining import DPI, assembled
 from tests.printing.reading_back import crop, markers_on, read_back, words
 
@@ -26,9 +27,7 @@ def picture_from_board(picture, grid):
     """From the anchors alone, which must lie as `mat_anchors` says."""
     found, known = {f.marker: f for f in markers_on(picture, dpi=DPI)}, mat_anchors(grid)
     assert found.keys() == known.keys()
-    fit = Transform.fitting(
-        [known[m].point for m in known], [found[m].pose.point for m in known], scaled=True
-    )
+    fit = fit_transform([known[m].point for m in known], [found[m].pose.point for m in known], scaled=True)
     for marker, pose in known.items():
         assert fit.pose(pose).distance_to(found[marker].pose) < 0.02
         assert abs(fit.pose(pose).turn_to(found[marker].pose)) < 0.5

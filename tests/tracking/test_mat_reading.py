@@ -12,6 +12,7 @@ from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.pose import Pose, Transform
 from companion.geometry.table import Table, Toy
 from companion.tracking.frames import Frame
+from companion.tracking.mat_recognition import recognise_mat
 from companion.tracking.tracker import Tracker
 from companion.virtual.camera import SimulatedCamera
 from companion.virtual.random_tables import Room, random_scene
@@ -66,7 +67,7 @@ def readings_of_one_picture(seed):
         ),
     )
     snapshot = Tracker(table).step(Frame(render(scene, seed), 0))
-    board_from_table = mats.recognise_mat(snapshot, grid, table.anchor_size)
+    board_from_table = recognise_mat(snapshot, grid, table.anchor_size)
     for shape, _, truth in tokens:
         if board_from_table and (reading := snapshot.readings.get(shape.marker)):
             pose = board_from_table.pose(reading.pose)

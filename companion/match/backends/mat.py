@@ -13,6 +13,8 @@ from companion.geometry.table import DEFAULT_DICTIONARY, Table, Toy
 from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
 from companion.match.board import Board
 from companion.match.registration import Registration
+from companion.tracking.alignment import fit_transform
+from companion.tracking.mat_recognition import recognise_mat
 
 LEAST_CELL: Inches = 0.4  # taps that would make cells smaller than this are a slip
 
@@ -100,7 +102,7 @@ class MatBackend(TableBackend):
         return Cell(0, 0), Cell(columns, 0), Cell(columns, rows), Cell(0, rows)
 
     def _look_for_printed_mat(self, grid: Grid) -> None:
-        found = mats.recognise_mat(self._snapshot, grid, self.table.anchor_size)
+        found = recognise_mat(self._snapshot, grid, self.table.anchor_size)
         if found and self.table.anchor_size != self._printed.anchor_size:
             # Its anchors are smaller than the loose ones, so the table must be surveyed again at their size.
             self.table = self._printed
@@ -111,7 +113,7 @@ class MatBackend(TableBackend):
         taps = self._state.taps if isinstance(self._state, _SeekingMat) else {}
         if len(taps) < 2 or self._grid is None:
             return None
-        return Transform.fitting(list(taps.values()), [self._grid.centre(cell) for cell in taps], scaled=True)
+        return fit_transform(list(taps.values()), [self._grid.centre(cell) for cell in taps], scaled=True)
 
 
 def _tokens(lineup: Lineup) -> tuple[Toy, ...]:

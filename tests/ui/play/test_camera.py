@@ -3,8 +3,9 @@
 import pytest
 
 from companion.geometry.lengths import Units
-from companion.geometry.pose import Point, Pose, Transform
+from companion.geometry.pose import Point, Pose
 from companion.geometry.typed_lengths import parse_length
+from companion.tracking.alignment import fit_transform
 from companion.tracking.frames import SourceError
 from companion.virtual.clips import Clip
 from tests.ui import films
@@ -103,9 +104,7 @@ def test_a_whole_battle_is_filmed_from_its_first_turn_to_its_last(start_app, tmp
     app = start_app(table_flag=films.table_file(tmp_path), **films.under(world))
     to_first_turn(app)
     start = {piece: toy.pose for piece, toy in app.play.situation.toys.items()}
-    world_from_board = Transform.fitting(
-        [pose.point for pose in start.values()], [Point(-30, 0), Point(30, 0)]
-    )
+    world_from_board = fit_transform([pose.point for pose in start.values()], [Point(-30, 0), Point(30, 0)])
 
     def hand(piece, pose):
         if pose:

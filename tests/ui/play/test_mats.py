@@ -12,6 +12,7 @@ from companion.geometry.grids import Cell, SquareGrid
 from companion.geometry.pose import Point, Transform
 from companion.geometry.table import Table, Toy
 from companion.match.unasked import apps_answer
+from companion.tracking.alignment import fit_transform
 from companion.tracking.frames import Frame
 from companion.ui.widgets.fields import Toggle
 from companion.virtual.render import Renderer
@@ -148,7 +149,7 @@ def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game,
 def tap_in(app, mat, grid):
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
     anchors = app.play.sight.snapshot.anchors
-    table_from_world = Transform.fitting(
+    table_from_world = fit_transform(
         [mat.world.anchor_poses[marker].point for marker in anchors], [a.pose.point for a in anchors.values()]
     )
     for cell in (Cell(0, 0), Cell(grid.columns - 1, 0)):
