@@ -35,7 +35,7 @@ class MarkerPose:
     fault: Fault | None  # why it cannot be a marker that stands on this table
 
 
-@lru_cache(maxsize=8)  # a marker in hand is asked about several times a frame
+@lru_cache(maxsize=256)  # a marker at rest is asked about at every update, and one in hand several times
 def estimate_pose(camera: Camera, outline: MarkerOutline, size: float) -> MarkerPose:
     square = np.column_stack([SQUARE * [size, -size], np.zeros(4)])
     seen = np.ascontiguousarray(camera.lens.straightened(outline.corners))
