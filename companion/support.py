@@ -19,7 +19,7 @@ from companion.storage.folder import DataFolder
 from companion.storage.redaction import secrets_in, without_secrets
 from companion.storage.table_file import load_table, table_as_toml
 from companion.tracking.frames import Properties
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 
 WITH_PICTURE = "It holds a picture of your room, as the camera saw it. Look at it before you pass it on."
 CONTENTS = (
@@ -42,7 +42,7 @@ class Observation:
     """What one camera was showing."""
 
     source: str  # as it was typed, passwords and all
-    sight: Sight
+    tracked: TrackerOutput
     properties: Properties = field(default_factory=dict)
     table: Table | None = None  # the one in use, if the app is running
 
@@ -56,9 +56,9 @@ def make_bundle(
     def redacted(text: str) -> str:
         return without_secrets(text, secrets)
 
-    frame, snapshot = seen.sight.frame, seen.sight.snapshot
-    if frame and seen.sight.lens:
-        frame = replace(frame, known_lens=seen.sight.lens)
+    frame, snapshot = seen.tracked.frame, seen.tracked.snapshot
+    if frame and seen.tracked.lens:
+        frame = replace(frame, known_lens=seen.tracked.lens)
     details = {
         "saved": datetime.now(UTC).isoformat(timespec="seconds"),
         "camera": {
@@ -79,13 +79,13 @@ def make_bundle(
     table_toml, on_disk = _table_files(table_path, seen.table and _with_its_tapes(seen.table, snapshot))
     if on_disk is not None:
         attachments["table-on-disk.toml"] = on_disk
-    return pack_bundle(Bundle(frame, table_toml, redacted(seen.sight.trouble)), details, attachments)
+    return pack_bundle(Bundle(frame, table_toml, redacted(seen.tracked.trouble)), details, attachments)
 
 
-def notice(sight: Sight, *, virtual: bool = False) -> str:
+def notice(tracked: TrackerOutput, *, virtual: bool = False) -> str:
     """What the player is told of a bundle that has just been saved."""
-    if sight.frame is None:
-        picture = f"It holds no picture. {sight.trouble}".strip()
+    if tracked.frame is None:
+        picture = f"It holds no picture. {tracked.trouble}".strip()
     else:
         picture = "It holds a picture of the virtual table." if virtual else WITH_PICTURE
     return f"{picture}\n\n{CONTENTS}"

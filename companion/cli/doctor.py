@@ -29,7 +29,7 @@ from companion.tracking.cameras import (
     BACKEND,
     PERMISSION_CURE,
     PI_MODULE_CURE,
-    Camera,
+    CameraDevice,
     Webcam,
     list_cameras,
     on_a_pi,
@@ -165,7 +165,7 @@ def cameras() -> Iterator[CheckResult]:
         yield CheckResult(Level.NOTE, PI_MODULE_CURE)
 
 
-def _tried(camera: Camera) -> CheckResult:
+def _tried(camera: CameraDevice) -> CheckResult:
     webcam, frame = Webcam(camera.name), None
     webcam.locks_focus = False
     # Through a LiveSource, which gives up on a driver that never answers.

@@ -16,8 +16,8 @@ from companion.storage.settings import Settings, load_settings
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.frames import SourceError
 from companion.tracking.lazy_source import LazySource
+from companion.tracking.output import TrackerOutput
 from companion.tracking.picture_sizes import SizePx, parse_size
-from companion.tracking.sight import Sight
 from companion.tracking.sources import list_cameras, open_source
 
 
@@ -40,7 +40,7 @@ def save_report(path: Path, camera: str | None, table: Path | None, findings: st
     data = make_bundle(seen, folder, table or folder.table, [settings.camera], findings)
     _refuse_to_replace(path)
     write_atomically(path, data)
-    say(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.sight)}")
+    say(f"\nSaved {click.format_filename(path)}\n\n{notice(seen.tracked)}")
 
 
 def _refuse_to_replace(path: Path) -> None:
@@ -51,7 +51,7 @@ def _refuse_to_replace(path: Path) -> None:
 
 def _observe(name: str, size_px: SizePx | None) -> Observation:
     if not name:
-        return Observation(name, Sight(trouble="No camera was found. Name one with --camera."))
+        return Observation(name, TrackerOutput(trouble="No camera was found. Name one with --camera."))
     frame, trouble = None, ""
     with closing(LazySource(name, partial(open_source, size_px=size_px))) as source:
         try:
@@ -61,4 +61,4 @@ def _observe(name: str, size_px: SizePx | None) -> Observation:
                 frame = source.read() or frame
         except SourceError as error:
             trouble = str(error)
-        return Observation(name, Sight(frame=frame, trouble=trouble), source.properties)
+        return Observation(name, TrackerOutput(frame=frame, trouble=trouble), source.properties)

@@ -22,8 +22,8 @@ from companion.match.match import Match, new_match_path
 from companion.setup.enrolment import with_spares
 from companion.tracking.frames import FrameSource
 from companion.tracking.lazy_source import LazySource
+from companion.tracking.output import TrackerOutput
 from companion.tracking.picture_sizes import SizePx, parse_size
-from companion.tracking.sight import Sight
 from companion.tracking.sources import open_source, webcam_of
 from companion.tracking.watch import LiveWatcher
 
@@ -69,13 +69,13 @@ class Core(PlayerFiles):
         if session:
             self.dice.tray.follow(session.match)
 
-    def look(self) -> Sight:
+    def look(self) -> TrackerOutput:
         """Through the chosen camera, which this opens."""
         if self.session and not self.session.play.virtual:
             self.tracking.look_for(self.session.play.backend.table)
         if not self.tracking.is_open:
             self.tracking.open(LazySource(self.camera, self._open_camera))
-        return self.tracking.sight
+        return self.tracking.tracked
 
     def expect_new_toys(self, marker_size: Inches | None) -> None:
         """Has the camera look for markers of that size that belong to no toy yet, or stop doing so."""

@@ -19,13 +19,13 @@ def scene_of(play: Play, selected: str | None, units: Units) -> Scene:
     view, situation, move = play.board.view, play.situation, play.situation.move
     transform = play.backend.board_from_table
     if (search := play.backend.search) and search.blank:
-        return Scene(play.sight.top_down, in_view=_in_view(play), lines=search.taps)
+        return Scene(play.tracked.top_down, in_view=_in_view(play), lines=search.taps)
     previewed = move.preview if move and move.binding else None
     arranging = isinstance(play.board.question, Arrange)
     turnable = selected if arranging else getattr(play.board.question, "mover", None)
     by_finger = turnable and (play.tracks[turnable].by_finger or turnable in situation.unseen)
     return Scene(
-        top_down=play.sight.top_down if transform else None,
+        top_down=play.tracked.top_down if transform else None,
         board_from_table=transform or Transform(),
         in_view=_in_view(play),
         grid=view.grid,
@@ -85,7 +85,7 @@ def _front_line(play: Play, units: Units) -> tuple[Line, ...]:
 
 def _in_view(play: Play) -> tuple[Point, ...]:
     transform = play.backend.board_from_table
-    return tuple(map(transform.point, play.sight.snapshot.in_view)) if transform else ()
+    return tuple(map(transform.point, play.tracked.snapshot.in_view)) if transform else ()
 
 
 def _has_a_front(play: Play, piece: str) -> bool:

@@ -73,9 +73,9 @@ def focusable(play: Play) -> frozenset[str]:
 
 
 def notes_of(play: Play) -> tuple[tuple[str, str], ...]:
-    sight, problem = play.sight, play.match.journal.problem
+    tracked, problem = play.tracked, play.match.journal.problem
     notes = [("content-save-off", f"Not saved: {problem.mistakes[0]} Play can go on.")] if problem else []
-    if sight.trouble:
-        return (*notes, ("webcam-off", f"{sight.trouble} Until then, drag the pieces."))
-    worst = sorted(sight.snapshot.advice, key=lambda advice: not advice.blocking)[:1]
+    if tracked.trouble:
+        return (*notes, ("webcam-off", f"{tracked.trouble} Until then, drag the pieces."))
+    worst = sorted(tracked.snapshot.advice, key=lambda advice: not advice.blocking)[:1]
     return (*notes, *(("webcam", advice.message) for advice in worst))

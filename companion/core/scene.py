@@ -7,7 +7,7 @@ from companion.games.view import Line, Mark, Piece, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
 from companion.geometry.pose import Point, Transform
-from companion.tracking.sight import TopDown
+from companion.tracking.output import TopDown
 
 
 @dataclass(frozen=True)

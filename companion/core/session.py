@@ -46,7 +46,7 @@ from companion.match.photos import keep_photo
 from companion.match.play import Play
 from companion.match.unasked import apps_answer, unasked_answer
 from companion.storage import bookmark
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 
 PACE_S = 1.1  # slow enough for the players to follow what the app does
 MOST_PROMPTS = 256  # named between two answers; a carried toy makes a new one in every frame
@@ -84,11 +84,11 @@ class Session:
         question = self.match.question
         return isinstance(question, Roll) and not self.play.board.by_app(question.side)
 
-    def tick(self, now_s: float, camera: Callable[[], Sight]) -> None:
+    def tick(self, now_s: float, camera: Callable[[], TrackerOutput]) -> None:
         self._now_s, play = now_s, self.play
-        sight = play.virtual.picture.latest() if play.virtual else camera()
-        if sight is not play.sight:
-            play.see(sight, now_s)
+        tracked = play.virtual.picture.latest() if play.virtual else camera()
+        if tracked is not play.tracked:
+            play.see(tracked, now_s)
             self._publish()
         if self._held:
             self._held, self._answered_s = False, now_s
@@ -202,7 +202,7 @@ class Session:
     def _answer(self, answer: Answer) -> None:
         play = self.play
         events = play.answer(answer)
-        keep_photo(self.match, play.sight, play.backend.board_from_table, self._files.settings)
+        keep_photo(self.match, play.tracked, play.backend.board_from_table, self._files.settings)
         self._moved_on(events)
 
     def _moved_on(self, news: tuple[Event, ...] = ()) -> None:

@@ -10,8 +10,8 @@ from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Properties
 from companion.tracking.lazy_source import LazySource
 from companion.tracking.lens_memory import SourceWithLens
+from companion.tracking.output import TrackerOutput, Watcher
 from companion.tracking.picture_sizes import SizePx
-from companion.tracking.sight import Sight, Watcher
 from companion.tracking.sources import webcam_of
 
 Watch: TypeAlias = Callable[[FrameSource, Table], Watcher]
@@ -30,8 +30,8 @@ class Tracking:
         return self._watcher is not None
 
     @property
-    def sight(self) -> Sight:
-        return self._watcher.latest() if self._watcher else Sight()
+    def tracked(self) -> TrackerOutput:
+        return self._watcher.latest() if self._watcher else TrackerOutput()
 
     @property
     def properties(self) -> Properties:
@@ -46,7 +46,7 @@ class Tracking:
     @property
     def arriving_size_px(self) -> SizePx | None:
         """None unless a webcam or a stream is giving pictures."""
-        frame = self.sight.frame
+        frame = self.tracked.frame
         return frame.size_px if frame and frame.camera_id else None
 
     def open(self, source: LazySource) -> None:
@@ -59,9 +59,9 @@ class Tracking:
         self._table = table
 
     def release(self) -> None:
-        sight = self.sight
-        if sight.lens and sight.frame and sight.frame.camera_id:
-            self._lenses.learn(sight.frame.camera_id, sight.lens)
+        tracked = self.tracked
+        if tracked.lens and tracked.frame and tracked.frame.camera_id:
+            self._lenses.learn(tracked.frame.camera_id, tracked.lens)
             self._files.save(save_lenses, self._files.folder.lenses, self._lenses)
         if self._watcher:
             self._watcher.close()

@@ -18,7 +18,7 @@ from companion.match.rulings import Ruling
 from companion.storage.errors import FileProblem
 from companion.storage.match_photos import add_photo
 from companion.storage.settings import Settings
-from companion.tracking.sight import Sight, TopDown
+from companion.tracking.output import TopDown, TrackerOutput
 
 WIDTH_PX, HEIGHT_PX = 640, 400
 QUALITY = 72
@@ -32,14 +32,14 @@ log = logging.getLogger(__name__)
 
 
 def keep_photo(
-    match: Match, sight: Sight, board_from_table: Transform | None, settings: Settings = USUAL
+    match: Match, tracked: TrackerOutput, board_from_table: Transform | None, settings: Settings = USUAL
 ) -> None:
     """Call straight after each answer. A photo is an extra, so no failure here may stop the game."""
     entry, journal = match.entry, match.journal
     measured = [event for event in entry.events if event.measured is not None]
-    if not (measured and settings.photos) or sight.trouble or journal.problem:
+    if not (measured and settings.photos) or tracked.trouble or journal.problem:
         return
-    if sight.top_down is None or board_from_table is None or entry.parent is None:
+    if tracked.top_down is None or board_from_table is None or entry.parent is None:
         return
     try:
         rules, asked = match.referee.rules, journal.entry(entry.parent)
@@ -49,7 +49,7 @@ def keep_photo(
             p.id: p.as_measured() for p in (*before.pieces, *after.pieces) if p.placed and p.id in involved
         }
         if lines := Ruling(rules, asked, entry, before, after).measurements(settings.units):
-            jpeg = photograph(sight.top_down, board_from_table, lines, list(pieces.values()))
+            jpeg = photograph(tracked.top_down, board_from_table, lines, list(pieces.values()))
             add_photo(journal.file, entry.id, jpeg)
     except FileProblem as problem:
         log.info("No photo was kept: %s", problem)

@@ -16,7 +16,7 @@ from companion.match.match import Match
 from companion.match.observer import Observer
 from companion.match.situation import Situation, bars_of, measurement_of, situation_of
 from companion.match.tracks import ToyTrack
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 
 T = TypeVar("T")
 
@@ -29,20 +29,21 @@ class Play:
         self.match, self.backend, self._auto_move = match, backend, auto_move
         self.virtual = backend if isinstance(backend, VirtualBackend) else None
         self.toys = {toy.id: toy for toy in backend.table.toys}
-        self.sight, self._now_s = Sight(), 0.0
+        self.tracked, self._now_s = TrackerOutput(), 0.0
         self.board, self.situation = Board.of(match), Situation()
         self._start_tracks()
 
     @property
     def filming(self) -> bool:
         """Whether a working camera's positions can be laid on the board."""
-        blocked = any(advice.blocking for advice in self.sight.snapshot.advice)
+        blocked = any(advice.blocking for advice in self.tracked.snapshot.advice)
         return (
-            not (self.virtual or self.sight.trouble or blocked) and self.backend.board_from_table is not None
+            not (self.virtual or self.tracked.trouble or blocked)
+            and self.backend.board_from_table is not None
         )
 
-    def see(self, sight: Sight, now_s: float) -> None:
-        self.sight, self._now_s = sight, now_s
+    def see(self, tracked: TrackerOutput, now_s: float) -> None:
+        self.tracked, self._now_s = tracked, now_s
         self._observe()
 
     def answer(self, answer: Answer) -> tuple[Event, ...]:
@@ -119,7 +120,7 @@ class Play:
         self._observe()
 
     def _observe(self) -> None:
-        backend, snapshot, was_searching = self.backend, self.sight.snapshot, self.backend.search
+        backend, snapshot, was_searching = self.backend, self.tracked.snapshot, self.backend.search
         backend.take(snapshot, self.board)
         search = backend.search
         if bool(search) != bool(was_searching):
@@ -141,7 +142,7 @@ class Play:
         board, tracks = self.board, self.tracks
         for piece in board.in_play:
             tracks[piece.id] = guidance.on_arrival(tracks[piece.id], piece, board, piece.id in self.toys)
-        self._bars = self._observer.error_bars(self.sight.snapshot, board, tracks)
+        self._bars = self._observer.error_bars(self.tracked.snapshot, board, tracks)
         self.match.measure(measurement_of(board, {} if self.backend.search else tracks, self._bars))
         if self.match.position is not board.position:
             board = self.board = Board.of(self.match)

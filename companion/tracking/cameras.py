@@ -56,7 +56,7 @@ _TURNS: dict[str, threading.Lock] = {}  # by the camera's name
 
 
 @dataclass(frozen=True)
-class Camera:
+class CameraDevice:
     name: str  # unique; remember this, since numbers change when cameras are plugged in again
     number: int
     path: str = ""  # the system's own name for the device
@@ -68,7 +68,7 @@ class Camera:
         return f"{self.name} [{self.usb_id}]" if self.usb_id else self.name
 
 
-def list_cameras() -> list[Camera]:
+def list_cameras() -> list[CameraDevice]:
     """Those plugged in now. Twins are told apart as "Name" and "Name (2)"."""
     cameras = []
     namesakes: Counter[str] = Counter()
@@ -79,7 +79,7 @@ def list_cameras() -> list[Camera]:
         namesakes[name] += 1
         suffix = f" ({namesakes[name]})" if namesakes[name] > 1 else ""
         usb_id = "" if None in (found.vid, found.pid) else f"{found.vid:04x}:{found.pid:04x}"
-        cameras.append(Camera(name + suffix, found.index, found.path or "", usb_id))
+        cameras.append(CameraDevice(name + suffix, found.index, found.path or "", usb_id))
     return cameras
 
 
@@ -133,7 +133,7 @@ class Webcam:
                 yield pixels
                 pixels = _read(capture)
 
-    def _find(self) -> Camera:
+    def _find(self) -> CameraDevice:
         cameras = list_cameras()
         for camera in cameras:
             if self._wanted.casefold() in (

@@ -25,7 +25,7 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # each dec
 register_heif_opener()
 
 
-class Photo:
+class PhotoFile:
     live = False
     camera_id = None
 

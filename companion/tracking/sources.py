@@ -5,15 +5,15 @@ import stat
 from pathlib import Path
 
 from companion.tracking.addresses import HOW_TO_WRITE
-from companion.tracking.cameras import Camera, Webcam, list_cameras
+from companion.tracking.cameras import CameraDevice, Webcam, list_cameras
 from companion.tracking.frames import FrameSource, SourceError
 from companion.tracking.live import LiveSource
-from companion.tracking.photos import Photo, is_photo
+from companion.tracking.photos import PhotoFile, is_photo
 from companion.tracking.picture_sizes import SizePx
 from companion.tracking.streams import Stream
 from companion.tracking.videos import VideoFile
 
-__all__ = ["Camera", "list_cameras", "open_source", "webcam_of"]
+__all__ = ["CameraDevice", "list_cameras", "open_source", "webcam_of"]
 
 MOST_CHARACTERS = 8000
 ADDRESS = re.compile(r"[a-z][a-z0-9+]+://", re.IGNORECASE)
@@ -75,4 +75,4 @@ def _on_disk(text: str, size_px: SizePx | None) -> FrameSource | None:
         return None
     if not status.st_size:
         raise SourceError(f"{path} is empty. Copy or save it again.")
-    return Photo(path) if is_photo(path) else VideoFile(path)
+    return PhotoFile(path) if is_photo(path) else VideoFile(path)

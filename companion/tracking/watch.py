@@ -1,4 +1,4 @@
-"""Watchers: they read a source, track the table, and hold the latest sight of it for the app."""
+"""Watchers: they read a source, track the table, and hold the latest output for the app."""
 
 import logging
 import threading
@@ -9,7 +9,7 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, FrameSource, SourceError
 from companion.tracking.mirror import flipped
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from companion.tracking.top_down import Rectifier
 from companion.tracking.tracker import USUAL_FRAME_S, CameraView, Tracker
 from companion.tracking.worker import TrackerProcess
@@ -18,27 +18,27 @@ RETRY_S = 0.5
 LINGER_FRAMES = 30  # a file's last picture is shown this many more times, for what is in it to settle
 
 
-class _Sights:
-    """Makes a new sight only when something has visibly changed."""
+class _Outputs:
+    """Makes a new output only when something has visibly changed."""
 
     def __init__(self) -> None:
-        self.latest = Sight()
+        self.latest = TrackerOutput()
         self._view = CameraView()
         self._rectifier: Rectifier | None = None
 
     def show(self, frame: Frame, snapshot: TableSnapshot, view: CameraView) -> None:
-        sight = replace(self.latest, trouble="") if self.latest.trouble else self.latest
-        if _visible_parts(snapshot) != _visible_parts(sight.snapshot):
-            sight = replace(sight, snapshot=snapshot)
+        output = replace(self.latest, trouble="") if self.latest.trouble else self.latest
+        if _visible_parts(snapshot) != _visible_parts(output.snapshot):
+            output = replace(output, snapshot=snapshot)
         if view != self._view:
             frame = flipped(frame) if view.mirrored else frame
-            top_down = sight.top_down if snapshot.in_view else None
+            top_down = output.top_down if snapshot.in_view else None
             if view.camera:
                 if self._rectifier is None or self._rectifier.camera is not view.camera:
                     self._rectifier = Rectifier(view.camera)
                 top_down = self._rectifier.rectify(frame.pixels)
-            sight = replace(sight, frame=frame, top_down=top_down, lens=view.lens)
-        self.latest, self._view = sight, view
+            output = replace(output, frame=frame, top_down=top_down, lens=view.lens)
+        self.latest, self._view = output, view
 
     def fail(self, trouble: str) -> None:
         if trouble != self.latest.trouble:
@@ -60,24 +60,24 @@ class SteppedWatcher:
     """A watcher with no thread: it looks only when told to."""
 
     def __init__(self, source: FrameSource, table: Table) -> None:
-        self._source, self._tracker, self._sights = source, Tracker(table), _Sights()
+        self._source, self._tracker, self._outputs = source, Tracker(table), _Outputs()
         self._frame: Frame | None = None
         self._ended = False
 
-    def step(self) -> Sight:
+    def step(self) -> TrackerOutput:
         """Reads one frame. After a file's last, it looks at that one again."""
         try:
             frame = None if self._ended else self._source.read()
         except SourceError as error:
-            self._sights.fail(str(error))
+            self._outputs.fail(str(error))
             return self.latest()
         self._ended, self._frame = frame is None, frame or self._frame
         if self._frame:
-            self._sights.show(self._frame, self._tracker.step(self._frame), self._tracker.view)
+            self._outputs.show(self._frame, self._tracker.step(self._frame), self._tracker.view)
         return self.latest()
 
-    def latest(self) -> Sight:
-        return self._sights.latest
+    def latest(self) -> TrackerOutput:
+        return self._outputs.latest
 
     def use_table(self, table: Table) -> None:
         self._tracker.use_table(table)
@@ -90,14 +90,14 @@ class LiveWatcher:
     """Reads the source on a thread and tracks in another process, so the screen waits for neither."""
 
     def __init__(self, source: FrameSource, table: Table) -> None:
-        self._source, self._table, self._sights = source, table, _Sights()
+        self._source, self._table, self._outputs = source, table, _Outputs()
         self._closed, self._woken = threading.Event(), threading.Event()
         self._tracker: TrackerProcess | None = None
         self._frame: Frame | None = None  # the last, which outlives a tracker that dies
         threading.Thread(target=self._watch, name="watcher", daemon=True).start()
 
-    def latest(self) -> Sight:
-        return self._sights.latest
+    def latest(self) -> TrackerOutput:
+        return self._outputs.latest
 
     def use_table(self, table: Table) -> None:
         self._table = table
@@ -116,12 +116,12 @@ class LiveWatcher:
                     self._play()
                     self._linger()
                 except SourceError as error:
-                    self._sights.fail(str(error))
+                    self._outputs.fail(str(error))
                 except Exception:
                     # The game goes on without the camera, so this must be shown, and tried again.
                     if not self._closed.is_set():
                         logging.getLogger(__name__).exception("Measuring stopped")
-                    self._sights.fail("Measuring stopped unexpectedly, and is starting again.")
+                    self._outputs.fail("Measuring stopped unexpectedly, and is starting again.")
                     self._stop_tracker()
                 self._closed.wait(RETRY_S)
         finally:
@@ -150,7 +150,7 @@ class LiveWatcher:
 
     def _track(self, frame: Frame) -> None:
         assert self._tracker
-        self._sights.show(frame, *self._tracker.step(frame, self._table))
+        self._outputs.show(frame, *self._tracker.step(frame, self._table))
 
     def _stop_tracker(self) -> None:
         tracker, self._tracker = self._tracker, None

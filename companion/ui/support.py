@@ -10,7 +10,7 @@ from companion.core.session import Session
 from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.support import SETTLING_S, Observation, make_bundle, notice
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
@@ -34,15 +34,15 @@ def support_button(shell: Shell, session: Session | None = None) -> PushButton:
 
 def _of_match(shell: Shell, session: Session) -> None:
     play = session.play
-    _save(shell, play.sight, play.backend.table, virtual=bool(play.virtual))
+    _save(shell, play.tracked, play.backend.table, virtual=bool(play.virtual))
 
 
 def _of_camera(shell: Shell) -> None:
     services = shell.services
     if not services.camera:
-        _save(shell, Sight(trouble=NO_CAMERA), services.table)
-    elif (sight := services.look()).frame:
-        _save(shell, sight, services.table)
+        _save(shell, TrackerOutput(trouble=NO_CAMERA), services.table)
+    elif (tracked := services.look()).frame:
+        _save(shell, tracked, services.table)
     else:
         _save_when_seen(shell)
 
@@ -54,22 +54,22 @@ def _save_when_seen(shell: Shell) -> None:
     def keep_waiting(_: float) -> bool:
         if shell.sheet is not sheet:  # put away, which cancels it
             return False
-        sight, waited_s = shell.services.look(), shell.services.clock() - opened_s
-        if sight.trouble or (sight.frame and waited_s >= SETTLING_S):
-            _save(shell, sight, shell.services.table)
+        tracked, waited_s = shell.services.look(), shell.services.clock() - opened_s
+        if tracked.trouble or (tracked.frame and waited_s >= SETTLING_S):
+            _save(shell, tracked, shell.services.table)
         elif waited_s >= PATIENCE_S:
-            _save(shell, Sight(trouble=NO_PICTURE), shell.services.table)
+            _save(shell, TrackerOutput(trouble=NO_PICTURE), shell.services.table)
         return shell.sheet is sheet
 
     Clock.schedule_interval(keep_waiting, 0)
 
 
-def _save(shell: Shell, sight: Sight, table: Table, *, virtual: bool = False) -> None:
+def _save(shell: Shell, tracked: TrackerOutput, table: Table, *, virtual: bool = False) -> None:
     services = shell.services
     if virtual:
-        seen = Observation("The virtual table", sight, {}, table)
+        seen = Observation("The virtual table", tracked, {}, table)
     else:
-        seen = Observation(services.camera, sight, services.tracking.properties, table)
+        seen = Observation(services.camera, tracked, services.tracking.properties, table)
     addresses = [
         services.camera,
         services.settings.camera,
@@ -81,15 +81,15 @@ def _save(shell: Shell, sight: Sight, table: Table, *, virtual: bool = False) ->
     except FileProblem as problem:
         shell.tell("Not saved", str(problem))
     else:
-        words = Text(text=f"{notice(sight, virtual=virtual)}\n\n{where}")
+        words = Text(text=f"{notice(tracked, virtual=virtual)}\n\n{where}")
         done = PushButton("OK", shell.close_sheet, style="primary", centred=True)
-        shell.open_sheet("Your support bundle is ready", *_thumbnail(shell, sight), words, done)
+        shell.open_sheet("Your support bundle is ready", *_thumbnail(shell, tracked), words, done)
 
 
-def _thumbnail(shell: Shell, sight: Sight) -> list[Widget]:
+def _thumbnail(shell: Shell, tracked: TrackerOutput) -> list[Widget]:
     """So that the player sees what they would be passing on."""
-    if sight.frame is None:
+    if tracked.frame is None:
         return []
     picture = CameraPicture(size_hint_y=None, height=shell.height * THUMBNAIL_SHARE)
-    picture.show(sight.frame.pixels)
+    picture.show(tracked.frame.pixels)
     return [picture]

@@ -21,7 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from companion.core.commands import Drag, Request
 from companion.geometry.pose import Pose
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from companion.tracking.watch import LiveWatcher
 from tests.ui import films
 
@@ -83,9 +83,9 @@ def smoothness(folder):
     frames(app, drag, lambda lengths: len(lengths) == 20)
     ordinary = statistics.median(frames(app, drag, lambda lengths: len(lengths) == 100))
     app.services.tracking.release()
-    calibrating = frames(app, drag, lambda _: app.play.sight.top_down)
+    calibrating = frames(app, drag, lambda _: app.play.tracked.top_down)
     session.reply(session.presentation.prompt.revision, Request.WITHOUT_CAMERA)
-    frames(app, drag, lambda _: app.play.sight.top_down)
+    frames(app, drag, lambda _: app.play.tracked.top_down)
     virtual = frames(app, drag, lambda lengths: len(lengths) == 200)
     print(f"An ordinary frame, with no picture: {ordinary * 1000:.1f} ms")
     check("the longest frame during the first calibration, in ordinary ones", max(calibrating) / ordinary, 3)
@@ -97,10 +97,10 @@ def smoothness(folder):
 
 
 class Idle:
-    sight = Sight()
+    tracked = TrackerOutput()
 
     def latest(self):
-        return self.sight
+        return self.tracked
 
     def close(self):
         pass

@@ -223,15 +223,15 @@ def for_an_evening():
     figure = scene.figures[0]
     moved = Clip(scene).cut_to(scene.with_figure(figure.marker, centre=figure.centre.ahead(1))).knock().now
     pictures = [each for now in (scene, moved) for each in [render(now, seed) for seed in range(2)] * 250]
-    watcher, megabytes, sights, last = SteppedWatcher(Loop(pictures), scene.table), [], 0, None
+    watcher, megabytes, outputs, last = SteppedWatcher(Loop(pictures), scene.table), [], 0, None
     for number in range(MEMORY_FRAMES):
-        sight = watcher.step()
-        sights, last = sights + (number % 500 > 30 and sight is not last), sight
+        output = watcher.step()
+        outputs, last = outputs + (number % 500 > 30 and output is not last), output
         if number % 1000 == 999:
             megabytes.append(psutil.Process().memory_info().rss / 1e6)
     check(f"memory over {MEMORY_FRAMES:,} frames, MB", max(megabytes), 500)
     check("its growth after the first 5,000, MB", megabytes[-1] - megabytes[4], 5)
-    check("new sights while nothing changed", sights, 0)
+    check("new outputs while nothing changed", outputs, 0)
 
 
 PARTS = {

@@ -8,7 +8,7 @@ import serial
 from click.testing import CliRunner
 
 from companion.cli import doctor
-from companion.tracking.cameras import Camera, list_cameras
+from companion.tracking.cameras import CameraDevice, list_cameras
 from companion.tracking.frames import SourceError
 from firmware_bridge import Port
 from tests.tracking.usb import Usb
@@ -69,7 +69,7 @@ def test_each_camera_is_tried(run, monkeypatch):
 
     monkeypatch.setattr(doctor.Webcam, "pictures", pictures)
     monkeypatch.setattr(
-        doctor, "list_cameras", lambda: [Camera(name, 0) for name in ("Sharp", "Old", "Busy")]
+        doctor, "list_cameras", lambda: [CameraDevice(name, 0) for name in ("Sharp", "Old", "Busy")]
     )
     output = run(1)
     for words in ("Sharp gives 1920x1080", "Old gives only 640x480", "Busy gives no picture", "close other"):
@@ -104,7 +104,7 @@ def test_a_driver_that_never_answers_is_given_up_on(run, monkeypatch):
         yield np.zeros((1080, 1920), np.uint8)
 
     monkeypatch.setattr(doctor.Webcam, "pictures", pictures)
-    monkeypatch.setattr(doctor, "list_cameras", lambda: [Camera("Stuck", 0)])
+    monkeypatch.setattr(doctor, "list_cameras", lambda: [CameraDevice("Stuck", 0)])
     monkeypatch.setattr(doctor, "LiveSource", partial(doctor.LiveSource, opening_s=0.1))
     assert "Stuck gives no picture" in run(1)
     released.set()

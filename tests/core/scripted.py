@@ -18,7 +18,7 @@ from companion.geometry.table import Shape, Table, Toy
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
 from companion.storage.folder import DataFolder
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from tests.games.transformers.table import figure
 
 MARKERS = {"A": 1, "B": 2, "C": 3}
@@ -157,7 +157,7 @@ class Scripted(Headless):
                 (Point(-99, -99), Point(99, -99), Point(0, 99)),
                 frame_id=self.frame_id,
             )
-        self._sight = Sight(self._snapshot, trouble=self.trouble)
+        self._tracked = TrackerOutput(self._snapshot, trouble=self.trouble)
         return self.wait(0.1)
 
     def _watch(self, source, table):
@@ -165,7 +165,7 @@ class Scripted(Headless):
         return self
 
     def latest(self):
-        return self._sight
+        return self._tracked
 
     def use_table(self, table):
         self.watching = table

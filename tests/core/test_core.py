@@ -96,11 +96,11 @@ class Filmed(Headless):
 
 def test_a_knock_and_then_a_new_tracker_move_nothing(tmp_path):
     table = Filmed(tmp_path).begin()
-    before, frame_id = table.situation.toys, table.core.tracking.sight.snapshot.frame_id
+    before, frame_id = table.situation.toys, table.core.tracking.tracked.snapshot.frame_id
     table.film(Clip(table.scene).knock(0.4, 1.5).now)
     table.wait(1).restart()
     table.wait(1)
-    assert table.core.tracking.sight.snapshot.frame_id not in (frame_id, None)
+    assert table.core.tracking.tracked.snapshot.frame_id not in (frame_id, None)
     assert (table.situation.move, table.situation.strays, table.situation.unseen) == (None, (), set())
     assert max(toy.pose.distance_to(before[piece].pose) for piece, toy in table.situation.toys.items()) < 0.08
 

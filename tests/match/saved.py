@@ -16,10 +16,12 @@ from companion.match.photos import keep_photo
 from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.storage.house_data import load_house
-from companion.tracking.sight import Sight, TopDown
+from companion.tracking.output import TopDown, TrackerOutput
 from tests.games.transformers.table import figure
 
-BARE_TABLE = Sight(top_down=TopDown(np.full((200, 200, 4), 90, np.uint8), Point(-100, -100), 200, 200))
+BARE_TABLE = TrackerOutput(
+    top_down=TopDown(np.full((200, 200, 4), 90, np.uint8), Point(-100, -100), 200, 200)
+)
 
 
 def begun(path, game="transformers", names=()):

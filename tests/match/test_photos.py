@@ -16,7 +16,7 @@ from companion.match.photos import decoded, keep_photo, photograph
 from companion.storage import match_photos
 from companion.storage.match_photos import add_photo, photo_of, photographed
 from companion.storage.settings import Settings
-from companion.tracking.sight import Sight, TopDown
+from companion.tracking.output import TopDown, TrackerOutput
 from tests.match.saved import BARE_TABLE, answer_once, begun
 
 
@@ -68,7 +68,7 @@ def test_the_drawing_lies_where_the_toys_are_in_the_picture(board_from_table):
     "arguments",
     [
         (BARE_TABLE, Transform(), Settings(photos=False)),
-        (Sight(), Transform()),
+        (TrackerOutput(), Transform()),
         (BARE_TABLE, None),
         (replace(BARE_TABLE, trouble="Unplugged, so the picture is stale."), Transform()),
     ],

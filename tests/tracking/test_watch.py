@@ -20,7 +20,7 @@ from tests.tracking.truth import small_scene, worst_error
 PATIENCE_S = 90
 
 
-class Camera:
+class FakeCamera:
     name, live = "Test camera", True
 
     def __init__(self, scene):
@@ -41,40 +41,40 @@ class Camera:
 
 def wait_for(watcher, test):
     deadline = time.monotonic() + PATIENCE_S
-    while not test(sight := watcher.latest()):
-        assert time.monotonic() < deadline, sight
+    while not test(output := watcher.latest()):
+        assert time.monotonic() < deadline, output
         time.sleep(0.02)
-    return sight
+    return output
 
 
-def test_the_sight_stays_the_same_object_through_mere_noise():
-    watcher = SteppedWatcher(Camera(small_scene()), small_scene().table)
-    sights = [watcher.step() for _ in range(20)]
-    assert all(sight is sights[6] for sight in sights[6:])
+def test_the_output_stays_the_same_object_through_mere_noise():
+    watcher = SteppedWatcher(FakeCamera(small_scene()), small_scene().table)
+    outputs = [watcher.step() for _ in range(20)]
+    assert all(output is outputs[6] for output in outputs[6:])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_the_top_down_picture_shows_each_anchor_where_it_was_measured(mirrored):
     scene = small_scene(tilt=(25, 25))
-    sight = SteppedWatcher(
-        Camera(replace(scene, sensor=replace(scene.sensor, mirrored=mirrored))), scene.table
+    output = SteppedWatcher(
+        FakeCamera(replace(scene, sensor=replace(scene.sensor, mirrored=mirrored))), scene.table
     ).step()
-    top_down = sight.top_down
+    top_down = output.top_down
     rows, columns, _ = top_down.rgba.shape
     assert columns <= 1600
     assert {0, 255} <= set(np.unique(top_down.rgba[..., 3]))
     detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100))
     corners, ids, _ = detector.detectMarkers(top_down.rgba[::-1, :, 1].copy())
     centres = dict(zip(np.ravel(ids), np.reshape(corners, (-1, 4, 2)).mean(axis=1) + 0.5, strict=True))
-    for marker, anchor in sight.snapshot.anchors.items():
+    for marker, anchor in output.snapshot.anchors.items():
         x, y = centres[marker] / (columns, rows)
         drawn = Pose(top_down.corner.x + x * top_down.width, top_down.corner.y + (1 - y) * top_down.height)
         assert drawn.distance_to(anchor.pose) < 0.06
-    assert set(np.ravel(detector.detectMarkers(sight.frame.pixels)[1])) >= set(scene.table.anchors)
+    assert set(np.ravel(detector.detectMarkers(output.frame.pixels)[1])) >= set(scene.table.anchors)
 
 
-def test_a_stepped_watcher_reports_trouble_and_keeps_its_last_sight():
-    camera = Camera(small_scene())
+def test_a_stepped_watcher_reports_trouble_and_keeps_its_last_output():
+    camera = FakeCamera(small_scene())
     watcher = SteppedWatcher(camera, small_scene().table)
     first = watcher.step()
     camera.plugged_in = False
@@ -86,17 +86,17 @@ def test_a_stepped_watcher_reports_trouble_and_keeps_its_last_sight():
 
 def test_a_live_watcher_outlasts_an_unplugged_camera_and_a_dead_tracker():
     scene = small_scene()
-    camera, others = Camera(scene), set(multiprocessing.active_children())
+    camera, others = FakeCamera(scene), set(multiprocessing.active_children())
     with closing(LiveWatcher(camera, scene.table)) as watcher:
-        assert worst_error(wait_for(watcher, lambda sight: sight.top_down).snapshot, scene) < 0.06
+        assert worst_error(wait_for(watcher, lambda output: output.top_down).snapshot, scene) < 0.06
         camera.plugged_in = False
-        assert wait_for(watcher, lambda sight: sight.trouble).snapshot.readings
+        assert wait_for(watcher, lambda output: output.trouble).snapshot.readings
         camera.plugged_in = True
-        wait_for(watcher, lambda sight: not sight.trouble)
+        wait_for(watcher, lambda output: not output.trouble)
         (tracker,) = set(multiprocessing.active_children()) - others
         tracker.kill()
-        wait_for(watcher, lambda sight: sight.trouble)
-        wait_for(watcher, lambda sight: not sight.trouble and sight.snapshot.readings)
+        wait_for(watcher, lambda output: output.trouble)
+        wait_for(watcher, lambda output: not output.trouble and output.snapshot.readings)
     wait_for(watcher, lambda _: set(multiprocessing.active_children()) <= others)
 
 
@@ -108,11 +108,11 @@ def test_a_video_is_played_to_its_end_and_its_last_picture_stays(tmp_path):
     )
     source = open_source(str(video.write(tmp_path / "play.avi")))
     with closing(LiveWatcher(source, replace(scene.table, toys=scene.table.toys[:1]))) as watcher:
-        sight = wait_for(watcher, lambda s: any(len(r.rests) == 2 for r in s.snapshot.readings.values()))
-        start, end = sight.snapshot.readings[mover.marker].rests
+        output = wait_for(watcher, lambda s: any(len(r.rests) == 2 for r in s.snapshot.readings.values()))
+        start, end = output.snapshot.readings[mover.marker].rests
         assert start.pose.distance_to(end.pose) == pytest.approx(1, abs=0.08)
         watcher.use_table(scene.table)
-        wait_for(watcher, lambda sight: other.marker in sight.snapshot.readings)
+        wait_for(watcher, lambda output: other.marker in output.snapshot.readings)
 
 
 def test_a_photo_is_measured_again_after_its_tracker_dies(tmp_path):
@@ -121,12 +121,12 @@ def test_a_photo_is_measured_again_after_its_tracker_dies(tmp_path):
     with closing(
         LiveWatcher(open_source(str(tmp_path / "photo.png")), replace(scene.table, toys=()))
     ) as watcher:
-        wait_for(watcher, lambda sight: sight.top_down)
+        wait_for(watcher, lambda output: output.top_down)
         (tracker,) = set(multiprocessing.active_children()) - others
         tracker.kill()
         tracker.join()
         watcher.use_table(scene.table)
-        wait_for(watcher, lambda sight: sight.snapshot.readings and not sight.trouble)
+        wait_for(watcher, lambda output: output.snapshot.readings and not output.trouble)
 
 
 def test_the_tracker_process_ends_when_the_app_is_killed():

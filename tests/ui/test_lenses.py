@@ -26,10 +26,10 @@ class Still:
 def sitting(start_app, scene, camera_id="usb:Webcam"):
     app = start_app(camera_flag="Webcam", open_source=lambda _: Still(scene, camera_id))
     app.tap("Set up")
-    app.wait_until(lambda: app.services.tracking.sight.lens)
-    sight, changed = app.services.tracking.sight, app.shows("sees differently")
+    app.wait_until(lambda: app.services.tracking.tracked.lens)
+    tracked, changed = app.services.tracking.tracked, app.shows("sees differently")
     app.close()
-    return sight.snapshot.expected_error, changed, load_lenses(app.services.folder.lenses).lenses
+    return tracked.snapshot.expected_error, changed, load_lenses(app.services.folder.lenses).lenses
 
 
 def test_a_cameras_lens_is_saved(start_app):

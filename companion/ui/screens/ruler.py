@@ -15,7 +15,7 @@ from companion.geometry.table import KIT_ANCHORS
 from companion.match.colours import SIDE_COLOURS
 from companion.ruler import End, Ruler
 from companion.setup.enrolment import with_spares
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from companion.ui import theme
 from companion.ui.screens.split import Readout, SplitScreen
 from companion.ui.setup.step import advice_in
@@ -45,7 +45,7 @@ class RulerScreen(SplitScreen):
             self.workspace.keep(practice.table)
             self.table.dragged, self.table.dropped = self._dragged, self._dropped
         self.ruler = Ruler(with_spares(self.workspace.table, self.workspace.marker_size))
-        self.sight = Sight()
+        self.tracked = TrackerOutput()
         self.table.tapped_piece = self.table.tapped_point = self._pick
         self.tool = Segments("", [(name, name) for name in (RANGE, RINGS, MOVED)], RANGE)
         metric = self.units is Units.CENTIMETRES
@@ -62,9 +62,9 @@ class RulerScreen(SplitScreen):
         self._draw()
 
     def tick(self, now_s: float) -> None:
-        if (sight := self.workspace.sight()) is not self.sight:
-            self.sight = sight
-            self.ruler.see(sight.snapshot)
+        if (tracked := self.workspace.tracked()) is not self.tracked:
+            self.tracked = tracked
+            self.ruler.see(tracked.snapshot)
             self._draw()
 
     def leave(self) -> None:
@@ -84,7 +84,7 @@ class RulerScreen(SplitScreen):
         self.ids.foot.show([PushButton("Start again", self._start_again, icon="restart")])
 
     def _pick(self, end: End) -> None:
-        if self.sight.snapshot.in_view and self.tool.value != MOVED:
+        if self.tracked.snapshot.in_view and self.tool.value != MOVED:
             self.ruler.pick(end)
             self._draw()
 
@@ -98,7 +98,7 @@ class RulerScreen(SplitScreen):
 
     def _dropped(self, _: str) -> None:
         if self._held and self.workspace.practice:
-            self.workspace.practice.move(*self._held, self.sight.snapshot)
+            self.workspace.practice.move(*self._held, self.tracked.snapshot)
         self._held = None
         self._draw()
 
@@ -110,9 +110,9 @@ class RulerScreen(SplitScreen):
         return "a point" if isinstance(end, Point) else self.ruler.figures[end].toy.name
 
     def _draw(self) -> None:
-        in_view = self.sight.snapshot.in_view
+        in_view = self.tracked.snapshot.in_view
         self.table.show(self._scene(), in_view or Viewport.extent, self.services.settings.seat)
-        notes = [Note(icon=icon, text=text) for icon, text in advice_in(self.sight)[:1]]
+        notes = [Note(icon=icon, text=text) for icon, text in advice_in(self.tracked)[:1]]
         self._readouts.show([*self._findings(), *notes])
         figures = [end for end in self._picked if isinstance(end, str)]
         shown = self.tool.value, [(figure, self.ruler.mode_of(figure)) for figure in figures]
@@ -186,8 +186,8 @@ class RulerScreen(SplitScreen):
         points = [ruler.placed(end).outline(POINT_RING) for end in picked if isinstance(end, Point)]
         held = self._held if self._held and self._held[0] in ruler.figures else None
         return Scene(
-            top_down=self.sight.top_down,
-            in_view=() if self.workspace.practice else self.sight.snapshot.in_view,
+            top_down=self.tracked.top_down,
+            in_view=() if self.workspace.practice else self.tracked.snapshot.in_view,
             pieces=pieces,
             lines=self._lines()
             + tuple(Line((end, end.stepped(0, 0.01)), Tone.GOOD) for end in picked if isinstance(end, Point)),

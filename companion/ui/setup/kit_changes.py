@@ -84,7 +84,7 @@ class KitChanges:
 
     @property
     def _snapshot(self) -> TableSnapshot:
-        return self.workspace.sight().snapshot
+        return self.workspace.tracked().snapshot
 
     def _now(self, name: str = "") -> KitChange:
         return KitChange(name, self.workspace.table, self.workspace.marker_size)

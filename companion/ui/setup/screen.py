@@ -34,7 +34,7 @@ class SetupScreen(StepScreen):
     def __init__(self, shell: Shell, practice: bool = False) -> None:
         super().__init__(shell, title="Practice" if practice else "Set up", picture_share=0.5)
         self.workspace = (PracticeWorkspace if practice else Workspace)(self.services)
-        self.sight = self.workspace.sight()
+        self.tracked = self.workspace.tracked()
         self.kit_changes = KitChanges(shell, self.workspace)
         self.steps = [step(self) for step in (AnchorsStep, TapeStep, ToysStep)]
         self.step = self.steps[0]
@@ -55,7 +55,7 @@ class SetupScreen(StepScreen):
         self._lay_out()
 
     def tick(self, now_s: float) -> None:
-        self.sight = self.workspace.sight()
+        self.tracked = self.workspace.tracked()
         self.step.tick(now_s)
         self._draw()
 
@@ -71,18 +71,18 @@ class SetupScreen(StepScreen):
         self._draw()
 
     def _draw(self) -> None:
-        step, frame = self.step, self.sight.frame
+        step, frame = self.step, self.tracked.frame
         highlights = step.highlights()
         self.picture.show(
             frame.pixels if frame else None, highlights, joined=step.joined and len(highlights) == 2
         )
         aiming = isinstance(step, AnchorsStep) and not self.workspace.practice
         warning = size_warning(self.services) if aiming else ""
-        offers = likely_kit(self.workspace.table, self.sight.snapshot), self.kit_changes.undoable
+        offers = likely_kit(self.workspace.table, self.tracked.snapshot), self.kit_changes.undoable
         shown = (
             step,
             step.redraw_key(),
-            advice_in(self.sight),
+            advice_in(self.tracked),
             warning,
             offers,
             [each.done() for each in self.steps],
@@ -112,7 +112,7 @@ class SetupScreen(StepScreen):
             share = len(label) + (8 if roomy else 3)
             return PushButton(label, action, icon=icon * roomy, tint=tint, style=style, size_hint_x=share)
 
-        tabs = [tab("Camera", 1, bool(self.sight.frame) and not self.sight.trouble, self._change_camera)]
+        tabs = [tab("Camera", 1, bool(self.tracked.frame) and not self.tracked.trouble, self._change_camera)]
         for number, step in enumerate(self.steps, start=2):
             tabs.append(tab(step.label, number, step.done(), partial(self.go, type(step)), step is self.step))
         self._tabs.show(

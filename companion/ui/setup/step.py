@@ -1,4 +1,4 @@
-"""What the steps under the camera share. Each says what to show of the latest sight."""
+"""What the steps under the camera share. Each says what to show of the tracker's output."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 from companion.geometry.likely_units import UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
-from companion.tracking.sight import Sight
+from companion.tracking.output import TrackerOutput
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.kit_changes import KitChanges
 from companion.ui.setup.pictures import MarkerHighlight
@@ -31,7 +31,7 @@ class StepScreen(SplitScreen):
     """What a step needs of the screen that shows it."""
 
     workspace: Workspace
-    sight: Sight
+    tracked: TrackerOutput
     kit_changes: KitChanges
 
     def go(self, kind: "type[SetupStep]") -> None:
@@ -48,7 +48,7 @@ class SetupStep:
 
     @property
     def snapshot(self) -> TableSnapshot:
-        return self.screen.sight.snapshot
+        return self.screen.tracked.snapshot
 
     def done(self) -> bool:
         raise NotImplementedError
@@ -82,15 +82,15 @@ class SetupStep:
         return [] if self.workspace.practice else [PushButton(what, ask, note=note, style="quiet")]
 
 
-def advice_in(sight: Sight) -> list[tuple[str, str]]:
+def advice_in(tracked: TrackerOutput) -> list[tuple[str, str]]:
     """An icon and a message for each thing to put right, the worst first."""
-    if sight.trouble:
-        return [("webcam-off", sight.trouble)]
-    if sight.frame is None:
+    if tracked.trouble:
+        return [("webcam-off", tracked.trouble)]
+    if tracked.frame is None:
         return [("timer-sand", "Waiting for the first picture…")]
-    advice = sorted(sight.snapshot.advice, key=lambda each: not each.blocking)
+    advice = sorted(tracked.snapshot.advice, key=lambda each: not each.blocking)
     return [("lightbulb-on-outline", each.message) for each in advice[:MOST_ADVICE]]
 
 
-def notes(sight: Sight) -> Iterator[Widget]:
-    return (Note(icon=icon, text=message) for icon, message in advice_in(sight))
+def notes(tracked: TrackerOutput) -> Iterator[Widget]:
+    return (Note(icon=icon, text=message) for icon, message in advice_in(tracked))

@@ -51,7 +51,7 @@ class AnchorsStep(SetupStep):
             points = theme.HEADING if screen.compact else theme.DISPLAY
             label = "Expected accuracy" + ("" if table.print_scale else ", if printed at true size")
             body.append(Readout(value=f"± {accuracy}", label=label, points=points))
-        body += notes(screen.sight)
+        body += notes(screen.tracked)
         body.append(screen.explanation("Lay them flat round the edge of the play area, any way up."))
         body += kit_button(screen.kit_changes)
         body += self.size_button(
@@ -65,7 +65,7 @@ class AnchorsStep(SetupStep):
 
     def tick(self, now_s: float) -> None:
         practice = self.workspace.practice
-        if practice and practice.anchors_left and self.screen.sight.frame and now_s > self._laid_s:
+        if practice and practice.anchors_left and self.screen.tracked.frame and now_s > self._laid_s:
             practice.lay_anchors(1)
             self._laid_s = now_s + ANCHOR_EVERY_S
 

@@ -46,7 +46,7 @@ class TapeStep(SetupStep):
         screen, scale = self.screen, self.workspace.table.print_scale
         onward = PushButton("Add toys" if scale else "Skip", partial(screen.go, ToysStep), icon="arrow-right")
         if self._ends is None:
-            return StepPanel("Check with a tape", [*notes(screen.sight), *self._clear_button()], [onward])
+            return StepPanel("Check with a tape", [*notes(screen.tracked), *self._clear_button()], [onward])
         if self._second:
             return self._second_panel(self._second)
         a, b = self._ends

@@ -62,7 +62,7 @@ class ToysStep(SetupStep):
         words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
         body = [*game_picker(self.workspace, screen.refresh), screen.explanation(words)]
         body[:0] = trouble_buttons(self.shell, self.workspace.files)
-        body += [*notes(screen.sight), flow([*new, *known], 280), *undo_row(self.shell, self.workspace)]
+        body += [*notes(screen.tracked), flow([*new, *known], 280), *undo_row(self.shell, self.workspace)]
         body += self.size_button(
             "Marker size", self.workspace.marker_size, MARKER_SIZE, screen.kit_changes.ask_to_resize_markers
         )

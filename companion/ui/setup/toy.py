@@ -90,12 +90,12 @@ class ToyScreen(SplitScreen):
     def tick(self, now_s: float) -> None:
         if self.outline is None:
             return
-        sight, marker = self.workspace.sight(), self.shape.marker
-        reading = sight.snapshot.readings.get(marker)
-        if sight.frame and reading and reading.at_rest and marker in sight.snapshot.outlines:
-            self.outline.see(sight.frame, sight.snapshot.outlines[marker], sight.snapshot.print_scale)
+        tracked, marker = self.workspace.tracked(), self.shape.marker
+        reading = tracked.snapshot.readings.get(marker)
+        if tracked.frame and reading and reading.at_rest and marker in tracked.snapshot.outlines:
+            self.outline.see(tracked.frame, tracked.snapshot.outlines[marker], tracked.snapshot.print_scale)
             self._measured = reading.height
-            self._leaning = fitting.off_centre(sight.frame.pixels, sight.snapshot.outlines[marker])
+            self._leaning = fitting.off_centre(tracked.frame.pixels, tracked.snapshot.outlines[marker])
         self._hint.text = self._advice()
 
     def unsaved(self) -> str:

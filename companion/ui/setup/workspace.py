@@ -15,11 +15,11 @@ from companion.setup.enrolment import Rosters, unfitted_start, with_spares
 from companion.setup.practice import Practice
 from companion.setup.toy_history import ToyChange, ToyHistory, Toys
 from companion.storage.settings import KIT
-from companion.tracking.sight import Sight, Watcher
+from companion.tracking.output import TrackerOutput, Watcher
 from companion.ui.services import Services
 
 LARGEST_MARKER_SIZE: Inches = 12.0
-NO_CAMERA = Sight(trouble="No camera has been chosen yet.")
+NO_CAMERA = TrackerOutput(trouble="No camera has been chosen yet.")
 
 
 def kit_marker_size(services: Services) -> Inches:
@@ -105,7 +105,7 @@ class Workspace:
         if marker_size != self.marker_size:
             self.services.change_options(KIT, {"marker_size": marker_size})
 
-    def sight(self) -> Sight:
+    def tracked(self) -> TrackerOutput:
         """Opens the camera when first asked."""
         if not self.services.camera:
             return NO_CAMERA
@@ -145,7 +145,7 @@ class PracticeWorkspace(Workspace):
     def keep(self, table: Table, rosters: Rosters | None = None) -> None:
         self._table, self._rosters = table, {**self._rosters, **(rosters or {})}
 
-    def sight(self) -> Sight:
+    def tracked(self) -> TrackerOutput:
         """Of a camera of its own, which films the practice table."""
         self._watcher = self._watcher or self.services.watch(self.practice.world.camera(), self.table)
         if self._watching != self.table:

@@ -148,7 +148,7 @@ def test_a_game_is_played_to_its_end_with_real_tokens(start_app, tmp_path, game,
 
 def tap_in(app, mat, grid):
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
-    anchors = app.play.sight.snapshot.anchors
+    anchors = app.play.tracked.snapshot.anchors
     table_from_world = fit_transform(
         [mat.world.anchor_poses[marker].point for marker in anchors], [a.pose.point for a in anchors.values()]
     )

@@ -6,8 +6,7 @@ from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import KIT_ANCHORS, Shape
 from companion.printing.base_cards import base_card_shape
-from companion.tracking.sources import Camera as Webcam
-from companion.tracking.sources import open_source
+from companion.tracking.sources import CameraDevice, open_source
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.clips import Clip
 from companion.virtual.scene import MarkerCard, SimulatedFigure, SimulatedScene
@@ -38,5 +37,5 @@ def film(path, scene):
 
 def plug_in(monkeypatch, video):
     """Gives what `start_app` needs."""
-    monkeypatch.setattr("companion.ui.setup.camera.list_cameras", lambda: [Webcam(WEBCAM, 0)])
+    monkeypatch.setattr("companion.ui.setup.camera.list_cameras", lambda: [CameraDevice(WEBCAM, 0)])
     return {"open_source": lambda name: open_source(str(video) if name == WEBCAM else name)}

@@ -57,7 +57,7 @@ def stored(app):
 def set_up(start_app, webcam):
     app = start_app(**webcam.options)
     app.tap("Set up")
-    app.wait_until(lambda: app.shows("6 of 6") and app.screen.sight.snapshot.anchors)
+    app.wait_until(lambda: app.shows("6 of 6") and app.screen.tracked.snapshot.anchors)
     return app
 
 
@@ -80,7 +80,7 @@ def test_a_kit_is_switched_only_when_it_is_on_the_table_and_the_old_one_can_come
     assert stored(app) == old
     taps(app, "This looks like your other kit", "Yes, switch")
     assert stored(app) == (*PLANNED, None, {(1.25, 3.83)}) and reads(app, 44)
-    assert not app.screen.sight.snapshot.advice
+    assert not app.screen.tracked.snapshot.advice
 
     webcam.lay(4, 1.5, print_scale=0.95)
     app = set_up(start_app, webcam)
@@ -113,7 +113,7 @@ def test_a_kit_that_is_swapped_while_the_camera_watches(start_app, tmp_path, tur
     app = set_up(start_app, webcam)
     webcam.lay(5, 2, turned=turned)
     taps(app, "This looks like your other kit", "Yes, switch")
-    assert reads(app, 44) and not app.screen.sight.snapshot.advice
+    assert reads(app, 44) and not app.screen.tracked.snapshot.advice
 
 
 def test_the_plans_kit_has_every_marker_at_the_size_on_its_button(start_app, tmp_path):
@@ -172,7 +172,7 @@ def test_a_tape_finds_the_kit_that_no_picture_can(start_app, tmp_path):
     webcam = Webcam(tmp_path, replace(TABLE, toys=(), other_kits=(Kit(3.5, 1.3125),)))
     webcam.lay(3.5, 1.3125)
     app = set_up(start_app, webcam)
-    assert reads(app, 44 * 4 / 3.5) and not app.screen.sight.snapshot.advice
+    assert reads(app, 44 * 4 / 3.5) and not app.screen.tracked.snapshot.advice
     app.tap("Check with a tape")
     enter(app, "Type what the tape says", DIAGONAL)
     taps(app, "The tape fits your other kit", "Yes, switch")

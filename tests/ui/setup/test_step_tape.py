@@ -34,7 +34,7 @@ def app(start_app, monkeypatch, tmp_path):
 def test_a_second_tape_gains_what_was_promised_and_is_not_saved(app):
     assert not inspect(app, "tape-offer")
     promised, saved = (
-        app.screen.sight.snapshot.tape_offer.expected_error,
+        app.screen.tracked.snapshot.tape_offer.expected_error,
         app.services.folder.table.read_text(),
     )
     assert not app.shows("Type what the tape says")
@@ -44,7 +44,7 @@ def test_a_second_tape_gains_what_was_promised_and_is_not_saved(app):
     type_tape(app, 91, 93)
     app.wait_until(lambda: app.shows("The widest error bar is now"))
     assert not inspect(app, "tape-done")
-    assert app.screen.sight.snapshot.expected_error == pytest.approx(promised, rel=0.2)
+    assert app.screen.tracked.snapshot.expected_error == pytest.approx(promised, rel=0.2)
     assert app.services.folder.table.read_text() == saved
     assert load_table(app.services.folder.table).fresh_tapes == ()
 

@@ -24,7 +24,7 @@ class TopDown:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class TrackerOutput:
     snapshot: TableSnapshot = field(default_factory=TableSnapshot)
     top_down: TopDown | None = None  # the same object until the picture changes
     frame: Frame | None = None  # as the camera gave it, for the set-up screens
@@ -35,7 +35,7 @@ class Sight:
 class Watcher(Protocol):
     """Watches a table. No call waits for the camera or the fit."""
 
-    def latest(self) -> Sight:
+    def latest(self) -> TrackerOutput:
         """The same object for as long as nothing has changed, so that nothing need be redrawn."""
 
     def use_table(self, table: Table) -> None:
