@@ -53,8 +53,9 @@ def known_toys(table: Table, rosters: Rosters) -> list[RosterEntry | Toy]:
 
 
 def name_key(name: str) -> str:
-    """Names are the same whatever their letter case and spacing, and however their accents were typed."""
-    return " ".join(unicodedata.normalize("NFC", name.replace("’", "'")).casefold().split())
+    """Names are the same whatever their letter case, spacing, apostrophes and unseen characters."""
+    seen = "".join(each for each in name.replace("’", "'") if each.isprintable() or each.isspace())
+    return " ".join(unicodedata.normalize("NFC", seen).casefold().split())
 
 
 def renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[Table, Rosters]:

@@ -43,6 +43,11 @@ def test_a_namesake_is_updated_and_keeps_its_id_and_other_notes():
     assert result.table.toys[0].name == "JAZZ" and not result.added
 
 
+@pytest.mark.parametrize("typed", ["Zoë's car", "Zoe\u0308’s\xa0car", "Zoë’s car\0", "Zoë’s\u200b car"])
+def test_a_name_that_looks_the_same_is_the_same(typed):
+    assert not plan([entry("a", "Zoë’s car", 4)], [entry("b", typed, 4)]).added
+
+
 def test_a_toy_that_has_only_a_marker_gets_the_stats_of_its_name():
     result = plan([], [entry("jazz", "Jazz", 4)], (Toy("toy-1", "Jazz", Shape(3)),))
     assert result.rosters[GAME] == result.added == (entry("toy-1", "Jazz", 4),)

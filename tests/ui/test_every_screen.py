@@ -190,6 +190,10 @@ def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
     look("file-trouble", "Add a toy")
     look("toys-file-trouble", "Close")
     look("sides-file-trouble", "Back", "Transformers D20")
+    app.services.folder.settings.write_text("sound = false")
+    look("settings-edited", "Back", "Settings", "Photos")
+    look("settings-file-trouble", "Close", "Back", "Settings")
+    look("file-replaced", "settings.toml", "Replace it")
 
 
 @ALSO_QUICK
