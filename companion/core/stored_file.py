@@ -32,6 +32,10 @@ class StoredFile(Generic[T]):
     def replaceable(self) -> bool:
         return not isinstance(self.problem, NewerFormat)
 
+    @property
+    def is_empty(self) -> bool:
+        return self.value == self._empty
+
     def read(self) -> None:
         """Takes the file's word over anything unsaved, if it can be read."""
         self._seen = self._contents()

@@ -69,7 +69,8 @@ def import_roster(path: Path, data: bytes, spec: RosterSpec[Any], named: NamedVa
             if len(entries) > MAX_ENTRIES or len(entries) + len(skipped) > MAX_ROWS:
                 raise FileProblem(path, f"it has too many rows. List from 1 to {MAX_ENTRIES} figures.")
     if not entries:
-        raise FileProblem(path, f"it lists 0 figures with stats. List from 1 to {MAX_ENTRIES}, one a row.")
+        why = f" The last row is skipped: {skipped[-1]}." if skipped else ""
+        raise FileProblem(path, f"it lists 0 figures. List from 1 to {MAX_ENTRIES}, one a row.{why}")
     roster = roster_from(dict(_without_repeated_ids(entries)), mistakes)
     return Imported(roster, tuple(skipped), sheets[0].guessed_encoding)
 

@@ -19,7 +19,7 @@ def trouble_buttons(shell: Shell, files: Iterable[StoredFile[Any]]) -> list[Widg
         PushButton(
             _headline(file),
             partial(ask_about, shell, file),
-            detail=file.problem.mistakes[0],
+            detail=file.problem.mistakes[0][0].upper() + file.problem.mistakes[0][1:],
             icon="file-alert-outline",
             style="chosen",
             tint=theme.WARNING,
@@ -40,11 +40,12 @@ def ask_about(shell: Shell, file: StoredFile[Any]) -> None:
     lost = "What you changed here meanwhile is dropped" if file.unsaved else "Once you have put it right"
     choices = [PushButton("Read it again", partial(_read_again, shell, file), icon="refresh", detail=lost)]
     if file.replaceable:
+        instead = "With an empty one" if file.is_empty else "With what the app has now"
         choices.append(
             PushButton(
                 "Replace it",
                 partial(_replace, shell, file),
-                detail="With what the app has now. A copy is kept.",
+                detail=f"{instead}. A copy is kept.",
                 icon="file-replace-outline",
                 tint=theme.BAD,
             )

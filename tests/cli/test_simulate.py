@@ -70,6 +70,14 @@ def test_a_roster_names_its_sides_and_names_stay_text(tmp_path):
     assert "Playing" in result.stderr
 
 
+def test_excels_plain_csv_is_read_and_skipped_rows_stay_out_of_the_json(tmp_path):
+    rows = (f"{HEADER},Side", "Dad’s", f"Big,{GIANT},Señor Rust", f"Tiny,{MIDGET},Hörnet")
+    (path := tmp_path / "toys.csv").write_text("\n".join(rows), "cp1252")
+    result = simulate("transformers", "--matches", 1, "--roster", path, "--json")
+    assert json.loads(result.stdout)["winner"] == "Señor Rust"
+    assert result.stderr == "Skipped line 2, “Dad’s”: no stats.\n"
+
+
 def test_a_roster_without_sides_is_split_evenly(tmp_path):
     rows = (f"A,{GIANT}", f"B,{MIDGET}", f"C,{GIANT}", f"D,{MIDGET}")
     result = simulate("transformers", "--matches", 1, "--roster", roster(tmp_path, HEADER, *rows))

@@ -82,6 +82,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(read, way):
         (SHEET, "{\\rtf1\\ansi " + SHEET, "it is rich text (RTF)"),
         (SHEET, "%PDF-1.4\n", "it is not text"),
         (SHEET, HEADER, "lists 0 figures"),
+        (SHEET, HEADER + ",1,1,1,1,1,1,1,1,1", "line 2, “1, 1, 1, 1, 1, 1, 1, 1, 1”: no name"),
         (SHEET, "", "it is empty"),
     ],
     ids=lambda value: value[:20],

@@ -279,8 +279,5 @@ class ToyScreen(SplitScreen):
         self.declined = None
         self.shell.back()
         if mode := next((mode for mode in draft.modes if mode.starts and mode.key in draft.guessed), None):
-            self.shell.toast(
-                f"{name} is saved. Its {mode.label.lower()} outline is still a guess, and play starts in "
-                f"that mode. To fit it, tap the toy, then {mode.label}.",
-                "vector-square-edit",
-            )
+            guess = f"Its {mode.label.lower()} outline is still a guess, and play starts in that mode."
+            self.shell.toast(f"{name} is saved. {guess}", "vector-square-edit")

@@ -71,7 +71,7 @@ def test_a_roster_with_a_typo_is_named_and_kept_until_it_is_put_right_or_replace
     assert app.shows("roster.toml cannot be read") and app.shows("speed") and not app.shows("No toys yet")
     for label in ("Add a toy", "Read it again"):
         app.tap(label)
-    assert app.shows("sped") and path.read_text() == typo
+    assert app.shows("sped") and app.shows("With an empty one") and path.read_text() == typo
     path.write_text(sound)
     app.tap("Read it again")
     assert app.find("Jazz")
@@ -89,7 +89,7 @@ def test_other_files_with_a_typo_are_named_where_they_matter(start_app, tmp_path
     app = start_app()
     for label in ("Close", screen):
         app.tap(label)
-    assert app.find(f"{name}.toml cannot be read") and app.shows("line 1")
+    assert app.find(f"{name}.toml cannot be read") and app.shows("Line 1")
 
 
 def test_a_spreadsheet_comes_in_is_edited_and_goes_out(app, downloads):
