@@ -28,6 +28,8 @@ class FitStart:
     nominal_distance: float  # by which the sites of the heights are scaled
     own: Mapping[RefinedDetection, Floats] = field(default_factory=dict)
     sites: Mapping[Hashable, Floats] = field(default_factory=dict)  # precisions and shifts, as in `rows_of`
+    # Sigmas about zero that stand in for some shared parameters' priors until all the others have settled.
+    held: Mapping[int, float] = field(default_factory=dict)
 
 
 class RobustFit:
@@ -42,15 +44,15 @@ class RobustFit:
         for key, rows in self.priors.rows_of.items():
             if key in start.sites:
                 self._sites[:, rows] = start.sites[key]
+        self._held = start.held
+        self._hold(self._sites)
         self._descend()
 
     def settle(self) -> None:
-        for _ in range(MOST_ROUNDS):
-            settled = any(self._sweep() for _ in range(SWEEPS))
-            if self._advance():
-                self._descend()
-            if settled:
-                return
+        if self._held:
+            self._weigh_priors()
+            self._held = {}
+        self._weigh_priors()
 
     def cautious(self) -> Posterior:
         """With the doubt about which alternative of each prior holds."""
@@ -81,6 +83,14 @@ class RobustFit:
         """How many times worse each detection is than it says."""
         return np.asarray(self._sites[0, self.adjustment.shape_rows].mean(axis=1) ** -0.5)
 
+    def _weigh_priors(self) -> None:
+        for _ in range(MOST_ROUNDS):
+            settled = any(self._sweep() for _ in range(SWEEPS))
+            if self._advance():
+                self._descend()
+            if settled:
+                return
+
     def _descend(self) -> None:
         for steps in range(1, MOST_STEPS + 1):
             self._reference: StepConstants = self.adjustment.reference(self.params)
@@ -108,11 +118,16 @@ class RobustFit:
         before = self.posterior
         cavities = np.array([np.ones_like(before.means), before.means]) / before.variances - self._sites
         matched = self._matched(Gaussians(np.maximum(cavities[0], 0), cavities[1]))
+        self._hold(matched)
         self._sites += DAMPING * (matched - self._sites)
         self._solve()
         moved = (self.posterior.means - before.means) ** 2 @ self._sites[0]
         widened = np.abs(np.log(self.posterior.variances / before.variances)).max()
         return bool(moved < SETTLED_SWEEP and widened < np.log(SETTLED_VARIANCE))
+
+    def _hold(self, sites: Floats) -> None:
+        for param, sigma in self._held.items():
+            sites[:, self.adjustment.shared_rows[param]] = sigma**-2, 0
 
     def _matched(self, cavities: Gaussians) -> Floats:
         sites = np.zeros((2, len(cavities.shift)))

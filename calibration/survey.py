@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from calibration.camera import Camera
 from calibration.findings import findings, is_a_table, sizes_disagree
 from calibration.first_guess import first_guess
 from calibration.layout import Layout
-from calibration.lens import LensEstimate
+from calibration.lens import LENS_PARAMS, LensEstimate
 from calibration.marker_pose import Place, estimate_pose, place_at
 from calibration.pattern import RefinedDetection
 from calibration.priors import CameraHints, Priors
@@ -44,7 +44,11 @@ class Survey:
     print_scale: float
     problems: tuple[Problem, ...]
     fitted: FitStart  # the next fit sets out from it
-    lens_estimate: LensEstimate
+    lens_covariance: Floats = field(default_factory=lambda: np.eye(LENS_PARAMS))  # by default, unknown
+
+    @property
+    def lens_estimate(self) -> LensEstimate:
+        return LensEstimate(self.camera.lens, self.lens_covariance)
 
     def moved(self, turn_degrees: float, shift: Floats) -> "Survey":
         """The same survey, with everything on the table turned about the origin and then shifted."""
@@ -167,7 +171,7 @@ def _conclude(fit: RobustFit, problems: list[Problem]) -> Survey:
         math.exp(fit.params[SCALE]) if seen.tapes else seen.print_scale or 1.0,
         (*problems, *findings(fit)),
         fit.as_start(),
-        LensEstimate(camera.lens, cautious.covariance[LENS, LENS]),
+        cautious.covariance[LENS, LENS],
     )
 
 

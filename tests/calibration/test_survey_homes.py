@@ -8,9 +8,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from calibration import Fault, MarkerSpec, SurveyError, survey_picture
+from calibration import Fault, MarkerSpec, Survey, SurveyError, survey_picture
 from companion.geometry.pose import Pose
 from companion.tracking.tracker import layout_of
+from companion.virtual import random_tables
 from companion.virtual.random_faults import Faults
 from companion.virtual.render import render
 from tests.tiers import slow
@@ -120,3 +121,26 @@ def test_a_focal_length_from_exif_fixes_the_heights_and_a_wrong_one_spoils_no_di
     if stated_over_true == 1:
         assert told.lens_estimate.covariance[0, 0] < alone.lens_estimate.covariance[0, 0] / 2
         assert told.camera.position[2] == pytest.approx(scene.camera.position[2], rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("room", "seed"),
+    [
+        ("anamorphic", 18),
+        slow("anamorphic", 7),
+        slow("offcentre", 10),
+        slow("offcentre", 13),
+        slow("boxed", 6),
+    ],
+)
+def test_tilt_and_a_long_lens_do_not_pass_for_a_squeeze_or_a_crop(room, seed):
+    scene = random_tables.random_scene(seed, random_tables.ROOMS[room])
+    errors, bars = errors_and_bars(survey_picture(render(scene, seed), layout_of(scene.table)), scene)
+    assert errors.max() < 0.3 and (errors < 1.5 * bars).all()
+
+
+def test_a_survey_can_still_be_made_from_its_six_released_parts():
+    scene = small_scene()
+    survey = survey_picture(render(scene), layout_of(scene.table))
+    copy = Survey(survey.camera, survey.places, survey.covariance, 1.0, (), survey.fitted)
+    assert copy.moved(90, np.zeros(2)).places.keys() == survey.places.keys()
