@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.adjustment import CURL, HEIGHT, LEAN, STRETCH, sheet_rise
 from calibration.arrays import Floats
 from calibration.heights import AS_STATED
+from calibration.lens import FOCAL
 from calibration.priors import TAPES
 from calibration.problems import Fault, Problem
 from calibration.robust_fit import RobustFit
@@ -18,6 +20,8 @@ SURE = 0.9  # a chance
 NOTABLE_RISE, NOTABLE_LEAN, NOTABLE_HEIGHT = 0.2, 0.09, 0.5  # in sides, as a sine, and in inches
 ASTRAY = 0.02  # of the camera's distance; a marker that looks so far off the table is of another size
 FEWEST_WITNESSES = 2
+# As a logarithm, and 220 mm on 35 mm film. A fit goes further only to explain an anchor of another size.
+LONGEST_FOCAL = 2.3
 LEAST_SOUND_SHARE = 2 / 3  # of the anchors
 MISREAD = 1 / 3  # a chance; of two tapes that disagree, each may be as likely as the other
 
@@ -25,8 +29,12 @@ MISREAD = 1 / 3  # a chance; of two tapes that disagree, each may be as likely a
 def is_a_table(fit: RobustFit) -> bool:
     """Whether most of the anchors look like squares of their size on one surface."""
     anchors = [spec.anchor for spec in fit.adjustment.seen.specs]
-    sound = (fit.noise < WORST_NOISE) & (np.abs(_height_shares(fit)) < ASTRAY)
-    return bool(np.mean(sound[anchors]) > LEAST_SOUND_SHARE)
+    sound = (fit.noise < WORST_NOISE) & (np.abs(_height_shares(fit)) < ASTRAY) & ~_of_another_size(fit)
+    return bool(fit.params[FOCAL] < LONGEST_FOCAL and np.mean(sound[anchors]) > LEAST_SOUND_SHARE)
+
+
+def looks_cropped_or_squeezed(fit: RobustFit) -> bool:
+    return any(fit.matches[prior].kinds[0, 0] < 1 / 2 for prior in ("principal point", "aspect"))
 
 
 def sizes_disagree(fit: RobustFit, left_out: Sequence[Problem]) -> Problem | None:
@@ -65,9 +73,10 @@ def _on_anchors(fit: RobustFit) -> Iterator[Problem]:
         | (np.abs(fit.heights) > NOTABLE_HEIGHT)
         | (fit.noise > NOTABLE_NOISE * np.median(fit.noise))
     )
-    for detection, spec, is_notable in zip(seen.detections, seen.specs, notable, strict=True):
-        if spec.anchor and is_notable:
-            yield Problem(Fault.ANCHOR_CURLED, (detection.marker,))
+    odd = _of_another_size(fit)
+    for at, (detection, spec) in enumerate(zip(seen.detections, seen.specs, strict=True)):
+        if spec.anchor and (odd[at] or notable[at]):
+            yield Problem(Fault.ODD_ANCHOR if odd[at] else Fault.ANCHOR_CURLED, (detection.marker,))
 
 
 def _on_heights(fit: RobustFit) -> Iterator[Problem]:
@@ -85,6 +94,10 @@ def _on_tapes(fit: RobustFit) -> Iterator[Problem]:
             if misread > MISREAD:
                 markers = tuple(seen.detections[end].marker for end in ends)
                 yield Problem(Fault.TAPE_CONTRADICTED, markers, float(fit.posterior.means[row]))
+
+
+def _of_another_size(fit: RobustFit) -> NDArray[np.bool_]:
+    return np.asarray(fit.matches["noise"].kinds[-1] > 1 / 2)
 
 
 def _height_shares(fit: RobustFit) -> Floats:

@@ -28,7 +28,9 @@ def first_guess(anchors: Observations, hints: CameraHints) -> FitStart:
     adjustment = Adjustment(anchors, math.exp(shared[RANGE] + LENSES[0, 1]))
     priors, fits = Priors(adjustment, hints), []
     for _, shared[FOCAL], _, shared[FISHEYE], _ in LENSES:
-        fits.append(RobustFit(adjustment, priors, FitStart(shared, adjustment.nominal_distance, held=SQUEEZED)))
+        fits.append(
+            RobustFit(adjustment, priors, FitStart(shared, adjustment.nominal_distance, held=SQUEEZED))
+        )
     best = min(fits, key=lambda fit: np.nan_to_num(fit.cost, nan=math.inf)).params[:SHARED]
     held = SQUEEZED if abs(best[ASPECT]) > PLAIN_SQUEEZE else SQUARE
     return FitStart(best, float(distance_to_table(best)), held=held)

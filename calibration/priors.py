@@ -81,7 +81,9 @@ HEIGHT_CHANGES = np.array([(0.65, 0.02), (0.2, 0.1), (0.15, 4)])
 # How many times worse the detections are than their pixels promise, all together and one by one.
 NOISES = np.geomspace(0.8, 60, 15)
 NOISE_CHANCES = 1 / np.hypot(NOISES, 3)
-ODD_NOISES = np.array([(0.87, 1, 1), (0.07, 1, 4), (0.05, 2.5, 2.5), (0.01, 10, 10)])  # in shape, and in size
+# By chance, then in shape and in size. The last is an anchor from another kit. A toy's size gives its height.
+ODD_NOISES = np.array([(0.87, 1, 1), (0.07, 1, 4), (0.05, 2.5, 2.5), (0.01, 10, 10), (0.002, 1, 200)])
+NEVER = 1e-300  # a chance that still has a logarithm
 # Two tilts in radians, and the range. They only keep the fit finite.
 POSE_MEANS, POSE_SIGMAS = (0, 0, 3.5), (1, 1, 10)
 
@@ -171,12 +173,14 @@ class Priors:
                 self.mixtures[name] = Mixture(
                     rows, sigmas=sigmas, levels=levels[:, 0], kinds=kinds[:, None, :1]
                 )
+        chances = ODD_NOISES[:, :1].repeat(len(anchors), axis=1)
+        chances[-1, ~anchors] = NEVER
         self.mixtures["noise"] = Mixture(
             adjustment.shape_rows,
             sigmas=NOISES[:, None, None, None]
             * ODD_NOISES[:, None, 1:].repeat((index.SHAPE_ROWS - 1, 1), axis=-1),
             levels=NOISE_CHANCES,
-            kinds=ODD_NOISES[:, None, :1],
+            kinds=chances[..., None],
         )
 
     def _add_heights(self) -> None:

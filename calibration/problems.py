@@ -16,6 +16,7 @@ class Fault(StrEnum):
     WRONG_SIZE = "wrong_size"  # too large or too small to stand on this table; left out
     TIPPED = "tipped"  # far from level; left out
     ANCHOR_CURLED = "anchor_curled"
+    ODD_ANCHOR = "odd_anchor"  # of another size than the rest, so its size is not used
     POOR_FIT = "poor_fit"  # most markers are out of true, so every error bar is wider
     HEIGHT_DROPPED = "height_dropped"  # the marker's apparent size contradicts its stated height
     STRETCHED_PRINT = "stretched_print"  # amount: width over height

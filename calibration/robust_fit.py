@@ -28,7 +28,7 @@ class FitStart:
     nominal_distance: float  # by which the sites of the heights are scaled
     own: Mapping[RefinedDetection, Floats] = field(default_factory=dict)
     sites: Mapping[Hashable, Floats] = field(default_factory=dict)  # precisions and shifts, as in `rows_of`
-    # Sigmas about zero that stand in for some shared parameters' priors until all the others have settled.
+    # Sigmas about zero that stand in for some shared parameters' priors, until they are released.
     held: Mapping[int, float] = field(default_factory=dict)
 
 
@@ -49,10 +49,17 @@ class RobustFit:
         self._descend()
 
     def settle(self) -> None:
-        if self._held:
-            self._weigh_priors()
-            self._held = {}
-        self._weigh_priors()
+        for _ in range(MOST_ROUNDS):
+            settled = any(self._sweep() for _ in range(SWEEPS))
+            if self._advance():
+                self._descend()
+            if settled:
+                return
+
+    def release(self) -> None:
+        """Settles again, with the true priors in place of those that the start held."""
+        self._held = {}
+        self.settle()
 
     def cautious(self) -> Posterior:
         """With the doubt about which alternative of each prior holds."""
@@ -82,14 +89,6 @@ class RobustFit:
     def noise(self) -> Floats:
         """How many times worse each detection is than it says."""
         return np.asarray(self._sites[0, self.adjustment.shape_rows].mean(axis=1) ** -0.5)
-
-    def _weigh_priors(self) -> None:
-        for _ in range(MOST_ROUNDS):
-            settled = any(self._sweep() for _ in range(SWEEPS))
-            if self._advance():
-                self._descend()
-            if settled:
-                return
 
     def _descend(self) -> None:
         for steps in range(1, MOST_STEPS + 1):

@@ -20,7 +20,7 @@ from calibration.adjustment import (
 )
 from calibration.arrays import Floats, as_complex, as_points
 from calibration.camera import Camera
-from calibration.findings import findings, is_a_table, sizes_disagree
+from calibration.findings import findings, is_a_table, looks_cropped_or_squeezed, sizes_disagree
 from calibration.first_guess import first_guess
 from calibration.layout import Layout
 from calibration.lens import LENS_PARAMS, LensEstimate
@@ -146,9 +146,21 @@ def _fit(
         replace(anchors, detections=used, specs=specs, tapes=ends, next_rests=next_rests),
         start.nominal_distance,
     )
-    fit = RobustFit(adjustment, Priors(adjustment, hints), replace(start, own=own))
+    return _settled(adjustment, Priors(adjustment, hints), replace(start, own=own)), problems
+
+
+def _settled(adjustment: Adjustment, priors: Priors, start: FitStart) -> RobustFit:
+    fit = RobustFit(adjustment, priors, start)
     fit.settle()
-    return fit, problems
+    if not start.held:
+        return fit
+    if not looks_cropped_or_squeezed(fit):
+        # That freedom was not needed, and may have led the other priors astray.
+        again = _settled(adjustment, priors, replace(start, held={}))
+        if not looks_cropped_or_squeezed(again):
+            return again
+    fit.release()
+    return fit
 
 
 def _conclude(fit: RobustFit, problems: list[Problem]) -> Survey:

@@ -46,6 +46,8 @@ WORDS = {
     Fault.TIPPED: "The marker of {who} is tipped too far to measure. Set it level.",
     Fault.ANCHOR_CURLED: "The camera sees {who} as bent or raised, and trusts it less. "
     "Lay it flat on the table, or glue it to thin card.",
+    Fault.ODD_ANCHOR: "The camera does not see {who} as the same size as the rest, and trusts it less. "
+    "Use anchors from one kit, and lay them all on the same surface.",
     Fault.POOR_FIT: "Most markers look out of true, which widens the error bars. Flatten the anchors, and "
     "check that all of them were printed at the same size.",
     Fault.HEIGHT_DROPPED: "The marker of {who} stands about {length} high, not as stated, and "

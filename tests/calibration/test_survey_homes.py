@@ -52,6 +52,7 @@ def surveyed(room):
     return set().union(*map(faults_of, surveys)), np.hstack([*map(errors_and_bars, surveys, scenes)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [room if room in ("shelf", "squeezed") else slow(room) for room in ROOMS])
 def test_distances_stay_good_with_no_nagging(room):
     faults, (errors, bars) = surveyed(room)
@@ -144,3 +145,15 @@ def test_a_survey_can_still_be_made_from_its_six_released_parts():
     survey = survey_picture(render(scene), layout_of(scene.table))
     copy = Survey(survey.camera, survey.places, survey.covariance, 1.0, (), survey.fitted)
     assert copy.moved(90, np.zeros(2)).places.keys() == survey.places.keys()
+
+
+@pytest.mark.parametrize("stated_over_true", [1.12, slow(0.92), slow(1.03)])
+def test_an_anchor_from_another_kit_is_named_and_bends_no_lens(stated_over_true):
+    scene = small_scene(figures=5, tilt=(30, 35), anchors=(6, 6), marker_size=2)
+    layout = layout_of(scene.table)
+    odd = min(layout.anchors)
+    spec = replace(layout.markers[odd], size=layout.markers[odd].size * stated_over_true)
+    survey = survey_picture(render(scene), replace(layout, markers={**layout.markers, odd: spec}))
+    errors, bars = errors_and_bars(survey, scene)
+    assert [(problem.fault, problem.markers) for problem in survey.problems] == [(Fault.ODD_ANCHOR, (odd,))]
+    assert errors.max() < 0.125 and (errors < 1.5 * bars).all()
