@@ -76,6 +76,6 @@ def notes_of(play: Play) -> tuple[tuple[str, str], ...]:
     tracked, problem = play.tracked, play.match.journal.problem
     notes = [("content-save-off", f"Not saved: {problem.mistakes[0]} Play can go on.")] if problem else []
     if tracked.trouble:
-        return (*notes, ("webcam-off", f"{tracked.trouble} Until then, drag the pieces."))
+        return (*notes, ("webcam-off", f"{tracked.trouble} Meanwhile, drag the pieces."))
     worst = sorted(tracked.snapshot.advice, key=lambda advice: not advice.blocking)[:1]
     return (*notes, *(("webcam", advice.message) for advice in worst))
