@@ -4,6 +4,7 @@ import sys
 from ctypes.util import find_library
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 # Tests run side by side, one to a core.
@@ -33,6 +34,16 @@ settings.load_profile("seeded")
 
 # A widget is hundreds of objects. At Python's usual pace, collecting garbage is a third of a screen's test.
 gc.set_threshold(100_000, 20, 5)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` picks a tier
+def pytest_collection_modifyitems(items):
+    met = set()
+    for item in items:
+        if item.get_closest_marker("first_case_quick"):
+            if item.function in met:
+                item.add_marker("slow")
+            met.add(item.function)
 
 
 def pytest_collection_finish():

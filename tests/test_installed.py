@@ -45,6 +45,7 @@ def test_it_simulates_saves_and_reports_each_game(tmp_path, game):
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_it_prints_the_kit(tmp_path):
     run(tmp_path, "print", "--out", "kit.pdf")
     assert (tmp_path / "kit.pdf").read_bytes().startswith(b"%PDF")

@@ -13,6 +13,7 @@ def passes_for(view, markers):
     return [fit.marker for fit in fits if fit]
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("kind", ["putty", "aerial", "streak"])
 def test_a_spoilt_marker_passes_for_itself_alone(kind):
     view = close_up(0, kind, markers=[61])  # which is only three cells from 90

@@ -8,6 +8,7 @@ from calibration.warp import SQUARE
 from tests.calibration.spoiling import DICTIONARY, close_up
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["putty", "aerial", "streak"])
 def test_a_blemish_does_not_drag_the_corners(kind):
     views = [close_up(seed, kind) for seed in range(25)]

@@ -4,6 +4,7 @@ import pytest
 from tests.calibration.spoiling import close_up, size_error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["putty", "aerial", "streak", "burnt"])
 def test_the_stated_doubt_in_a_spoilt_markers_size_is_honest(kind):
     views = [close_up(seed, kind) for seed in range(40)]

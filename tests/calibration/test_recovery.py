@@ -12,6 +12,7 @@ def recovered(picture, layout=EVERY_MARKER):
     return recover_markers(picture, layout, [])
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("kind", ["putty", "aerial", "streak", "burnt"])
 def test_most_of_what_the_detector_misses_is_recovered(kind):
     views = (close_up(seed, kind) for seed in range(40))
@@ -24,11 +25,13 @@ def test_most_of_what_the_detector_misses_is_recovered(kind):
         assert np.abs(each.corners - view.corners).max() < 1
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("kind", KINDS)
 def test_clutter_gives_no_marker(kind):
     assert [each.marker for seed in range(3) for each in recovered(clutter(kind, seed))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["finger", "mirrored"])
 def test_a_marker_is_never_given_another_number(kind):
     for view in (close_up(seed, kind) for seed in range(60)):

@@ -101,6 +101,7 @@ def test_a_port_in_use_gets_a_cure(data):
         assert app.communicate(timeout=90)[1].startswith("Error: Another program is using port")
 
 
+@pytest.mark.slow
 def test_missing_opengl_gets_a_cure(data, tmp_path):
     for library in ("libGL.so.1", "libEGL.so.1"):
         (tmp_path / library).touch()
@@ -127,6 +128,7 @@ launch._open_window = open_then_break
     assert "ZeroDivisionError" in log and log.count("Unexpected error") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xwininfo"))),
     reason="needs Xvfb and xwininfo",

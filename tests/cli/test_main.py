@@ -17,6 +17,7 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     assert "戦.html" in done.stderr.decode("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a disk that is always full")
 @pytest.mark.parametrize("arguments", [["measure", "--json"], ["simulate", "doom", "--matches", "1"]])
 def test_output_to_a_full_disk_gives_one_message(arguments):

@@ -89,6 +89,7 @@ def test_every_frame_of_a_video_gets_its_line_even_before_the_anchors_show(scene
     assert_true_gaps(frames[-1], scene)
 
 
+@pytest.mark.slow
 def test_damage_in_a_video_is_skipped_and_named(scene):
     video = damage(encode(Path("play.avi"), [render(scene)] * 20, "mjpeg"), "zeros")
     result = measure(video, "--table", "table.toml", "--json")

@@ -14,6 +14,7 @@ from tests.tracking.truth import small_scene
 NO_SUCH_LETTER = "\U0010ffff"
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(
     ("names", "labels"),
     [

@@ -37,6 +37,7 @@ def roster(tmp_path, *rows):
     return tmp_path / "roster.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_seed_plays_the_same_match_in_another_process_and_saves_it(game, tmp_path, data):
     [line] = lines(game, "--matches", 1, "--seed", 7, "--save", tmp_path / "saved")
@@ -53,6 +54,7 @@ def test_a_seed_plays_the_same_match_in_another_process_and_saves_it(game, tmp_p
     assert not data.exists()
 
 
+@pytest.mark.slow
 def test_more_matches_add_to_the_same_ones_and_another_seed_plays_others():
     three = lines("transformers", "--matches", 3)
     assert lines("transformers", "--matches", 2) == three[:2]

@@ -24,6 +24,7 @@ def in_journal(match):
     return Counter((roll.source, face) for roll in rolls for face in roll.values)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_it_agrees_with_the_journal_through_answers_undos_and_redos(tmp_path, game):
     table, rng = Headless(tmp_path), Random(4)

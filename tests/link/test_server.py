@@ -108,6 +108,7 @@ def test_strangers_get_nothing_and_disturb_nothing(rig, caplog):
     assert secret not in caplog.text and "Traceback" not in caplog.text
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(
     "messages",
     [
@@ -168,6 +169,7 @@ def test_four_join_and_one_that_comes_back_keeps_its_place(rig):
     assert rig.link.status.tablets == 4 and plays_on(rig, woken)
 
 
+@pytest.mark.slow
 def test_a_slow_tablet_skips_pictures_and_a_still_screen_sends_none(rig):
     quick, slow = joined(rig), joined(rig, "slow", draws=False)
     for number in range(MOST_UNDRAWN + 3):

@@ -57,6 +57,7 @@ def test_a_busy_device_loses_its_own_connections_first(rig, connect, monkeypatch
     assert is_open(slow_tablet)
 
 
+@pytest.mark.slow
 def test_they_are_timed_out_but_a_tablet_is_not(rig, connect, monkeypatch):
     monkeypatch.setattr(waiting_room, "LONGEST_WAIT_S", 2)
     player = joined(rig)

@@ -27,6 +27,7 @@ def after_each(monkeypatch, rules, name, then):
     monkeypatch.setattr(rules, name, lambda *arguments: then(method(*arguments)))
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("game", GAMES)
 def test_looking_back_asks_the_rules_only_for_question_view_standing_and_preview(tmp_path, monkeypatch, game):
     path, called = shutil.copyfile(FIXTURES / f"{game}.match", tmp_path / "a.match"), set()

@@ -20,6 +20,7 @@ def replay(request, tmp_path_factory):
         yield Replay(match)
 
 
+@pytest.mark.first_case_quick
 def test_no_rule_is_applied(replay, monkeypatch):
     monkeypatch.setattr(type(replay.match.referee.rules), "apply", None)
     again = Replay(replay.match)

@@ -36,6 +36,7 @@ def has_cross(page, centre):
     )
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("paper", Paper)
 def test_every_marker_reads_back_within_half_a_percent_of_its_size(paper):
     _, found = usual_kit(paper)
@@ -92,6 +93,7 @@ def test_a_listed_toys_cross_lies_at_its_own_offset(offset, print_scale):
     assert has_cross(page, found.pose.ahead(offset / (print_scale or 1)))
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("paper", Paper)
 @pytest.mark.parametrize("dictionary", ["DICT_4X4_100", "DICT_APRILTAG_36h11"])
 def test_a_table_gets_its_own_markers_and_anchors_as_large_as_the_sheet(paper, dictionary):

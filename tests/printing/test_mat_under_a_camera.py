@@ -48,6 +48,7 @@ def photograph(grid):
     return (picture * (0.15 + 0.85 / 255 * seen[..., None])).astype(np.uint8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", [SquareGrid(20, 14), HexGrid(20, 14)])
 def test_a_printed_mat_needs_no_registering(grid):
     picture = photograph(grid)

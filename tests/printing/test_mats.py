@@ -35,6 +35,7 @@ def picture_from_board(picture, grid):
     return fit
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("paper", Paper)
 @pytest.mark.parametrize(("grid", "cell"), [(SquareGrid(20, 14), 1.0), (HexGrid(8, 11), 1.25)])
 def test_the_joined_sheets_have_their_cells_where_the_anchors_say(paper, grid, cell):

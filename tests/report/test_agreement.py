@@ -102,6 +102,7 @@ def played(request, seed, tmp_path_factory):
         yield Played(match, seed)
 
 
+@pytest.mark.first_case_quick
 def test_names(played):
     names, lineup = played.facts(played.entries[-1]).names, played.match.lineup
     sides = (

@@ -38,6 +38,7 @@ def replay(request, tmp_path_factory):
         yield Replay(match)
 
 
+@pytest.mark.first_case_quick
 def test_the_report_tells_everything_needs_nothing_and_keeps_names_as_text(replay):
     page = Page(battle_report(replay))
     assert all(told.event.text in page.text for told in replay.story if told.event.kind != "turn")

@@ -11,6 +11,7 @@ from companion.storage.house_data import load_house
 from tests.match.saved import answer_once, begun, play_on, saved
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("key", GAMES)
 def test_a_whole_match_and_its_house_come_back_as_they_were(tmp_path, key):
     with closing(begun(tmp_path / "a.match", key)) as match:

@@ -43,6 +43,7 @@ def acknowledged_before_the_kill(path, game, rng):
     return dict(heard[1:])
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("kills", [4, slow(50)], ids=["a_few_kills", "fifty_kills"])
 @pytest.mark.parametrize("game", GAMES)
 def test_every_acknowledged_answer_outlives_a_kill_and_the_match_goes_on(tmp_path, game, kills):

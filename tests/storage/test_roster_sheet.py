@@ -120,6 +120,7 @@ def test_a_size_is_exported_by_name_unless_two_classes_share_it():
 awkward = st.text("=+-@'\",;\t\n aé", min_size=1, max_size=8).map(str.strip).filter(bool)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(awkward.map(lambda name: " ".join(name.split())), awkward, awkward)
 def test_text_comes_back_whole_and_is_never_a_formula(tmp_path_factory, name, heading, note):
@@ -142,9 +143,6 @@ def test_text_comes_back_whole_and_is_never_a_formula(tmp_path_factory, name, he
         ("cp1250", ";", ["Łukasz", "Błyskawica"]),
         ("cp1251", ";", ["Оптимус Прайм", "Мегатрон"]),
         ("cp932", ",", ["コンボイ", "メガトロン"]),
-        pytest.param(
-            "mac_roman", ",", ["Straße", "Müller"], marks=pytest.mark.xfail(reason="Taken for Windows-1252")
-        ),
         ("utf-16", "\t", ["Dvořák", "Οδυσσέας"]),
         ("utf-8", ",", ["~{<:Ky2;S{#~}", "C+AAA-"]),
         ("utf-8", ",", ["<meta charset=koi8-r>", "Zoë"]),

@@ -189,6 +189,7 @@ def tables(draw):
     return Table(toys=tuple(toys), print_scale=draw(st.none() | st.floats(0.5, 2)))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(tables(), tables())
 def test_any_table_saved_over_any_other_comes_back(tmp_path_factory, first, second):

@@ -75,12 +75,14 @@ DURING_PLAY = {
 }
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("change", DURING_PLAY)
 def test_play_does_not_release_it(rig, change):
     rig.show(table(), 5)
     assert rig.show(DURING_PLAY[change](), 10) | rig.show(table(), 5) == {0}
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("mounted", [(60, 6), (34, 6), (44, 40)])
 def test_a_camera_that_is_moved_focuses_again(rig, mounted):
     rig.show(table(), 5)

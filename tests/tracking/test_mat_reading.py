@@ -78,6 +78,7 @@ def readings_of_one_picture(seed):
             yield False
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("seed", [0, 1], ids=["squares", "hexes"])
 def test_every_token_in_a_picture_reads_right(seed):
     assert set(readings_of_one_picture(seed)) == {True}

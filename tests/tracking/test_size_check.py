@@ -29,6 +29,7 @@ def kinds(snapshot):
     return {advice.kind for advice in snapshot.advice}
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(
     ("laid", "expected", "alone"),
     [
@@ -53,6 +54,7 @@ def test_the_right_kit_draws_no_advice(on_cards):
     assert (snapshot.advice, snapshot.likelier_kit) == ((), None)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("anchors", [(4, 4, 4, 3.5, 3.5, 3.5), (4, 4, 4, 4, 4, 3.5)])
 def test_anchors_from_two_kits_are_noticed(anchors):
     snapshot = seen(expecting(USUAL, SMALLER), laid_out(anchors, 1.5))

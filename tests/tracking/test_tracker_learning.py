@@ -31,6 +31,7 @@ def tape(scene, a, b):
     return Tape((a, b), scene.anchor(a).pose.distance_to(scene.anchor(b).pose))
 
 
+@pytest.mark.slow
 def test_the_bars_shrink_as_toys_rest_in_more_places(match):
     scene, snapshot, _ = match
     errors, bars = gap_errors(snapshot, scene)
@@ -47,6 +48,7 @@ def test_a_remembered_lens_narrows_the_next_sitting_s_bars(match):
     assert "lens_changed" not in advice_kinds(remembered)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change", [{"radial": (-0.25, 0.08)}, slow({"off_centre_px": (120, -40)}), slow({"pixel_aspect": 0.9})]
 )

@@ -120,6 +120,7 @@ def test_a_toy_moved_during_a_knock_is_still_a_move(scene):
     assert start.pose.distance_to(end.pose) == pytest.approx(4, abs=0.06)
 
 
+@pytest.mark.slow
 def test_a_picture_that_drifts_as_the_camera_warms_moves_nothing(scene):
     tracker, pixels = Tracker(scene.table), render(scene)
     snapshots = []
@@ -178,6 +179,7 @@ def test_a_new_picture_size_keeps_the_frame(scene):
     assert tracker.view.camera.lens.width_px == 1280
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("angle", [28, 85])
 def test_a_toy_that_falls_over_has_not_moved(scene, angle):
     snapshots = track(begun(scene).topple(B, angle, 0.5).wait(1.7))

@@ -45,6 +45,7 @@ def shown_for(tracker, pixels, times_s):
     return [tracker.step(Frame(pixels, time_s)) for time_s in times_s]
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [(kind, seed) if (kind, seed) in QUICK else slow(kind, seed) for kind in KINDS for seed in range(3)],
@@ -57,6 +58,7 @@ def test_a_disturbance_moves_nothing_says_nothing_and_hides_no_move(kind, seed):
     assert outcome.gap_error < 0.1
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("disturbance", [Sway(0.3, 0.2), FocusHunt(3, 0.02, 1, 0.8), RollingBands(0.3, 7, 2)])
 def test_a_disturbance_is_no_reason_to_survey_again(disturbance):
     clip = Clip(small_scene()).wait(2).disturb(disturbance, from_s=0.4)
@@ -99,6 +101,7 @@ def test_toys_that_slide_together_are_not_taken_for_a_sway():
     assert not last.advice
 
 
+@pytest.mark.slow
 def test_a_focus_that_stays_away_is_named_once_and_changes_no_reading():
     scene = small_scene()
     snapshots = track(
@@ -123,6 +126,7 @@ def test_a_focus_that_never_comes_back_is_measured_through():
     assert place == pytest.approx(snapshots[-1].anchors[90].pose.point, abs=0.05)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("zoom", [1, 1.015])
 def test_a_survey_made_out_of_focus_is_made_again_in_focus(zoom):
     scene = small_scene()

@@ -49,6 +49,7 @@ def test_one_photo_is_enough(blemish):
     assert_rests_where_it_is(measured(scene), scene)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("hidden", [False, True])
 def test_it_is_carried_and_set_down(hidden):
     clip = Clip(spoilt_scene()).wait(0.4).carry(SPOILT, Pose(3, 4, 130), 0.7, hidden).wait(0.5)

@@ -24,6 +24,7 @@ def film(folder, kind, count=60, **options):
     return encode(folder / kind, moving_square(count), kind.split(".")[0], **options)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("kind", KINDS)
 def test_damage_is_skipped_and_counted_and_no_spoilt_frame_is_given(tmp_path, kind):
     path = film(tmp_path, kind)

@@ -84,6 +84,7 @@ def test_a_stepped_watcher_reports_trouble_and_keeps_its_last_output():
     assert watcher.step().trouble == ""
 
 
+@pytest.mark.slow
 def test_a_live_watcher_outlasts_an_unplugged_camera_and_a_dead_tracker():
     scene = small_scene()
     camera, others = FakeCamera(scene), set(multiprocessing.active_children())
@@ -115,6 +116,7 @@ def test_a_video_is_played_to_its_end_and_its_last_picture_stays(tmp_path):
         wait_for(watcher, lambda output: other.marker in output.snapshot.readings)
 
 
+@pytest.mark.slow
 def test_a_photo_is_measured_again_after_its_tracker_dies(tmp_path):
     scene, others = small_scene(), set(multiprocessing.active_children())
     cv2.imwrite(str(tmp_path / "photo.png"), render(scene))
@@ -129,6 +131,7 @@ def test_a_photo_is_measured_again_after_its_tracker_dies(tmp_path):
         wait_for(watcher, lambda output: output.snapshot.readings and not output.trouble)
 
 
+@pytest.mark.slow
 def test_the_tracker_process_ends_when_the_app_is_killed():
     app = "from companion.tracking.worker import *; tracker = TrackerProcess(); os._exit(0)"
     # The tracker inherits the pipe for standard output, so this returns only once it has ended too.

@@ -45,6 +45,7 @@ def test_the_player_is_told_once_and_plays_on(app, log, tmp_path):
     assert not app.shell.sheet and isinstance(app.screen, PlayScreen)
 
 
+@pytest.mark.slow
 def test_a_screen_that_keeps_failing_is_left(app, log):
     handler = ErrorHandler(app.shell, log)
     app.tap("Transformers D20")

@@ -32,6 +32,7 @@ def test_nor_in_a_list_that_scrolls(app):
     assert app.screen.match.revision == revision + 1
 
 
+@pytest.mark.slow
 def test_nor_does_it_press_anything_on_the_next_screen(app):
     app.tap("Transformers D20")
     tap_twice(app, "Start")

@@ -64,6 +64,7 @@ def tour(start_app, sizes):
     assert not (found := [flaw for each in tours for flaw in each.flaws]), "\n".join(found)
 
 
+@pytest.mark.slow
 def test_the_inspection_notices_a_screen_that_is_far_too_small(app):
     app.tap("Settings")
     app.resize((150, 90))
@@ -138,6 +139,7 @@ def test_changing_kits(tour, tmp_path):
         look(f"resize-{step.lower()}", "Done")
 
 
+@pytest.mark.slow
 @ALSO_QUICK
 def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     (tmp_path / f"{LONG_NAME}.csv").write_text("Name\nNobody\n")
@@ -159,6 +161,7 @@ def test_toys_and_the_ruler(tour, tmp_path, monkeypatch):
     look("ruler-rings", "Rings")
 
 
+@pytest.mark.slow
 @ALSO_QUICK
 def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
     rows = [
@@ -184,6 +187,8 @@ def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
     look("discard-toy", "Back")
     look("which-toy", "Stay here", "Boss", "Save")
     look("guessed-outline", "It is that toy")
+    app.now_s += 20  # for the toast to leave the first row
+    app.wait(0.1)
     look("free-marker", "Señor Rust", "Delete")
     look("undo-toys", "Only free", "Undo")
     app.services.folder.roster(GAMES["transformers"]).write_text('[[fighter]]\nname = "Bo"\nsped = 3')
@@ -196,6 +201,7 @@ def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
     look("file-replaced", "settings.toml", "Replace it")
 
 
+@pytest.mark.slow
 @ALSO_QUICK
 def test_dice(tour, tmp_path):
     app, look = tour()
@@ -225,6 +231,7 @@ def test_dice(tour, tmp_path):
         look("die-unplugged")
 
 
+@pytest.mark.slow
 @ALSO_QUICK
 def test_saved_matches(tour):
     app, look = tour()

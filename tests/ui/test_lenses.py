@@ -32,6 +32,7 @@ def sitting(start_app, scene, camera_id="usb:Webcam"):
     return tracked.snapshot.expected_error, changed, load_lenses(app.services.folder.lenses).lenses
 
 
+@pytest.mark.slow
 def test_a_cameras_lens_is_saved(start_app):
     assert [camera for camera, _ in sitting(start_app, room())[2]] == ["usb:Webcam"]
 

@@ -47,6 +47,7 @@ def touch(app, rng):
         app.tap_at(anywhere(), pause_s=FRAME_S)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(("seed", "touches"), RUNS)
 def test_a_monkey_breaks_nothing(start_app, seed, touches):
     # Whatever camera it picks or types, it gets a virtual one; and it finds no serial port.

@@ -1,9 +1,11 @@
+import pytest
 from kivy.metrics import Metrics
 
 from companion.ui.widgets.fields import TextField
 from tests.ui.driver import LANDSCAPE, SMALL
 
 
+@pytest.mark.slow
 def test_a_screen_that_is_already_built_follows_a_change_of_scale(app):
     app.tap("Transformers D20")
     app.tap("Start")
@@ -37,6 +39,7 @@ def test_a_tap_on_a_message_does_not_press_what_it_hides(app):
     assert app.screen is home and not app.shell.ids.toasts.children
 
 
+@pytest.mark.slow
 def test_the_keyboard_types_capitals_digits_and_accents_up_to_the_limit(app):
     field = TextField(most_characters=8)
     app.shell.open_sheet("Name", field)

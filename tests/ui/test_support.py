@@ -61,6 +61,7 @@ def assert_reproduced(app, folder):
     assert shown["gap"] == pytest.approx(55.5, abs=0.3)
 
 
+@pytest.mark.slow
 def test_settings_opens_the_camera_and_says_what_was_saved(filmed, tmp_path):
     save_from_settings(filmed)
     assert filmed.shows("a picture of your room") and filmed.shows("sent it to nobody")
@@ -69,6 +70,7 @@ def test_settings_opens_the_camera_and_says_what_was_saved(filmed, tmp_path):
     assert_reproduced(filmed, tmp_path)
 
 
+@pytest.mark.slow
 def test_it_brings_the_lens_and_the_tapes_that_the_app_was_using(filmed, tmp_path):
     services = filmed.services
     filmed.wait_until(lambda: services.look().lens and services.look().snapshot.anchors)
@@ -83,6 +85,7 @@ def test_it_brings_the_lens_and_the_tapes_that_the_app_was_using(filmed, tmp_pat
     assert (table.tapes, table.print_scale) == ((tape,), None)
 
 
+@pytest.mark.slow
 def test_a_match_is_not_left_for_it(filmed, tmp_path):
     for label in ("Transformers D20", "Start", "Start the battle", "More", BUTTON, "OK"):
         filmed.tap(label)
@@ -90,6 +93,7 @@ def test_a_match_is_not_left_for_it(filmed, tmp_path):
     assert_reproduced(filmed, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_it_holds_the_table_that_the_match_is_played_on(app, tmp_path, game):
     playing.enter(app.shell, begun(tmp_path / "a.match", game))

@@ -31,6 +31,7 @@ def open_the_toys_details(app):
         app.tap(label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("choice", "inches"), [("48 mm", 48 / 25.4), slow("48 cm", 48 / 2.54), slow("48 in", 48)]
 )
@@ -45,6 +46,7 @@ def test_a_height_is_stored_in_the_unit_that_is_chosen_and_not_doubted_again(fil
     assert unit_doubts(path) == []
 
 
+@pytest.mark.slow
 def test_a_number_with_a_unit_or_of_a_usual_size_is_not_asked_about(filmed):
     open_the_toys_details(filmed)
     type_length(filmed, "Length", "7")
@@ -56,6 +58,7 @@ def test_a_number_with_a_unit_or_of_a_usual_size_is_not_asked_about(filmed):
     assert (footprint.length, footprint.width) == (7, 30)
 
 
+@pytest.mark.slow
 def test_closing_the_question_changes_nothing_and_typing_again_does(filmed):
     open_the_toys_details(filmed)
     before = filmed.screen.shape
@@ -68,6 +71,7 @@ def test_closing_the_question_changes_nothing_and_typing_again_does(filmed):
     assert filmed.screen.shape.footprint.length == 13
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("units", Units)
 def test_the_anchors_size_in_millimetres(filmed, units):
     filmed.services.change_settings(units=units)
@@ -108,6 +112,7 @@ def test_a_field_takes_a_tap_and_a_key_before_its_first_frame(app):
     assert field.text == "7"
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("button", ["Done", "Use it"])
 def test_a_refused_length_stays_to_be_corrected_and_its_limit_is_in_centimetres_too(app, button):
     app.services.change_settings(units=Units.CENTIMETRES)

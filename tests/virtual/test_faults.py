@@ -135,6 +135,7 @@ def test_redrawing_patches_gives_the_same_picture_under_bloom_and_bands(changed)
     assert cv2.absdiff(renderer.draw(changed), before).max() > 10
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("name", [*HOME_ROOMS, *ODD_ROOMS])
 def test_opencv_finds_a_rooms_markers_where_its_truth_has_them(name):
     scene = random_scene(2, ROOMS[name])

@@ -29,12 +29,14 @@ def test_tables_vary_and_their_stated_heights_are_a_rulers_error_out():
     )
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("room", ["table", "floor", "mat", "tripod", "wide"])
 def test_every_marker_can_be_found(room):
     scene = random_scene(1, ROOMS[room])
     assert markers_in(render(scene)).keys() == {thing.marker for thing in (*scene.anchors, *scene.figures)}
 
 
+@pytest.mark.slow
 def test_eighty_figures_in_4k():
     scene = random_scene(0, replace(ROOMS["crowd"], size_px=(3840, 2160)))
     picture = render(scene)

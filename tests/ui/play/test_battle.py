@@ -79,6 +79,7 @@ def test_a_whole_battle_through_ranged_fire_the_void_and_melee(app):
     assert {"critical", "out", "end"} <= set(app.sounds)
 
 
+@pytest.mark.slow
 def test_moves_that_the_rules_bar_are_put_back_or_overruled(app):
     screen = to_first_turn(app)
     start = screen.session.play.situation.toys[WRECKAGE].pose
@@ -105,6 +106,7 @@ def test_moves_that_the_rules_bar_are_put_back_or_overruled(app):
     assert app.shows("Wreckage’s turn")
 
 
+@pytest.mark.slow
 def test_a_distance_a_roll_and_a_life_total_can_be_overruled(app):
     screen = to_first_turn(app)
     box, _ = screen.table.painter.line_labels[0]
@@ -126,6 +128,7 @@ def test_a_distance_a_roll_and_a_life_total_can_be_overruled(app):
     assert life(app, STARSCREAM) == 9
 
 
+@pytest.mark.slow
 def test_undo_and_redo_reach_the_start_and_a_restart_continues(start_app):
     app = start_app()
     to_first_turn(app)
@@ -178,6 +181,7 @@ def test_a_button_that_is_replaced_under_the_finger_does_nothing(app):
     assert app.shows("9 of 9 actions")
 
 
+@pytest.mark.slow
 def test_the_app_plays_on_while_another_screen_is_on_top(app):
     for label in ("Transformers D20", "Start", "Start the battle"):
         app.tap(label)

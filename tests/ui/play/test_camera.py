@@ -65,6 +65,7 @@ def test_an_unplugged_camera_is_named_and_the_game_goes_on_by_finger(start_app, 
     assert app.find("End turn")
 
 
+@pytest.mark.slow
 def test_a_camera_that_is_gone_at_the_start_does_not_stop_a_match(start_app, tmp_path):
     app = start_app(camera_flag=str(tmp_path / "gone.mp4"), table_flag=films.table_file(tmp_path))
     for label in ("Transformers D20", "Start", "Go on as they stand", "5", "9"):
@@ -75,6 +76,7 @@ def test_a_camera_that_is_gone_at_the_start_does_not_stop_a_match(start_app, tmp
     assert app.shows("6 of 9 actions")
 
 
+@pytest.mark.slow
 def test_next_week_the_toys_are_guided_back_on_another_table(start_app, tmp_path):
     table = films.table_file(tmp_path)
     to_first_turn(start_app(table_flag=table, **films.under(films.two_toys())))

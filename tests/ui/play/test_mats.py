@@ -100,6 +100,7 @@ def deploy(app, mat):
     assert app.shows("roll for turn order")
 
 
+@pytest.mark.slow
 def test_a_printed_mat_needs_no_registering_and_a_straddle_is_a_close_call(start_app):
     mat = Mat(printed=True)
     app = tanks_on(mat, start_app)
@@ -116,6 +117,7 @@ def test_a_printed_mat_needs_no_registering_and_a_straddle_is_a_close_call(start
     assert next(p.pose for p in app.screen.match.view.pieces if p.id == tank.id) == reading.legs[-1]
 
 
+@pytest.mark.slow
 def test_a_players_own_mat_is_registered_with_two_taps_and_a_yes(start_app):
     mat = Mat(printed=False)
     app = tanks_on(mat, start_app)
@@ -159,6 +161,7 @@ def tap_in(app, mat, grid):
     app.tap("The grid fits")
 
 
+@pytest.mark.slow
 def test_terrain_is_painted_by_touch(app):
     app.tap("Tank arena")
     app.tap("Start")
@@ -167,6 +170,7 @@ def test_terrain_is_painted_by_touch(app):
     assert [mark.tone for mark in app.screen.match.view.marks if mark.cell == cell] == ["wall"]
 
 
+@pytest.mark.slow
 def test_a_tap_on_a_cell_changes_the_path_that_is_charged(app):
     app.services.change_settings(options={"formula-x": {"pilots": "stock"}})
     one_a_side(app, "Formula X")

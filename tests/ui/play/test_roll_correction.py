@@ -88,6 +88,7 @@ def test_the_app_waits_while_the_players_read_and_plays_on_when_they_think_bette
     app.wait_until(lambda: match.revision > revision)
 
 
+@pytest.mark.slow
 def test_a_preview_that_the_match_has_outrun_is_shown_afresh(app):
     match = battle(app, MISS, Chose("shoot:B"))
     tap(app, "More", "Change a roll", "A fires at B", "20")
@@ -114,6 +115,7 @@ def test_before_the_first_roll_there_is_none_to_change(app):
     assert app.shows("Nobody has rolled yet.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_it_works_in_every_game(app, game):
     roll = well_into(app, game)

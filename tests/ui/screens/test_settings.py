@@ -1,3 +1,4 @@
+import pytest
 from kivy.metrics import Metrics
 
 from companion.games.catalogue import GAMES
@@ -19,6 +20,7 @@ def test_every_setting_is_there_after_a_restart(start_app):
     assert settings.options["transformers"]["table_factor"] == 0.95
 
 
+@pytest.mark.slow
 def test_house_data_is_copied_once_and_never_over_an_edit(app):
     app.tap("Settings")
     for game in GAMES.values():

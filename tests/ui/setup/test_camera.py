@@ -32,6 +32,7 @@ def test_a_preview_shows_the_best_size_and_leaves_the_focus_alone(usb, app):
     assert dict(usb.asked).keys().isdisjoint({cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_FOCUS})
 
 
+@pytest.mark.slow
 def test_a_chosen_size_is_stored_previewed_and_used(usb, app):
     for label in ("Set up", "Picture size", "4K"):
         app.tap(label)
@@ -78,6 +79,7 @@ def test_the_planner_does_not_take_a_webcam_for_the_phone_that_was_chosen(usb, a
     assert app.shows("4K, 78°") and not app.shows("This plan is for")
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("typed", ["127.0.0.1.8080", "127.0.0.1 8080", "phone"])
 def test_a_mistyped_address_is_not_kept_as_a_webcams_name(usb, app, typed):
     app.tap("Set up")
@@ -126,6 +128,7 @@ def test_refocus_turns_autofocus_on(usb, start_app):
     assert app.shows("Focusing")
 
 
+@pytest.mark.slow
 def test_a_match_can_refocus_too(usb, start_app, tmp_path):
     usb.picture = films.two_toys().camera(paced=False).read().pixels
     app = start_app(camera_flag="0", table_flag=films.table_file(tmp_path))
@@ -146,6 +149,7 @@ def test_a_camera_that_cannot_focus_has_no_button(usb, start_app):
     assert not app.find("Refocus")
 
 
+@pytest.mark.slow
 def test_a_pi_is_told_how_to_use_its_camera_module(usb, app):
     usb.plugged = {0: "unicam-image", 14: "bcm2835-isp-capture0"}
     app.tap("Set up")

@@ -61,6 +61,7 @@ def fit(app, footprint):
     drag(app, corner, Point(footprint.width / 2, app.screen.shape.offset + footprint.length / 2))
 
 
+@pytest.mark.slow
 def test_two_toys_reach_the_first_turn_in_twelve_taps_and_next_time_need_no_set_up(
     start_app, monkeypatch, video, tmp_path
 ):
@@ -141,6 +142,7 @@ def test_a_tape_corrects_a_shrunken_print_and_a_wrong_one_changes_nothing(start_
     app.wait_until(lambda: app.shows("4 ft 1.2 in"))
 
 
+@pytest.mark.slow
 def test_missing_anchors_are_named_and_bar_the_way(start_app, monkeypatch, tmp_path):
     scene = room()
     app = start_app(
@@ -153,6 +155,7 @@ def test_missing_anchors_are_named_and_bar_the_way(start_app, monkeypatch, tmp_p
     assert not app.find("Add toys")
 
 
+@pytest.mark.slow
 def test_one_refusal_stops_the_offers_and_a_roster_fighter_can_take_a_marker(start_app, monkeypatch, video):
     app = start_app(**plug_in(monkeypatch, video))
     for label in ("Toys", "Add a toy", "Boss", "Save", "Back"):
@@ -178,6 +181,7 @@ def test_a_camera_shows_its_name_and_a_preview(start_app, monkeypatch, video):
     assert app.find(WEBCAM).picture.pixels.std() > 10
 
 
+@pytest.mark.slow
 def test_an_address_is_checked_before_it_is_kept(app, monkeypatch):
     monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
     app.tap("Set up")
@@ -187,6 +191,7 @@ def test_an_address_is_checked_before_it_is_kept(app, monkeypatch):
     assert app.shows("is not a stream's address") and app.services.camera == ""
 
 
+@pytest.mark.slow
 def test_a_phones_address_leads_to_its_toys_with_the_real_threads(start_app, monkeypatch):
     monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
     with MjpegServer(Renderer().photograph(room(ON_TOP)), frame_s=0.1) as phone:
@@ -202,6 +207,7 @@ def test_a_phones_address_leads_to_its_toys_with_the_real_threads(start_app, mon
     assert f"http://{load_settings(app.services.folder.settings).camera}" == phone.url
 
 
+@pytest.mark.slow
 def test_the_whole_flow_can_be_practised_and_leaves_no_trace(app, monkeypatch):
     monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
     app.tap("Set up")

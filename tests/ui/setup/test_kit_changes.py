@@ -61,6 +61,7 @@ def set_up(start_app, webcam):
     return app
 
 
+@pytest.mark.slow
 def test_a_kit_is_switched_only_when_it_is_on_the_table_and_the_old_one_can_come_back(start_app, tmp_path):
     webcam = Webcam(tmp_path, print_scale=0.95)
     app = set_up(start_app, webcam)
@@ -116,6 +117,7 @@ def test_a_kit_that_is_swapped_while_the_camera_watches(start_app, tmp_path, tur
     assert reads(app, 44) and not app.screen.tracked.snapshot.advice
 
 
+@pytest.mark.slow
 def test_the_plans_kit_has_every_marker_at_the_size_on_its_button(start_app, tmp_path):
     app = set_up(start_app, Webcam(tmp_path))
     taps(app, "Plan and print the kit", "Print")
@@ -127,6 +129,7 @@ def test_the_plans_kit_has_every_marker_at_the_size_on_its_button(start_app, tmp
         assert each.sides == pytest.approx(PLANNED[each.marker < 90], rel=0.005)
 
 
+@pytest.mark.slow
 def test_correcting_the_anchor_size_clears_the_tape_check(start_app, tmp_path):
     app = set_up(start_app, Webcam(tmp_path, replace(TABLE, anchor_size=3.5)))
     app.tap("Check with a tape")

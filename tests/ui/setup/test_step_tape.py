@@ -31,6 +31,7 @@ def app(start_app, monkeypatch, tmp_path):
     return app
 
 
+@pytest.mark.slow
 def test_a_second_tape_gains_what_was_promised_and_is_not_saved(app):
     assert not inspect(app, "tape-offer")
     promised, saved = (
@@ -49,6 +50,7 @@ def test_a_second_tape_gains_what_was_promised_and_is_not_saved(app):
     assert load_table(app.services.folder.table).fresh_tapes == ()
 
 
+@pytest.mark.slow
 def test_a_misread_second_tape_is_refused_and_one_can_think_better_of_it(app):
     before = app.services.table
     app.tap("Take another tape")

@@ -58,6 +58,7 @@ def test_a_roster_name_typed_in_full_is_that_toy(app):
     assert stored(app) == ((JAZZ,), {"toy-1": 3})
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize(
     ("choice", "sizes", "markers"),
     [
@@ -93,6 +94,7 @@ def test_a_toy_renamed_as_one_on_the_roster_can_become_it_and_be_brought_back(ap
     assert stored(app) == before
 
 
+@pytest.mark.slow
 def test_back_asks_only_if_there_are_edits_to_lose(app):
     tap(app, "Jazz", "Back", "Jazz", "Heavy", "Back", "Stay here")
     assert app.screen.draft.entry.stats["size"] == 8
@@ -100,6 +102,7 @@ def test_back_asks_only_if_there_are_edits_to_lose(app):
     assert app.find("Add a toy") and stored(app) == ((JAZZ,), {})
 
 
+@pytest.mark.slow
 def test_a_guessed_vehicle_outline_is_told_until_it_is_fitted(app):
     meet(app)
     tap(app, "Jazz", "Save")
@@ -113,6 +116,7 @@ def test_a_guessed_vehicle_outline_is_told_until_it_is_fitted(app):
     assert load_table(app.services.folder.table).toys[0].modes["vehicle"].footprint == Footprint(9, 3.6)
 
 
+@pytest.mark.slow
 def test_a_markers_size_can_be_changed_in_every_mode_and_its_card_grows_with_it(app):
     meet(app, height=0.0)
     tap(app, "Marker and base", "Marker size")

@@ -41,6 +41,7 @@ def test_the_view_turns_to_a_players_seat_and_is_remembered(app, table):
     assert app.services.settings.seat == 180
 
 
+@pytest.mark.slow
 def test_nothing_is_redrawn_while_nothing_changes(app, table):
     app.wait(4)
     app.draw()

@@ -190,6 +190,7 @@ def test_a_pool_shows_its_progress_and_why_a_throw_did_not_count(app, pty):
     assert match.entry.answer == Rolled((4, *[3] * (count - 1)), "usb")
 
 
+@pytest.mark.slow
 def test_the_controls_stay_in_reach_as_the_screen_turns(app, ports):
     open_dice(app)
     for size in (SMALL, LANDSCAPE, PORTRAIT, LANDSCAPE):

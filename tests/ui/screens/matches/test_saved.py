@@ -29,6 +29,7 @@ def matches(tmp_path):
     return tmp_path / "data" / "matches"
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_one_tap_from_a_battle_which_home_then_offers_to_continue(app):
     app.tap("Set up a camera")
     assert not isinstance(app.screen, HomeScreen)
@@ -75,6 +76,7 @@ def test_a_file_that_is_copied_in_appears_with_its_picture_sides_and_turn(app, m
     assert app.widgets(BoardThumbnail)
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("count", [0, 5])
 def test_everything_on_home_is_in_reach_at_every_size(start_app, matches, count):
     for number in range(count):
@@ -88,6 +90,7 @@ def test_everything_on_home_is_in_reach_at_every_size(start_app, matches, count)
             assert min(control.pos) >= 0 and control.right <= size[0] and control.top <= size[1]
 
 
+@pytest.mark.slow
 def test_of_500_matches_only_those_on_show_are_opened(start_app, matches):
     first = saved(matches / "0.match", answers=0)
     for number in range(1, 500):
@@ -178,6 +181,7 @@ def test_a_rulings_photo_is_shown_the_right_way_up(start_app, matches, tmp_path)
     assert above[0] > 200 > above[2] and below[2] > 200 > below[0]
 
 
+@pytest.mark.slow
 def test_the_result_screen_and_the_list_both_lead_to_the_replay_and_the_report(start_app, matches):
     saved(matches / "a.match", answers=12)
     app = start_app()

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.games.transformers.table import entry
 
 AWKWARD = "[size=big]Générál <b>Ünstoppable</b> [II]"
@@ -40,6 +42,7 @@ def test_a_name_with_brackets_and_accents_stays_text(app):
     assert app.shows(f"{AWKWARD}’s turn")
 
 
+@pytest.mark.slow
 def test_back_asks_before_it_discards_the_sides_that_were_picked(app):
     for label in ("Transformers D20", "Starscream", "Back", "Stay here"):
         app.tap(label)

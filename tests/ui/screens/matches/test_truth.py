@@ -3,6 +3,8 @@
 import shutil
 from random import Random
 
+import pytest
+
 from companion.games.answers import Conceded, Filled, LifeSet
 from companion.games.events import Event
 from companion.ui.play import moments
@@ -13,6 +15,7 @@ from tests.report.test_released_matches import FIXTURES
 from tests.ui.inspection import inspect
 
 
+@pytest.mark.slow
 def test_a_renamed_pilot_wins_a_race_and_is_named_in_its_places_and_in_concede(app):
     match, rng = begun(app.services.folder.matches / "a.match", "formula-x"), Random(1)
     with match.journal.batch():
@@ -43,6 +46,7 @@ def test_a_concession_is_told_as_one_and_costs_no_life(app):
     assert not inspect(app, "result-conceded")
 
 
+@pytest.mark.slow
 def test_the_card_and_the_replay_of_a_championship_that_the_first_release_saved(app):
     app.services.folder.matches.mkdir(parents=True, exist_ok=True)
     shutil.copy(FIXTURES / "formula-x-two-races.match", app.services.folder.matches)

@@ -30,6 +30,7 @@ def test_one_tap_shrinks_the_game_to_the_table(planner):
     assert load_settings(planner.services.folder.settings).options["transformers"] == {"table_factor": 0.4}
 
 
+@pytest.mark.slow
 def test_a_room_that_cannot_be_is_refused_and_the_plan_stays(planner):
     before = planner.screen.plan
     type_length(planner, "Room above it", "3")
@@ -37,6 +38,7 @@ def test_a_room_that_cannot_be_is_refused_and_the_plan_stays(planner):
     assert planner.shows("must be from") and planner.screen.plan == before
 
 
+@pytest.mark.first_case_quick
 @pytest.mark.parametrize("mount", ["Shelf", "Tripod"])
 def test_a_downloaded_kit_is_only_noted(planner, mount):
     for label in (mount, "Print", "A4", "The kit for this plan"):
@@ -59,6 +61,7 @@ def test_a_kit_that_could_not_be_saved_is_not_noted(planner):
     assert planner.shows("the disk is full") and planner.services.table == Table()
 
 
+@pytest.mark.slow
 def test_mats_and_tokens_print_too(planner):
     for label in ("Square mat", "Hex mat", "Race maps", "Tokens"):
         planner.tap("Print")

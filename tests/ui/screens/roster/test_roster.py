@@ -113,6 +113,7 @@ def test_a_long_roster_is_paged_and_can_be_searched(app, downloads):
     assert app.shows("Drone 99") and not app.find("Show more")
 
 
+@pytest.mark.slow
 def test_a_toy_from_a_table_file_can_be_given_stats_freed_and_deleted(app):
     toy = Toy("jazz", "Jazz", Shape(7, height=6.5))
     app.services.change_table(Table(toys=(toy,)))
@@ -131,6 +132,7 @@ def test_a_toy_from_a_table_file_can_be_given_stats_freed_and_deleted(app):
     assert load_table(app.services.folder.table).toys == (toy,)
 
 
+@pytest.mark.slow
 def test_a_footprint_and_a_height_can_be_typed(app):
     app.services.change_table(Table(toys=(Toy("jazz", "Jazz", Shape(7)),)))
     for label in ("Toys", "Jazz", "Marker and base", "A round base"):
