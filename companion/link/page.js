@@ -297,7 +297,7 @@ function save(name) {
   saveButton.click();
 }
 
-saveButton.onclick = (event) => (saveButton.hidden = event.isTrusted);
+saveButton.addEventListener("click", (event) => (saveButton.hidden = event.isTrusted));
 
 // Uploads. A file picker too opens only from inside a tap. It may put this page out of sight, and so end
 // the connection, which is why the file waits for the next one.

@@ -13,7 +13,7 @@ from companion.storage.checking import Mistakes, Section
 from companion.storage.disk import decode_text
 from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.roster_file import MAX_ENTRIES, entry_model, parse_roster, roster_from
-from companion.storage.sheet import Sheet, SheetRow, as_text, heading_key, read_sheets
+from companion.storage.sheet import HeadedSheet, SheetRow, as_text, heading_key, read_sheets
 
 MAX_ROWS = 2 * MAX_ENTRIES  # with sections and footers
 
@@ -24,7 +24,7 @@ Columns = Mapping[str, list[int]]  # where each field is
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedRow:
     """A filled row or sheet that gave no entry."""
 
     what: str
@@ -37,7 +37,7 @@ class Skipped:
 @dataclass(frozen=True)
 class Imported:
     entries: Roster
-    skipped: tuple[Skipped, ...] = ()
+    skipped: tuple[SkippedRow, ...] = ()
     guessed_encoding: bool = False
 
 
@@ -55,15 +55,17 @@ def import_roster(path: Path, data: bytes, spec: RosterSpec[Any], named: NamedVa
         )
     mistakes = Mistakes(path)
     entries: dict[str, Section | None] = {}
-    skipped: list[Skipped] = []
+    skipped: list[SkippedRow] = []
     for sheet, fault in zip(sheets, faults, strict=True):
         if fault:
-            skipped.append(Skipped(f"sheet {quoted(sheet.name)}", fault))
+            skipped.append(SkippedRow(f"sheet {quoted(sheet.name)}", fault))
             continue
         columns = _columns(sheet.header.cells, spec)
         for row, reason in _sorted_rows(sheet, columns, spec, named):
             if reason:
-                skipped.append(Skipped(f"{row.place}, {quoted(', '.join(filter(None, row.cells)))}", reason))
+                skipped.append(
+                    SkippedRow(f"{row.place}, {quoted(', '.join(filter(None, row.cells)))}", reason)
+                )
             else:
                 entries[row.place] = _entry(sheet.header, row, columns, spec, named, mistakes)
             if len(entries) > MAX_ENTRIES or len(entries) + len(skipped) > MAX_ROWS:
@@ -101,7 +103,7 @@ def numbered(notes: Iterable[tuple[str, str]]) -> dict[str, str]:
     return result
 
 
-def _sheet_fault(sheet: Sheet, spec: RosterSpec[Any]) -> str:
+def _sheet_fault(sheet: HeadedSheet, spec: RosterSpec[Any]) -> str:
     if sheet.hidden:
         return "the sheet is hidden"
     columns = _columns(sheet.header.cells, spec)
@@ -110,7 +112,7 @@ def _sheet_fault(sheet: Sheet, spec: RosterSpec[Any]) -> str:
 
 
 def _sorted_rows(
-    sheet: Sheet, columns: Columns, spec: RosterSpec[Any], named: NamedValues
+    sheet: HeadedSheet, columns: Columns, spec: RosterSpec[Any], named: NamedValues
 ) -> Iterator[tuple[SheetRow, str]]:
     """Each row but the header, with why it is no figure. With half of its stats it is one, however wrong."""
     yield from ((row, "above the headings") for row in sheet.titles)

@@ -31,15 +31,14 @@ class SheetRow:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class HeadedSheet:
     """Its filled rows. The header is the one with the most known headings."""
 
     name: str  # empty for a CSV file
     titles: Sequence[SheetRow]
     header: SheetRow
-    below: Iterable[
-        SheetRow
-    ]  # read only when asked for, so that a file of another kind is refused for its header
+    # Read only when asked for, so that a file of another kind is refused for its header.
+    below: Iterable[SheetRow]
     hidden: bool = False
     guessed_encoding: bool = False
 
@@ -47,7 +46,7 @@ class Sheet:
 KnownHeadings = Callable[[Sequence[str]], int]
 
 
-def read_sheets(path: Path, data: bytes, known_headings: KnownHeadings) -> list[Sheet]:
+def read_sheets(path: Path, data: bytes, known_headings: KnownHeadings) -> list[HeadedSheet]:
     """At least one, and none that is empty."""
     if is_workbook(data):
         found = [_of_workbook(path, each, known_headings) for each in read_workbook(path, data)]
@@ -72,7 +71,7 @@ def _from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _of_workbook(path: Path, sheet: Worksheet, known_headings: KnownHeadings) -> Sheet | None:
+def _of_workbook(path: Path, sheet: Worksheet, known_headings: KnownHeadings) -> HeadedSheet | None:
     rows = [
         _row(path, f"sheet {quoted(sheet.name)}, row {number}", number, cells)
         for number, cells in enumerate(sheet.rows, 1)
@@ -82,10 +81,10 @@ def _of_workbook(path: Path, sheet: Worksheet, known_headings: KnownHeadings) ->
     if not rows:
         return None
     at = rows.index(max(rows[: MAX_TITLE_ROWS + 1], key=lambda row: known_headings(row.cells)))
-    return Sheet(sheet.name, rows[:at], rows[at], rows[at + 1 :], sheet.hidden)
+    return HeadedSheet(sheet.name, rows[:at], rows[at], rows[at + 1 :], sheet.hidden)
 
 
-def _of_text(path: Path, data: bytes, known_headings: KnownHeadings) -> Sheet | None:
+def _of_text(path: Path, data: bytes, known_headings: KnownHeadings) -> HeadedSheet | None:
     text = decode_text(path, data)
     tops = {s: list(islice(_rows(path, text, s, strict=False), MAX_TITLE_ROWS + 1)) for s in SEPARATORS}
     candidates = [(row, separator) for separator, rows in tops.items() for row in rows]
@@ -94,7 +93,7 @@ def _of_text(path: Path, data: bytes, known_headings: KnownHeadings) -> Sheet | 
         return None
     titles = tops[separator][: tops[separator].index(header)]
     below = _rows(path, text, separator, strict=True, after_line=header.last_line)
-    return Sheet("", titles, header, below, guessed_encoding=not is_utf8(text, data))
+    return HeadedSheet("", titles, header, below, guessed_encoding=not is_utf8(text, data))
 
 
 def _row(path: Path, place: str, last_line: int, cells: Sequence[str]) -> SheetRow:

@@ -72,11 +72,13 @@ def drive_along(battle: Battle, route: Route) -> Outcome[Battle]:
     tank = battle.active
     if not route.steps:
         return carry_on(battle, by(tank, "note", f"{tank.name} stays where it is."))
-    parts = [f"drives {counted(route.squares, 'square')}"] * bool(route.squares)
-    parts += [f"makes {counted(route.turns, 'quarter turn')}"] * bool(route.turns)
+    moved, drive = battle.with_tank(replace(tank, stance=route.steps[-1])), Drive(route.steps)
+    # An ambush may stop it short, so such a drive is not told as done.
+    drives, makes = ("sets out to drive", "make") if any(ambushes(moved, drive)) else ("drives", "makes")
+    parts = [f"{drives} {counted(route.squares, 'square')}"] * bool(route.squares)
+    parts += [f"{makes if parts else 'makes'} {counted(route.turns, 'quarter turn')}"] * bool(route.turns)
     event = replace(by(tank, "move", f"{tank.name} {' and '.join(parts)}."), measured=route.squares)
-    moved = battle.with_tank(replace(tank, stance=route.steps[-1]))
-    return carry_on(replace(moved, drive=Drive(route.steps)), event)
+    return carry_on(replace(moved, drive=drive), event)
 
 
 def roll_skill(battle: Battle, step: Rolling, roll: int) -> Outcome[Battle]:

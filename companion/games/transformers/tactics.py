@@ -17,7 +17,7 @@ from companion.games.transformers.asking import question
 from companion.games.transformers.battle import OTHER_MODE, Battle, Figure, Mode, Pair
 from companion.games.transformers.close_calls import readings
 from companion.games.transformers.field import Field
-from companion.games.transformers.moving import moved
+from companion.games.transformers.moving import cost_of, moved
 from companion.games.transformers.prospects import (
     KEEPS_GOING,
     Exposure,
@@ -34,6 +34,7 @@ FUSS = 0.2  # of an attack: the least gain for which a player is asked to move o
 LONG_FIGHT = 30.0  # rounds; it gives up more and more of its lead to avoid one, or matches would be drawn
 HOTTEST = 0.7  # the most of what is left of a fight that one round is taken to settle
 FIRST_STRIKE = 0.5  # of a turn's attacks: what it gains, over a fight, by acting first in each round to come
+PATIENT_ROUNDS = 10  # after these, it would rather attack, however poorly, than only move
 PLANS_KEPT = 5
 HAVENS_KEPT = 4
 NEVER = -1e9
@@ -45,7 +46,7 @@ def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]
     if not isinstance(asked, Choice):
         return []
     if asked.mover:
-        return _without_dithering(field, battle, asked)
+        return _without_chasing(field, battle, asked, _without_dithering(field, battle, asked))
     if asked.side is None:
         pair = field.disputed(battle) or battle.pair(battle.active, battle.target)
         measured = field.gap(battle, *pair.ids).inches
@@ -54,6 +55,18 @@ def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]
         ]
     # It always dodges, and is a good sport about "close enough to punch".
     return [Candidate(Chose(option.key), option.key in ("dodge", "yes")) for option in asked.options]
+
+
+def _without_chasing(field: Field, battle: Battle, asked: Choice, ranked: list[Candidate]) -> list[Candidate]:
+    """The forecast has enemies stand still, so it would spend each turn catching one that walks off."""
+    if battle.round <= PATIENT_ROUNDS or not any(o.target and not o.barred for o in asked.options):
+        return ranked
+    return [
+        Candidate(each.answer, NEVER / 4 + each.score)
+        if isinstance(each.answer, Moved) and cost_of(field, battle, each.answer) == battle.actions > 1
+        else each
+        for each in ranked
+    ]
 
 
 def _without_dithering(field: Field, battle: Battle, asked: Choice) -> list[Candidate]:

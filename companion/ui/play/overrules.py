@@ -106,7 +106,7 @@ class Overrules:
     def concede(self) -> None:
         buttons = (
             PushButton(
-                f"{side.name} concedes",
+                side.name,
                 self._shell.closing_sheet(partial(self._reply, Conceded(number))),
                 icon="flag",
                 tint=theme.side_colour(number),

@@ -25,6 +25,7 @@ def test_a_tank_that_the_ambush_disables_stops_there():
     table = trap(hit_points=8).play("move", 6, ACROSS, "fire", 1, 4)
     assert table.view.pieces[1].placed.pose == Stance(4, 5, EAST).pose
     assert "A stops where it was hit" in table.log
+    assert "A sets out to drive 6 squares" in table.log and "A drives" not in table.log
 
 
 def test_turning_within_the_lane_springs_it_too():
