@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from companion.games.answers import Arranged, Chose, Moved
+from companion.games.answers import Answer, Arranged, Chose, Moved
 from companion.games.questions import Arrange, Choice, Option, Question
 from companion.games.rules import Candidate
 from companion.games.transformers.asking import question
@@ -59,14 +59,16 @@ def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]
 
 def _without_chasing(field: Field, battle: Battle, asked: Choice, ranked: list[Candidate]) -> list[Candidate]:
     """The forecast has enemies stand still, so it would spend each turn catching one that walks off."""
-    if battle.round <= PATIENT_ROUNDS or not any(o.target and not o.barred for o in asked.options):
+    attacks = [Chose(option.key) for option in asked.options if option.target and not option.barred]
+    if battle.round <= PATIENT_ROUNDS or not attacks:
         return ranked
-    return [
-        Candidate(each.answer, NEVER / 4 + each.score)
-        if isinstance(each.answer, Moved) and cost_of(field, battle, each.answer) == battle.actions > 1
-        else each
-        for each in ranked
-    ]
+
+    def fights(answer: Answer) -> bool:
+        if isinstance(answer, Moved):
+            return cost_of(field, battle, answer) < battle.actions
+        return answer in attacks
+
+    return [each if fights(each.answer) else Candidate(each.answer, NEVER + each.score) for each in ranked]
 
 
 def _without_dithering(field: Field, battle: Battle, asked: Choice) -> list[Candidate]:
