@@ -33,6 +33,8 @@ CLEAR_DIFFERENCE, CLEAR_DEVIATIONS = 0.3, 6
 LEAST_SUPPORT = -0.1
 LEAST_LEAD = 2.0  # over every other code: the sum of the support of the cells in which the two differ
 LEAD_PER_CELL = 0.7  # asked instead, where a dictionary's codes are too alike for that
+# A marker that was only just legible would come and go with the noise, so less is asked a second time.
+LEAD_AGAIN = 0.75  # as a share
 # Something dark that crosses this much of the margin could go on, unseen, to hide whole cells.
 INTRUDER_CELLS, INTRUDER_SLACK_CELLS = 0.6, 0.4
 LOOKALIKE_DISTINCTIVENESS = 0.5
@@ -43,7 +45,7 @@ _ANGLES = np.linspace(0, np.pi, 24, endpoint=False)
 STRIP_NORMALS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def is_legible(patch: MarkerPatch, fit: MaskedFit) -> bool:
+def is_legible(patch: MarkerPatch, fit: MaskedFit, read_before: bool = False) -> bool:
     params = fit.minimum.params
     noise = fit.misfit / shown_contrast(params)
     if noise > WORST_NOISE or not _is_plausible(patch, params):
@@ -54,7 +56,9 @@ def is_legible(patch: MarkerPatch, fit: MaskedFit) -> bool:
         return False
     support, codes = _support(patch, params, noise), all_codes(patch.dictionary)
     differing = np.delete(codes != codes[4 * patch.outline.marker], 4 * patch.outline.marker, axis=0)
-    needed = np.minimum(LEAD_PER_CELL * differing.sum(axis=1), LEAST_LEAD)
+    needed = np.minimum(LEAD_PER_CELL * differing.sum(axis=1), LEAST_LEAD) * (
+        LEAD_AGAIN if read_before else 1
+    )
     return bool(
         support.min() > LEAST_SUPPORT
         and np.all(differing @ support >= needed)

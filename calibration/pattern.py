@@ -92,7 +92,9 @@ def fit_pattern(
     plain = fit_kept(patch, np.ones(len(patch.pixels), bool), _start(patch, others))
     known_spoilt = any(other.spoilt for other in others if other.marker == outline.marker)
     # Before any shadow is allowed for, since the right shadow could make one pattern of another.
-    fit = _masked(patch, plain) if unconfirmed else _confirmed(patch, plain, known_spoilt, quick)
+    fit = (
+        _masked(patch, plain, known_spoilt) if unconfirmed else _confirmed(patch, plain, known_spoilt, quick)
+    )
     if fit is None:
         return None
     if not quick:
@@ -127,14 +129,14 @@ def _confirmed(patch: MarkerPatch, plain: MaskedFit, known_spoilt: bool, quick: 
         suspect = is_squeezed(patch, plain) or looks_spoilt(patch, plain)
     else:
         suspect = whole is not None and is_squeezed(patch, plain, GROSS_SQUEEZE)
-    masked = _masked(patch, plain) if suspect else None
+    masked = _masked(patch, plain, known_spoilt) if suspect else None
     return masked if masked and (known_spoilt or not whole or beats_trimming(masked, plain)) else whole
 
 
-def _masked(patch: MarkerPatch, plain: MaskedFit) -> MaskedFit | None:
+def _masked(patch: MarkerPatch, plain: MaskedFit, known_spoilt: bool) -> MaskedFit | None:
     """The fit less its spoilt pixels, if what is left can only be that marker."""
     fit = without_blemishes(patch, plain)
-    return fit if fit and is_legible(patch, fit) else None
+    return fit if fit and is_legible(patch, fit, read_before=known_spoilt) else None
 
 
 def _with_shadow(patch: MarkerPatch, fit: MaskedFit, plain: MaskedFit) -> MaskedFit:

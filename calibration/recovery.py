@@ -1,7 +1,7 @@
 """Finds the markers that OpenCV's detector misses because something has spoilt a part of them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import cv2
 import numpy as np
@@ -18,11 +18,16 @@ LEAST_SCALE, MOST_SCALE, FEWEST_FOR_SCALE = 0.55, 1.8, 3
 
 
 def recover_markers(
-    picture: Picture, layout: Layout, found: Iterable[RefinedDetection], origin: tuple[int, ...] = (0, 0)
+    picture: Picture,
+    layout: Layout,
+    found: Iterable[RefinedDetection],
+    origin: tuple[int, ...] = (0, 0),
+    lost: Collection[RefinedDetection] = (),
 ) -> list[RefinedDetection]:
     """The layout's markers that have not been found, and can be read beyond doubt: each at most once.
 
-    The picture may be a crop of the whole, with its top left corner at `origin`.
+    The picture may be a crop of the whole, with its top left corner at `origin`. The `lost` are
+    markers as earlier pictures showed them.
     """
     others, recovered, tried = list(found), [], list[MarkerOutline]()
     missing = _expected_sides_px(layout, others)
@@ -38,8 +43,9 @@ def recover_markers(
         if sum(map(outline.overlaps, tried)) >= MOST_TRIES_AT_A_PLACE:
             continue
         tried.append(outline)
+        known = [*others, *(each for each in lost if each.marker == outline.marker)]
         detection = fit_pattern(
-            picture, outline, layout.dictionary, quick=True, others=others, origin=origin, unconfirmed=True
+            picture, outline, layout.dictionary, quick=True, others=known, origin=origin, unconfirmed=True
         )
         if detection:
             del missing[outline.marker]

@@ -211,7 +211,8 @@ class ImageTracker:
         """The slowest search, for markers that are partly spoilt."""
         for box in boxes:
             found = (track.detection for track in self.visible)
-            for detection in recover_markers(box.of(pixels), self.layout, found, box[:2]):
+            lost = [track.detection for track in self.tracks if not track.visible]
+            for detection in recover_markers(box.of(pixels), self.layout, found, box[:2], lost):
                 if self._has_room_for(detection.marker):
                     self._take(detection, pixels, time_s)
 

@@ -77,6 +77,13 @@ def test_it_is_spoilt_as_it_is_moved():
     assert_rests_where_it_is(track(Clip(sound).wait(0.4).cut_to(scene).wait(1))[-1], scene)
 
 
+@pytest.mark.first_case_quick
+@pytest.mark.parametrize("turn", [1.3, 1.7, 2.0, 2.4, 3.0])
+def test_one_that_is_only_just_legible_is_read_again_wherever_a_knock_leaves_it(turn):
+    clip = Clip(spoilt_scene()).wait(0.4).knock(turn).wait(0.6)
+    assert_rests_where_it_is(track(clip)[-1], clip.now)
+
+
 def test_it_keeps_its_place_through_a_hand_a_knock_and_a_dimmed_lamp():
     clip = Clip(spoilt_scene()).wait(0.4).cover(SPOILT, seconds=0.4).wait(0.3).knock().wait(0.6)
     snapshots = track(clip.dim().wait(0.4))
