@@ -1,7 +1,8 @@
 """“Play on a tablet”, with the real link behind it."""
 
-import cv2
 import pytest
+import zxingcpp
+from PIL import Image
 
 from companion.link.addresses import LOOPBACK
 from companion.ui.tablets import HELP_AFTER_S, USUAL_CAUSES
@@ -10,8 +11,11 @@ from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
 
 
 def scanned(app, path):
+    """By ZXing, because OpenCV's reader misses about one perfect code in a hundred, and ours are random."""
     app.screenshot(path)
-    return cv2.QRCodeDetector().detectAndDecode(cv2.imread(str(path)))[0]
+    with Image.open(path) as picture:
+        [code] = zxingcpp.read_barcodes(picture.convert("L"), zxingcpp.BarcodeFormat.QRCode)
+    return code.text
 
 
 @pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT, SMALL])
