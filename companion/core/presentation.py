@@ -12,6 +12,7 @@ from companion.games.view import Piece, View
 from companion.geometry.pose import Inches, Point
 from companion.match.match import Match
 from companion.match.play import Play
+from companion.match.situation import Move
 from companion.storage.errors import FileProblem
 
 LOG_LINES = 5
@@ -43,6 +44,8 @@ class Presentation:
     notes: tuple[tuple[str, str], ...]  # an icon and a message for each trouble
     move_length: Inches | None
     finished: bool
+    move: Move | None = None  # the one in hand, if it is more than a nudge
+    has_table: bool = True  # False with only a tape: there is no scene to draw
 
 
 def story_of(match: Match, news: tuple[Event, ...] = ()) -> Story:

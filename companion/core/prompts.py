@@ -46,7 +46,7 @@ class Prompt:
     title: str
     why: str = ""
     actions: tuple[Action, ...] = ()
-    roll: Roll | None = None
+    roll: Roll | None = None  # beside other actions, it is what a roll would be taken for
     form: Form | None = None
     card: ReferenceCard | None = None
     revision: int = 0  # names it. A reply to any other is late, and is dropped.

@@ -227,6 +227,8 @@ class Session:
             notes_of(play),
             measured_length(play),
             finished,
+            play.situation.move if play.situation.move and play.situation.move.binding else None,
+            not self.match.lineup.tape_only,
         )
 
     def _revised(self, prompt: Prompt) -> Prompt:

@@ -38,3 +38,4 @@ class Lineup:
     entrants: tuple[Entrant, ...]  # each has a side, and each side has an entrant
     options: Mapping[str, Value] = field(default_factory=dict)  # one for each of the game's options
     virtual: bool = False  # played on the virtual table, even where a camera is set up
+    tape_only: bool = False  # real toys and no camera: the app knows no places, and asks for ranges

@@ -47,6 +47,16 @@ class Roll:
     count: int = 1
     why: str = ""
     good: frozenset[int] = frozenset()  # the faces that succeed, for the pad to mark
+    attempt: str = ""  # what a good face does: "Hit", "Dodge"
+
+    @property
+    def needed(self) -> tuple[int, str] | None:
+        """The number to roll, and "or less" or "or more". None where no face is a success as such."""
+        if not self.good:
+            return None
+        if 1 in self.good:
+            return max(self.good), "or less" if len(self.good) > 1 else ""
+        return min(self.good), "or more" if len(self.good) > 1 else ""
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,8 @@ class Preview:
     # Where a piece straddles cells: each reading of the move, with its label, for the players to pick.
     close_call: tuple[tuple[str, Moved], ...] = ()
     route: tuple[Point, ...] = ()  # on a mat: the piece's centre at the start, and after each step
+    cost: str = ""  # for the voice, so it changes only when the price does: "2 actions"
+    remark: str = ""  # and what matters about where it ends: "in the void"
 
 
 @dataclass(frozen=True)

@@ -107,3 +107,4 @@ class View:
     cards: tuple[ReferenceCard, ...] = ()
     put_back_within: Inches = 0.45  # a toy this near its piece's place counts as standing there
     error_bars: tuple[ErrorBar, ...] = ()  # of the gaps that are close calls
+    allowance: str = ""  # what the active piece has left to spend: "6 actions"

@@ -35,6 +35,7 @@ class Settings:
     photos: bool = True  # keep a photo of each ruling
     auto_roll: bool = False  # the app's die rolls without a tap
     auto_dodge: bool = True  # do not ask whether to dodge
+    relaxed: bool = False  # a bumped bystander is taken where it now stands
     auto_move: bool = True  # opponents' pieces move by themselves on the virtual table
     camera: str = ""  # empty for the virtual table
     camera_size: str = BEST  # what a webcam is asked for
@@ -100,6 +101,7 @@ class _SettingsEntry(Section):
     photos: bool = Settings.photos
     auto_roll: bool = Settings.auto_roll
     auto_dodge: bool = Settings.auto_dodge
+    relaxed: bool = Settings.relaxed
     auto_move: bool = Settings.auto_move
     camera: Annotated[str, StringConstraints(max_length=MAX_SOURCE_CHARACTERS)] = Settings.camera
     camera_size: Annotated[str, BeforeValidator(_camera_size)] = Settings.camera_size

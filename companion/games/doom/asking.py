@@ -62,7 +62,7 @@ def attacking(house: House, skirmish: Skirmish, step: Attacking) -> Choice | Rol
         use = "" if pool.dice == 1 else " The lowest counts." if pool.modifier < 0 else " Pick any one."
         sum_ = ", ".join(f"{signed(value)} {reason}" for reason, value in attack.reasons)
         why = f"Hit on {HIT_ON} or more: {percent(pool.chance)}.{use}" + f" ({sum_})" * bool(sum_)
-        return Roll(actor.side, f"{actor.name}: roll {pool.dice}d{DIE}", DIE, pool.dice, why, HITTING)
+        return Roll(actor.side, f"{actor.name}: roll {pool.dice}d{DIE}", DIE, pool.dice, why, HITTING, "Hit")
     if len(step.usable) > 1:
         options = tuple(_die(house, result) for result in step.usable)
         return Choice(actor.side, "Pick a die", options, "Its effect applies, hit or miss.")

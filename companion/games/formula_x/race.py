@@ -50,7 +50,9 @@ class Race(Stage):
         assert state.target is not None
         target = state[state.target]
         why = f"Hit on {min(battle.HITS_ON)} or more, for {battle.damage(self.garage, racer, target)} damage."
-        return Roll(racer.side, f"{racer.name} fires at {target.name}", 6, why=why, good=battle.HITS_ON)
+        return Roll(
+            racer.side, f"{racer.name} fires at {target.name}", 6, why=why, good=battle.HITS_ON, attempt="Hit"
+        )
 
     def refusal(self, state: Season, answer: Answer) -> str | None:
         if not isinstance(answer, Moved):

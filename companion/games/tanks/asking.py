@@ -77,10 +77,24 @@ def skill_roll(tank: Tank, step: Rolling) -> Roll:
     move, repair = tank.build.move, tank.build.repair
     if step.purpose == "move":
         why = f"{move} or less gives that many moves. More gives half, up to {move}."
-        return Roll(tank.side, f"{tank.name}: roll to move", DIE, why=why, good=at_or_under(move))
+        return Roll(
+            tank.side,
+            f"{tank.name}: roll to move",
+            DIE,
+            why=why,
+            good=at_or_under(move),
+            attempt="Full speed",
+        )
     if step.purpose == "repair":
         why = f"Succeeds on {repair} or less."
-        return Roll(tank.side, f"{tank.name}: roll to repair", DIE, why=why, good=at_or_under(repair))
+        return Roll(
+            tank.side,
+            f"{tank.name}: roll to repair",
+            DIE,
+            why=why,
+            good=at_or_under(repair),
+            attempt="Repair",
+        )
     why = f"It restores that many hit points, up to {tank.damage}."
     return Roll(tank.side, f"{tank.name}: roll the repair", DIE, why=why)
 
@@ -102,7 +116,12 @@ def firing(battle: Battle, step: Firing) -> Choice | Roll:
     if step.stage == "to_hit":
         why = f"{_odds(shot)}. {_sum(battle, shot)}"
         return Roll(
-            shooter.side, f"{shooter.name}: roll to hit", DIE, why=why, good=at_or_under(hit_on(shot))
+            shooter.side,
+            f"{shooter.name}: roll to hit",
+            DIE,
+            why=why,
+            good=at_or_under(hit_on(shot)),
+            attempt="Hit",
         )
     why = "A full hit does the whole roll." if step.stage == "full" else "A partial hit does half the roll."
     return Roll(shooter.side, f"{shooter.name}: roll damage", DIE, why=why)

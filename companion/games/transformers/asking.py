@@ -103,9 +103,8 @@ def _attack(field: Field, battle: Battle) -> Roll:
         verb, number, why = "punches", fighter.stats.strength, punch_odds(field, battle)
     critical = min(fighter.critical_on, odds.succeeds_on(number))
     why += f" Critical on {critical}{' or less' * (critical > 1)}."
-    return Roll(
-        field.side(battle.active), f"{fighter.name} {verb} {target}", why=why, good=odds.good_faces(number)
-    )
+    prompt = f"{fighter.name} {verb} {target}"
+    return Roll(field.side(battle.active), prompt, why=why, good=odds.good_faces(number), attempt="Hit")
 
 
 def _dodge(field: Field, battle: Battle) -> Question:
@@ -116,7 +115,7 @@ def _dodge(field: Field, battle: Battle) -> Question:
     why = f"Dodge on {odds.succeeds_on(courage)} or less: Courage {courage}. {percent(odds.chance(courage))}."
     if battle.step == "dodge":
         why += f" Otherwise {battle.incoming} damage."
-        return Roll(side, f"{name} tries to dodge", why=why, good=odds.good_faces(courage))
+        return Roll(side, f"{name} tries to dodge", why=why, good=odds.good_faces(courage), attempt="Dodge")
     options = (
         Option("dodge", "Dodge", why, icon="run-fast", chance=odds.chance(courage), obvious=True),
         Option("take", "Take the hit", icon="shield-off", minor=True),
@@ -128,7 +127,7 @@ def _transform(field: Field, battle: Battle) -> Roll:
     skill = field.fighters[battle.active].stats.skill
     why = f"Transform on {odds.succeeds_on(skill)} or less: Skill {skill}. {percent(odds.chance(skill))}."
     prompt = f"{field.name(battle.active)} tries to transform"
-    return Roll(field.side(battle.active), prompt, why=why, good=odds.good_faces(skill))
+    return Roll(field.side(battle.active), prompt, why=why, good=odds.good_faces(skill), attempt="Transform")
 
 
 def _return(field: Field, battle: Battle) -> Arrange:

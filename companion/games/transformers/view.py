@@ -31,6 +31,7 @@ def view(field: Field, battle: Battle) -> View:
         cards=tuple(_stat_card(field, figure) for figure in battle.figures),
         put_back_within=NUDGE * field.ranges.factor,
         error_bars=tuple(ErrorBar(*pair.ids, pair.uncertainty) for pair in battle.pairs if pair.uncertainty),
+        allowance=counted(battle.actions, "action") if playing else "",
     )
 
 
@@ -39,7 +40,15 @@ def preview(field: Field, battle: Battle, move: Moved) -> Preview:
     summary = f"{field.say_move(battle.figure(move.piece), length)} · {counted(cost, 'action')}"
     points = tuple(pose.point for pose in (battle.figure(move.piece).pose, *move.legs))
     path = Line(points, Tone.REACH if cost <= battle.actions else Tone.BAD, summary)
-    return Preview(summary, (path, *_range_lines(field, moving.walked(field, battle, move))))
+    there = moving.walked(field, battle, move)
+    lines = (path, *_range_lines(field, there))
+    return Preview(summary, lines, cost=counted(cost, "action"), remark=_whereabouts(field, there))
+
+
+def _whereabouts(field: Field, battle: Battle) -> str:
+    enemies = field.enemies(battle, battle.active)
+    nearest = min(field.gap(battle, battle.active, enemy.id).inches for enemy in enemies)
+    return {Band.MELEE: "in melee", Band.VOID: "in the void"}.get(field.ranges.rule_on(nearest).band, "")
 
 
 def _piece(field: Field, battle: Battle, figure: Figure, playing: bool) -> Piece:

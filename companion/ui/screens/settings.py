@@ -28,6 +28,7 @@ SWITCHES = {
     "photos": ("Photos", "Keep a picture of each ruling, on this computer"),
     "auto_roll": ("Roll for me", "The app’s die rolls with no tap"),
     "auto_dodge": ("Skip obvious questions", "Such as whether to dodge"),
+    "relaxed": ("Relaxed", "A bumped toy stays where it is, and play goes on"),
     "auto_move": ("Move the app’s own pieces", "On the virtual table"),
 }
 BORROWED = (
@@ -63,7 +64,9 @@ class SettingsScreen(Page):
         ]
         right = [
             self._section(
-                "In a match", "auto-fix", *self._switches("auto_roll", "auto_dodge", "auto_move", "photos")
+                "In a match",
+                "auto-fix",
+                *self._switches("auto_roll", "auto_dodge", "relaxed", "auto_move", "photos"),
             ),
             self._section("House rules", "home-edit-outline", flow(games, 250)),
         ]
