@@ -70,6 +70,15 @@ class Filled:
     kind: Literal["filled"] = "filled"
 
 
+@dataclass(frozen=True)
+class Tallied:
+    """What the players rolled without the app."""
+
+    actions: int
+    damage: Mapping[str, int]  # by the piece that took it
+    kind: Literal["tallied"] = "tallied"
+
+
 # The players have the last word: these four, and an overruled move, may come at any time.
 
 
@@ -102,5 +111,5 @@ class HandedOver:
 
 
 Answer: TypeAlias = (
-    Chose | Rolled | Moved | Arranged | Tapped | Filled | LifeSet | GapSet | Conceded | HandedOver
+    Chose | Rolled | Moved | Arranged | Tapped | Filled | Tallied | LifeSet | GapSet | Conceded | HandedOver
 )

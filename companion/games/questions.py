@@ -22,11 +22,21 @@ class Option:
     cell: Cell | None = None  # and so does tapping this cell
     minor: bool = False  # "End turn": kept in sight, below the rest
     obvious: bool = False  # nobody would turn it down, so the app may take it unasked
+    repeats: bool = False  # the usual thing to do, such as an attack: a roll may take it with no tap
+    retries: bool = False  # once it is picked, the next roll tries it again for as long as it fails
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The most that the players can report, of what they rolled without the app."""
+
+    actions: int
+    targets: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Answered by Chose; by Moved, where a piece may move; by Tapped, where cells may be painted."""
+    """Answered by Chose; or by Moved, Tapped or Tallied, where it has a mover, paints or has a tally."""
 
     side: int | None
     prompt: str
@@ -35,6 +45,7 @@ class Choice:
     mover: str | None = None
     paints: bool = False
     card: ReferenceCard | None = None  # to be read before answering
+    tally: Tally | None = None
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,12 @@ from companion.games.answers import (
     LifeSet,
     Moved,
     Rolled,
+    Tallied,
     Tapped,
 )
 from companion.games.events import Event
 from companion.games.lineup import Lineup, Side
-from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll
+from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll, Tally
 from companion.games.rules import Candidate, Outcome, Rules, State
 from companion.games.view import View
 from companion.games.wording import counted
@@ -159,12 +160,23 @@ def _length_misfit(inches: float) -> str | None:
     return None if fits else f"A distance runs from 0 to {in_both_units(MAX_TYPED_INCHES)}."
 
 
+def _tally_misfit(tally: Tally, answer: Tallied) -> str | None:
+    if not 1 <= answer.actions <= tally.actions:
+        return f"Spend from 1 to {counted(tally.actions, 'action')}."
+    if not answer.damage.keys() <= set(tally.targets):
+        return "Only a standing enemy can take damage."
+    fits = all(0 <= damage <= MAX_LIFE for damage in answer.damage.values())
+    return None if fits else f"Damage runs from 0 to {MAX_LIFE}."
+
+
 def _misfit(question: Question, answer: Answer) -> str | None:
     match question, answer:
         case Choice(options=options) | Arrange(options=options), Chose(key):
             return next((option.barred or None for option in options if option.key == key), OUT_OF_PLACE)
         case Choice(paints=True), Tapped():
             return None
+        case Choice(tally=Tally() as tally), Tallied():
+            return _tally_misfit(tally, answer)
         case Roll(sides=sides, count=count), Rolled(values):
             fits = len(values) == count and all(1 <= value <= sides for value in values)
             return None if fits else f"That takes {counted(count, 'roll')} from 1 to {sides}."

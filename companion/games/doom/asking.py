@@ -100,7 +100,9 @@ def _attacks(house: House, skirmish: Skirmish) -> Iterator[Option]:
             case [_, *_] as attacks:
                 best = max(Pool(attack.modifier).chance for attack in attacks)
                 names = " or ".join(attack.weapon for attack in attacks)
-                yield Option(key, label, names, icon="sword-cross", chance=best, target=enemy.id)
+                yield Option(
+                    key, label, names, icon="sword-cross", chance=best, target=enemy.id, repeats=True
+                )
 
 
 def _attack(house: House, skirmish: Skirmish, key: str, label: str, attack: Attack) -> Option:
@@ -110,7 +112,7 @@ def _attack(house: House, skirmish: Skirmish, key: str, label: str, attack: Atta
         names = (other.name + " (ally!)" * (other.side == skirmish.active.side) for other in others)
         detail += f". Also hits {', '.join(names)}"
     icon = "sword" if weapon.melee else "crosshairs"
-    return Option(key, label, detail, icon=icon, chance=pool.chance, target=attack.targets[0])
+    return Option(key, label, detail, icon=icon, chance=pool.chance, target=attack.targets[0], repeats=True)
 
 
 def _no_attack(house: House, skirmish: Skirmish) -> Option:

@@ -33,7 +33,7 @@ class Race(Stage):
         racer = state.actor
         match state.phase:
             case Phase.DECIDE:
-                race_on = replace(RACE_ON, detail=self._pace(racer))
+                race_on = replace(RACE_ON, detail=self._pace(racer), repeats=True)
                 options = (race_on, *self._attacks(state))
                 return Choice(
                     racer.side, f"{racer.name}: race or fight?", options, "An attack takes the move."
@@ -45,7 +45,7 @@ class Race(Stage):
                 prompt += f" from {START}" if racer.cell == state.course.start else ""
                 return Choice(racer.side, prompt, (STAY,), self._going(racer), mover=racer.id)
             case Phase.AIM:
-                options = (*self._attacks(state), HOLD_FIRE)
+                options = (*(replace(attack, repeats=True) for attack in self._attacks(state)), HOLD_FIRE)
                 return Choice(racer.side, f"{racer.name} is in Range", options, "This attack is free.")
         assert state.target is not None
         target = state[state.target]

@@ -132,7 +132,7 @@ def _actions(battle: Battle, may_turn: bool) -> Iterator[Option]:
     yield from _enemy_shots(battle)
     stuck = DISABLED if tank.disabled else ""
     most = max(map(tank.build.moves, FACES))
-    yield Option("move", "Move", f"Roll for up to {counted(most, 'move')}", stuck, icon="tank")
+    yield Option("move", "Move", f"Roll for up to {counted(most, 'move')}", stuck, icon="tank", repeats=True)
     if may_turn and not tank.disabled:
         yield Option("turn", "Quarter turn", "No roll", icon="rotate-right")
     if tank.damage:
@@ -155,6 +155,7 @@ def _enemy_shots(battle: Battle) -> Iterator[Option]:
             icon="crosshairs",
             chance=chance_of(hit_on(shot)),
             target=shot.target,
+            repeats=True,
         )
     if not shots:
         stance = battle.active.stance

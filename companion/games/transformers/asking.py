@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.games.questions import Arrange, Choice, Finished, Option, Question, Roll, Spot
+from companion.games.questions import Arrange, Choice, Finished, Option, Question, Roll, Spot, Tally
 from companion.games.transformers import odds
 from companion.games.transformers.attacks import attack_on, punch_odds, shot_number, shot_odds
 from companion.games.transformers.battle import OTHER_MODE, Battle, Step
@@ -66,6 +66,7 @@ def _act(field: Field, battle: Battle) -> Choice:
         f"On {odds.succeeds_on(skill)} or less: Skill {skill}. {percent(odds.chance(skill))}.",
         icon=MODE_ICONS[into],
         chance=odds.chance(skill),
+        retries=True,
     )
     return Choice(
         side=field.side(figure.id),
@@ -74,6 +75,7 @@ def _act(field: Field, battle: Battle) -> Choice:
         f"{field.units.say(field.stride(figure))} per action, or:",
         options=(*attacks, transform, Option("end", "End turn", icon="skip-next", minor=True)),
         mover=figure.id,
+        tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
     )
 
 

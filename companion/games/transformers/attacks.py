@@ -61,7 +61,7 @@ def _punch(field: Field, battle: Battle, target: str) -> Option:
     if not field.in_reach(battle, battle.active, target):
         detail = f"At {field.say_gap(gap)}, if you agree it is close enough. {detail}"
     chance = odds.chance(field.fighters[battle.active].stats.strength)
-    return Option(key, label, detail, icon="boxing-glove", chance=chance, target=target)
+    return Option(key, label, detail, icon="boxing-glove", chance=chance, target=target, repeats=True)
 
 
 def _shot(field: Field, battle: Battle, target: str) -> Option:
@@ -74,7 +74,7 @@ def _shot(field: Field, battle: Battle, target: str) -> Option:
     else:
         detail = shot_odds(field, battle, target)
     chance = odds.chance_to_damage(shot_number(field, battle, target), field.fighters[target].stats.courage)
-    return Option(key, label, detail, icon="target", chance=chance, target=target)
+    return Option(key, label, detail, icon="target", chance=chance, target=target, repeats=True)
 
 
 def _shot_barred(field: Field, battle: Battle, target: str) -> str:

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from companion.games.answers import Tallied
 from companion.games.events import Event, EventKind
 from companion.games.rules import Outcome
 from companion.games.transformers import odds
 from companion.games.transformers.attacks import shot_number
 from companion.games.transformers.battle import OTHER_MODE, Battle
 from companion.games.transformers.field import Field
+from companion.games.wording import counted
 
 
 def rolled(field: Field, battle: Battle, roll: int) -> Outcome[Battle]:
@@ -27,10 +29,23 @@ def rolled(field: Field, battle: Battle, roll: int) -> Outcome[Battle]:
 
 def damaged(field: Field, battle: Battle, damage: int) -> Outcome[Battle]:
     """The active figure's attack lands on its target."""
-    target, name = battle.figure(battle.target), field.name(battle.target)
+    return _hurt(field, battle, battle.target, damage, "critical" if damage > 1 else "hit")
+
+
+def tallied(field: Field, battle: Battle, tally: Tallied) -> Outcome[Battle]:
+    spent = f"{field.name(battle.active)} spends {counted(tally.actions, 'action')}"
+    events = [Event("note", f"{spent}, rolled without the app.", field.side(battle.active), battle.active)]
+    for target, damage in tally.damage.items():
+        if damage:
+            outcome = _hurt(field, battle, target, damage, "hit")
+            battle, events = outcome.state, [*events, *outcome.events]
+    return Outcome(replace(battle, actions=battle.actions - tally.actions), tuple(events))
+
+
+def _hurt(field: Field, battle: Battle, piece: str, damage: int, kind: EventKind) -> Outcome[Battle]:
+    target, name = battle.figure(piece), field.name(piece)
     life = max(target.life - damage, 0)
     text = f"{name} takes {damage} damage" + (f" and has {life} life left." if life else ".")
-    kind: EventKind = "critical" if damage > 1 else "hit"
     events = [Event(kind, text, field.side(battle.active), battle.active, target.id, amount=damage)]
     if not life:
         events.append(fallen(name, field.side(target.id), target.id))

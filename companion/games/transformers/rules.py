@@ -13,6 +13,7 @@ from companion.games.answers import (
     Measurement,
     Moved,
     Rolled,
+    Tallied,
 )
 from companion.games.events import Event
 from companion.games.lineup import Lineup
@@ -92,6 +93,8 @@ class TransformersRules:
                 return self._chose(battle, key)
             case Rolled(values):
                 return rolling.rolled(field, battle, values[0])
+            case Tallied():
+                return rolling.tallied(field, battle, answer)
             case Moved():
                 return moving.moved(field, battle, answer)
             case Arranged() if battle.step == "deploy":
