@@ -115,6 +115,7 @@ class Game(Generic[State, House]):
     most_sides: int = MAX_SIDES
     solo: bool = False  # each entrant is a side of its own, and lends it its name
     mat: type[Grid] | None = None  # None for an open table
+    offers_tape_only: bool = False  # its `rules` can referee a line-up that is `tape_only`
     roster: RosterSpec[House] | None = None  # if the players field their own toys, with stats
     maps: MapSet[House] | None = None  # to print
     small_table: SmallTable | None = None  # for the planner
