@@ -11,6 +11,7 @@ from companion.games.distances import GapRuling, SmallTable
 from companion.games.events import Event
 from companion.games.forms import Field
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
+from companion.games.looks import PAWNS, LookOf
 from companion.games.printables import MapSet
 from companion.games.questions import Question
 from companion.games.roster import RosterSpec
@@ -122,3 +123,4 @@ class Game(Generic[State, House]):
     rule_on_gap: Callable[[Gap], GapRuling] | None = None  # for `companion measure`
     # For looking back: given a state and its answer, corrects the outcome that an earlier release stored.
     amend: Callable[[State, Answer, Outcome[State]], Outcome[State]] | None = None
+    look: LookOf = PAWNS  # for the virtual table, and for a toy that has no portrait

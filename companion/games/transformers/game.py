@@ -4,6 +4,7 @@ from companion.games.rules import Game
 from companion.games.transformers.amendments import amend
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.house import House
+from companion.games.transformers.looks import look
 from companion.games.transformers.ranges import Band, is_close_call, rule_on
 from companion.games.transformers.recruits import samples
 from companion.games.transformers.roster import ROSTER
@@ -48,4 +49,5 @@ TRANSFORMERS = Game(
     small_table=SmallTable(TABLE_FACTOR, LONGEST_START),
     rule_on_gap=_rule_on_gap,
     amend=amend,
+    look=look,
 )
