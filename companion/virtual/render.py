@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from companion.tracking.frames import Pixels
 from companion.virtual.backdrop import Backdrop, palette
 from companion.virtual.camera import Floats, PixelRect
+from companion.virtual.figurine_sprites import draw_figurine
 from companion.virtual.scene import Hand, MarkerCard, SceneryBox, Sensor, SimulatedFigure, SimulatedScene
 from companion.virtual.sprites import PlacedCard, PlacedModel, Sprite, draw_card, draw_model, draw_shadow
 from companion.virtual.toys import FLAT
@@ -173,6 +174,12 @@ def _coats_of(thing: Thing, scene: SimulatedScene) -> list[OrderedSprite]:
         sheet = PlacedCard.lying(thing, *printing)
         layer = Layer.TABLE if sheet.on_the_table else Layer.TOP
         drawn.append(((layer, thing.height), draw_card(sheet, camera)))
+    elif isinstance(thing, SimulatedFigure) and thing.figurine:
+        shadow, sprite = draw_figurine(thing, thing.figurine, camera, scene.light)
+        drawn += [((Layer.SHADOW,), shadow), ((Layer.STANDING, -thing.centre.y), sprite)]
+        if thing.marked:
+            sheet = PlacedCard.carried(thing, *printing)
+            drawn.append(((Layer.TOP, thing.marker_height), draw_card(sheet, camera)))
     else:
         body = PlacedModel.of(thing, scene.sag)
         # From far to near, so that a toy hides what is behind it.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from companion.games.looks import Look
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 from companion.geometry.table import Shape, Table
@@ -20,6 +21,16 @@ class ModelKind(StrEnum):
     VEHICLE = "vehicle"
     TANK = "tank"
     MINIATURE = "miniature"
+
+
+@dataclass(frozen=True)
+class Figurine:
+    """A toy as it is drawn for show."""
+
+    look: Look
+    colour: Colour
+    toy: str  # an id, from which its details come
+    up: Degrees = 90.0  # the bearing that is up on the players' screen, and so the way that its head points
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,7 @@ class SimulatedFigure:
     curl: Inches = 0.0  # of its marker, as for a card
     curl_axis: Degrees = 0.0
     blemishes: tuple[Blemish, ...] = ()
+    figurine: Figurine | None = None  # in place of the plain model, under a camera that looks straight down
 
     @property
     def marker(self) -> int:

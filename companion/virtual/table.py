@@ -14,6 +14,7 @@ from companion.virtual.render import Renderer
 from companion.virtual.scene import (
     STEEL_BLUE,
     Colour,
+    Figurine,
     Lighting,
     MarkerCard,
     ModelKind,
@@ -37,6 +38,8 @@ class _Standing:
     mode: str
     colour: Colour
     look: ModelKind | None
+    figurine: Figurine | None
+    marked: bool
 
 
 class VirtualTable:
@@ -60,10 +63,13 @@ class VirtualTable:
         mode: str = "",
         colour: Colour = STEEL_BLUE,
         look: ModelKind | None = None,
+        *,
+        figurine: Figurine | None = None,
+        marked: bool = True,
     ) -> None:
         """Puts a toy down, or moves it. It shows for as long as the table lists a toy with that id."""
         with self._lock:
-            standing = _Standing(centre, mode, colour, look)
+            standing = _Standing(centre, mode, colour, look, figurine, marked)
             if self._standing.get(toy_id) != standing:
                 self._standing[toy_id], self._scene = standing, None
 
@@ -120,7 +126,9 @@ def _figure(toy: Toy, standing: _Standing) -> SimulatedFigure:
     look = standing.look or usual_look(shape, mode)
     if shape.height is None:
         shape = replace(shape, height=usual_height(shape, look))
-    return SimulatedFigure(shape, standing.centre, standing.colour, look)
+    return SimulatedFigure(
+        shape, standing.centre, standing.colour, look, marked=standing.marked, figurine=standing.figurine
+    )
 
 
 def _bare_scene(table: Table, width: Inches, depth: Inches, tilt: Degrees) -> SimulatedScene:

@@ -1,5 +1,6 @@
 from companion.games.doom.amendments import amend
 from companion.games.doom.house import House
+from companion.games.doom.looks import look
 from companion.games.doom.recruits import recruits
 from companion.games.doom.rules import DoomRules
 from companion.games.doom.state import Skirmish
@@ -21,4 +22,5 @@ DOOM = Game(
     most_sides=2,
     mat=SquareGrid,
     amend=amend,
+    look=look,
 )

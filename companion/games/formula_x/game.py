@@ -7,6 +7,7 @@ from companion.games.formula_x.printables import RACE_MAPS
 from companion.games.formula_x.rules import FormulaX
 from companion.games.formula_x.state import Season
 from companion.games.lineup import Entrant
+from companion.games.looks import Look, always
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
 from companion.geometry.grids import HexGrid
@@ -39,4 +40,5 @@ FORMULA_X = Game(
     mat=HexGrid,
     maps=RACE_MAPS,
     amend=amend,
+    look=always(Look.RACER),
 )

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 from companion.games.lineup import Entrant
+from companion.games.looks import Look, always
 from companion.games.rules import Game
 from companion.games.tanks.driving import HULL
 from companion.games.tanks.house import House
@@ -37,4 +38,5 @@ TANKS = Game(
     rules=TankRules,
     recruits=recruits,
     mat=SquareGrid,
+    look=always(Look.TANK),
 )
