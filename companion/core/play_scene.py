@@ -8,6 +8,7 @@ from companion.games.questions import Arrange
 from companion.games.view import Line, Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Transform
+from companion.match.board import Board
 from companion.match.play import Play
 
 MAT_MARGIN_CELLS = 0.6
@@ -15,7 +16,9 @@ WINGS_CELLS = 1.6  # while pieces wait beside the mat
 BLIND_MARGIN_INCHES = 14
 
 
-def scene_of(play: Play, selected: str | None, units: Units) -> Scene:
+def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None = None) -> Scene:
+    if play.match.lineup.tape_only:
+        return Scene()
     view, situation, move = play.board.view, play.situation, play.situation.move
     transform = play.backend.board_from_table
     if (search := play.backend.search) and search.blank:
@@ -51,6 +54,8 @@ def scene_of(play: Play, selected: str | None, units: Units) -> Scene:
 def extent_of(play: Play) -> tuple[Point, ...]:
     """The mat; or else what the camera sees, and any piece beyond that."""
     view = play.board.view
+    if play.match.lineup.tape_only:
+        return ()
     if (search := play.backend.search) and search.blank and (seen := _in_view(play)):
         return seen
     if view.grid:

@@ -21,6 +21,7 @@ class Option:
     target: str | None = None  # tapping this piece on the table brings the option forward
     cell: Cell | None = None  # and so does tapping this cell
     minor: bool = False  # "End turn": kept in sight, below the rest
+    brief: bool = False  # one of a row of short keys, such as "Move 2"
     obvious: bool = False  # nobody would turn it down, so the app may take it unasked
     repeats: bool = False  # the usual thing to do, such as an attack: a roll may take it with no tap
     retries: bool = False  # once it is picked, the next roll tries it again for as long as it fails

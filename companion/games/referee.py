@@ -93,6 +93,8 @@ class Referee(Generic[State]):
         if isinstance(question, Finished):
             return "The match is over."
         if isinstance(answer, HandedOver):
+            if answer.to_app and self.lineup.tape_only:
+                return "The app cannot play a side with tape only, as it does not know where the toys stand."
             known = 0 <= answer.side < len(self.lineup.sides)
             return None if known and self.by_app(position, answer.side) != answer.to_app else OUT_OF_PLACE
         if isinstance(answer, LifeSet | GapSet | Conceded | Moved):

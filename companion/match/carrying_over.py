@@ -81,7 +81,7 @@ class CarryOver:
         One dodge is asked for in the same words as the next. So once an answer has been undone, the two
         histories can meet again only where a turn begins, or at the next free choice of the same turn.
         """
-        free_choice = isinstance(old.question, Choice) and old.question.mover is not None
+        free_choice = _is_free_choice(old.question)
         may_meet = old.turn != self._last_turn or (free_choice and old.turn != self._free_choice_undone_in)
         question = self._referee.question(now)
         self._in_step = (
@@ -135,6 +135,11 @@ class CarryOver:
         return self._referee.rules.standing(position.state).turn
 
 
+def _is_free_choice(question: Question) -> bool:
+    """Of what to do next in a turn. With tape only there is no mover, but there is still a tally."""
+    return isinstance(question, Choice) and bool(question.mover or question.tally)
+
+
 def _notes_of_change(entry: JournalEntry) -> tuple[Event, ...]:
     """That a roll was itself changed. No rule writes this, so playing it again would not."""
     rolled = isinstance(entry.answer, Rolled)
@@ -162,7 +167,7 @@ def _meaning(question: Question, answer: Answer) -> tuple[object, ...]:
         question.side,
         question.prompt,
         (question.sides, question.count, question.good) if isinstance(question, Roll) else None,
-        question.why if isinstance(question, Choice) and question.mover else None,  # the actions left
+        question.why if _is_free_choice(question) else None,  # the actions left
         (option.label, option.chance) if option else None,
     )
 

@@ -12,6 +12,7 @@ from companion.games.transformers.field import Field
 from companion.games.wording import counted, percent
 
 MODE_ICONS = {"robot": "robot", "vehicle": "car-sports"}
+END_TURN = Option("end", "End turn", icon="skip-next", minor=True)
 
 
 def question(field: Field, battle: Battle) -> Question:
@@ -31,19 +32,27 @@ def _finished(field: Field, battle: Battle, winner: int | None) -> Finished:
 
 
 def _deploy(field: Field, battle: Battle) -> Arrange:
-    figures, say, foot = [f for f in battle.figures if f.standing], field.units.say, field.ranges.foot
-    least, most = (say(feet * foot) for feet in STARTING_GAP_FEET)
-    apart = f"{least} to {most} apart" if len(field.lineup.sides) == 2 else "evenly round the table"
     return Arrange(
         side=None,
         prompt="Take your places",
-        why=f"Set the sides {apart}. Tap a name to change its mode.",
-        spots=tuple(Spot(figure.id, figure.pose, exact=False) for figure in figures),
+        why=starting_advice(field),
+        spots=tuple(Spot(f.id, f.pose, exact=False) for f in battle.figures if f.standing),
         done="Start the battle",
-        options=tuple(
-            Option(f"mode:{f.id}", field.name(f.id), f"Starts as a {f.mode}", icon=MODE_ICONS[f.mode])
-            for f in figures
-        ),
+        options=mode_options(field, battle),
+    )
+
+
+def starting_advice(field: Field) -> str:
+    least, most = (field.units.say(feet * field.ranges.foot) for feet in STARTING_GAP_FEET)
+    apart = f"{least} to {most} apart" if len(field.lineup.sides) == 2 else "evenly round the table"
+    return f"Set the sides {apart}. Tap a name to change its mode."
+
+
+def mode_options(field: Field, battle: Battle) -> tuple[Option, ...]:
+    return tuple(
+        Option(f"mode:{f.id}", field.name(f.id), f"Starts as a {f.mode}", icon=MODE_ICONS[f.mode])
+        for f in battle.figures
+        if f.standing
     )
 
 
@@ -54,28 +63,31 @@ def _initiative(field: Field, battle: Battle) -> Roll:
 
 
 def _act(field: Field, battle: Battle) -> Choice:
-    figure, skill = battle.figure(battle.active), field.fighters[battle.active].stats.skill
+    figure = battle.figure(battle.active)
     enemies = sorted(
         field.enemies(battle, figure.id), key=lambda e: field.gap(battle, figure.id, e.id).inches
     )
     attacks = sorted((attack_on(field, battle, enemy.id) for enemy in enemies), key=lambda o: bool(o.barred))
-    into = OTHER_MODE[figure.mode]
-    transform = Option(
+    return Choice(
+        side=field.side(figure.id),
+        prompt=f"{field.name(figure.id)}’s turn",
+        why=f"{counted(battle.actions, 'action')} left. Move the toy, at "
+        f"{field.units.say(field.stride(figure))} per action, or:",
+        options=(*attacks, transform_option(field, battle), END_TURN),
+        mover=figure.id,
+        tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
+    )
+
+
+def transform_option(field: Field, battle: Battle) -> Option:
+    into, skill = OTHER_MODE[battle.figure(battle.active).mode], field.fighters[battle.active].stats.skill
+    return Option(
         "transform",
         f"Transform to {into}",
         f"On {odds.succeeds_on(skill)} or less: Skill {skill}. {percent(odds.chance(skill))}.",
         icon=MODE_ICONS[into],
         chance=odds.chance(skill),
         retries=True,
-    )
-    return Choice(
-        side=field.side(figure.id),
-        prompt=f"{field.name(figure.id)}’s turn",
-        why=f"{counted(battle.actions, 'action')} left. Move the toy, at "
-        f"{field.units.say(field.stride(figure))} per action, or:",
-        options=(*attacks, transform, Option("end", "End turn", icon="skip-next", minor=True)),
-        mover=figure.id,
-        tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
     )
 
 

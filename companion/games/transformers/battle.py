@@ -21,6 +21,9 @@ Step: TypeAlias = Literal[
     "dodge",
     "transform",
     "return",  # the toy is being transformed by hand
+    "ask_range",  # this and the next two come before an attack, with tape only
+    "ask_far_range",
+    "ask_engaged",
 ]
 
 
@@ -58,6 +61,7 @@ class Pair:
     called: Inches | None = None  # the players' own figure for the gap
     close_enough: bool | None = None  # whether they agreed to a punch, once asked
     newly: bool = False  # how they stand now is what engaged or freed them, so a corrected gap may undo it
+    in_doubt: bool = False  # with tape only: one has moved since the players said whether they are engaged
 
     @property
     def was_engaged(self) -> bool:

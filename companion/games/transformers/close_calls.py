@@ -48,7 +48,7 @@ def _ruling(field: Field, pair: Pair, inches: Inches) -> str:
     if band is Band.MELEE:
         return f"Under {say(ranges.melee)}: melee"
     if band is Band.RANGED:
-        span = f"{say(max(ranges.far_edge(modifier + 1), ranges.foot))} to {say(ranges.far_edge(modifier))}"
+        span = f"{say(ranges.near_edge(modifier))} to {say(ranges.far_edge(modifier))}"
         return f"{span}: {f'at {signed(modifier)}' if modifier else 'no penalty'}"
     if not pair.engaged:
         return f"{say(ranges.melee)} to {say(ranges.foot)}: the void"

@@ -81,6 +81,10 @@ class Field:
         return max(math.ceil(round((length - GRACE * self.ranges.factor) / self.stride(figure), 6)), 1)
 
     def say_gap(self, gap: Inches) -> str:
+        """As closely as the app knows it."""
+        return self.say_exactly(gap)
+
+    def say_exactly(self, gap: Inches) -> str:
         """So that 11.97 in, which is in the void, does not read as a foot."""
         ranges = self.ranges
 

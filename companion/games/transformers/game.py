@@ -1,5 +1,6 @@
 from companion.games.distances import GapRuling, SmallTable
 from companion.games.forms import Number, Pick
+from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.games.transformers.amendments import amend
 from companion.games.transformers.battle import Battle
@@ -9,8 +10,10 @@ from companion.games.transformers.ranges import Band, is_close_call, rule_on
 from companion.games.transformers.recruits import samples
 from companion.games.transformers.roster import ROSTER
 from companion.games.transformers.rules import TransformersRules
+from companion.games.transformers.tape.rules import TapeRules
 from companion.games.view import Tone
 from companion.geometry.gaps import Gap
+from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 
 TABLE_FACTOR = Number(
@@ -18,6 +21,10 @@ TABLE_FACTOR = Number(
 )
 LONGEST_START: Inches = 120.0  # the longest range at which a battle starts
 BAND_TONES = {Band.MELEE: Tone.BAD, Band.VOID: Tone.WARNING, Band.RANGED: Tone.GOOD}
+
+
+def _rules(lineup: Lineup, house: House, units: Units) -> TransformersRules:
+    return (TapeRules if lineup.tape_only else TransformersRules)(lineup, house, units)
 
 
 def _rule_on_gap(gap: Gap) -> GapRuling:
@@ -34,7 +41,7 @@ TRANSFORMERS = Game(
     package="companion.games.transformers",
     state_type=Battle,
     house_type=House,
-    rules=TransformersRules,
+    rules=_rules,
     recruits=samples,
     options=(
         TABLE_FACTOR,
@@ -45,6 +52,7 @@ TRANSFORMERS = Game(
             (("nearest", "To nearest"), ("down", "Down"), ("up", "Up")),
         ),
     ),
+    offers_tape_only=True,
     roster=ROSTER,
     small_table=SmallTable(TABLE_FACTOR, LONGEST_START),
     rule_on_gap=_rule_on_gap,

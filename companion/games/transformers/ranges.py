@@ -63,6 +63,9 @@ class Ranges:
     def is_close_call(self, gap: Gap) -> bool:
         return self.rule_on(gap.least) != self.rule_on(gap.most)
 
+    def near_edge(self, modifier: int) -> Inches:
+        return max(self.far_edge(modifier + 1), self.foot)
+
     def far_edge(self, modifier: int) -> Inches:
         """Where shots with this modifier end and the next worse begins."""
         past = {Rounding.NEAREST: 0.5, Rounding.DOWN: 1, Rounding.UP: 0}

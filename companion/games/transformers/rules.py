@@ -31,8 +31,10 @@ from companion.geometry.lengths import Units
 
 
 class TransformersRules:
+    field_type = Field
+
     def __init__(self, lineup: Lineup, house: House, units: Units) -> None:
-        self.field = Field(lineup, units)
+        self.field = self.field_type(lineup, units)
 
     def start(self) -> Battle:
         poses = deployment.starting_poses(self.field)
@@ -79,12 +81,15 @@ class TransformersRules:
 
     def apply(self, state: Battle, answer: Answer) -> Outcome[Battle]:
         answered = self._answered(state, answer)
-        outcome = turns.carried_on(self.field, answered.state)
+        outcome = self._carried_on(answered.state)
         events = [*answered.events, *self._engagements(state, outcome.state), *outcome.events]
         if len(self.field.sides_standing(outcome.state)) < 2:
             end = self.question(outcome.state)
             events.append(Event("end", f"{end.prompt}.", end.winner if isinstance(end, Finished) else None))
         return Outcome(outcome.state, tuple(events))
+
+    def _carried_on(self, battle: Battle) -> Outcome[Battle]:
+        return turns.carried_on(self.field, battle)
 
     def _answered(self, battle: Battle, answer: Answer) -> Outcome[Battle]:
         field = self.field
@@ -153,7 +158,7 @@ class TransformersRules:
 
     def _called(self, battle: Battle, pair: Pair, inches: float) -> Outcome[Battle]:
         (a, b), field = pair.ids, self.field
-        text = f"The players call it {field.say_gap(inches)} from {field.name(a)} to {field.name(b)}."
+        text = f"The players call it {field.say_exactly(inches)} from {field.name(a)} to {field.name(b)}."
         event = Event("overrule", text, piece=a, target=b, measured=inches)
         return Outcome(field.settled(battle, replace(pair, called=inches, close_enough=None)), (event,))
 

@@ -1,5 +1,7 @@
 """What a battle looks like: figures, ranges, the void, and how far a move reaches."""
 
+from dataclasses import replace
+
 from companion.games.answers import ErrorBar, Moved
 from companion.games.rules import Preview
 from companion.games.transformers import moving
@@ -19,6 +21,13 @@ RINGS_DRAWN = 12
 
 
 def view(field: Field, battle: Battle) -> View:
+    shown = without_ranges(field, battle)
+    if not any(piece.active for piece in shown.pieces):
+        return shown
+    return replace(shown, zones=_zones(field, battle), lines=_range_lines(field, battle))
+
+
+def without_ranges(field: Field, battle: Battle) -> View:
     playing = bool(battle.active) and len(field.sides_standing(battle)) > 1
     status = f"Round {battle.round}" if battle.round else "Before the battle"
     if playing:
@@ -26,8 +35,6 @@ def view(field: Field, battle: Battle) -> View:
     return View(
         status=status,
         pieces=tuple(_piece(field, battle, figure, playing) for figure in battle.figures),
-        zones=_zones(field, battle) if playing else (),
-        lines=_range_lines(field, battle) if playing else (),
         cards=tuple(_stat_card(field, figure) for figure in battle.figures),
         put_back_within=NUDGE * field.ranges.factor,
         error_bars=tuple(ErrorBar(*pair.ids, pair.uncertainty) for pair in battle.pairs if pair.uncertainty),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from companion.geometry.pose import Degrees, Point, Transform
 
 MAX_ZOOM = 8.0
+NOWHERE = (Point(0, 0),)
 
 
 class Rectangle(NamedTuple):
@@ -80,5 +81,5 @@ class Viewport:
         return replace(centred, pan=Point(x, y))
 
     def _bounds(self) -> Rectangle:
-        bounds = Rectangle.around([Transform(turn=self.turn).point(point) for point in self.extent])
+        bounds = Rectangle.around([Transform(turn=self.turn).point(point) for point in self.extent or NOWHERE])
         return Rectangle.centred(bounds.centre, max(bounds.width, 1), max(bounds.height, 1))
