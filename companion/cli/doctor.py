@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from ctypes.util import find_library
@@ -17,6 +18,7 @@ import cv2
 from companion.cli.dice import describe
 from companion.cli.doctor_report import check_report, save_report
 from companion.cli.terminal import plain
+from companion.core.voice.engines import SYSTEM_ENGINE, NoVoice, Recording
 from companion.games.catalogue import GAMES, rosters
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
@@ -68,7 +70,7 @@ class CheckResult:
 @click.option("--camera", metavar="SOURCE", help="For --report, in place of the camera that the app uses.")
 @click.option("--table", type=Path, metavar="FILE", help="For --report, in place of the app’s table file.")
 def command(report: Path | None, camera: str | None, table: Path | None) -> None:
-    """Check the display, cameras, serial ports and data folder, and name each cure.
+    """Check the display, cameras, serial ports, voice and data folder, and name each cure.
 
     Each camera is opened for one picture, which only --report keeps. No serial port is opened, and nothing
     is sent. The exit status is 1 if there is a problem.
@@ -92,6 +94,7 @@ def _examine() -> tuple[int, str]:
         "Display": display,
         "Cameras": cameras,
         "Serial ports": serial_ports,
+        "Voice": voice,
         "Data folder": data_folder,
     }
     problems, lines = 0, []
@@ -200,6 +203,16 @@ def serial_ports() -> Iterator[CheckResult]:
 
 def _may_open(device: str) -> bool:
     return os.access(device, os.R_OK | os.W_OK)
+
+
+def voice() -> Iterator[CheckResult]:
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            Recording(SYSTEM_ENGINE, Path(folder, "line.wav")).of("Ready to play.")
+    except (NoVoice, OSError) as problem:
+        yield CheckResult(Level.NOTE, str(problem))
+    else:
+        yield CheckResult(Level.OK, f"{SYSTEM_ENGINE.name} works.")
 
 
 def data_folder() -> Iterator[CheckResult]:

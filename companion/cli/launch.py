@@ -14,6 +14,7 @@ import segno
 
 from companion.cli.error_log import ErrorLogFile
 from companion.cli.terminal import say
+from companion.core.voice.engines import SYSTEM_ENGINE
 from companion.link.addresses import LOOPBACK, Address
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
@@ -54,11 +55,12 @@ def _run(
     # Importing a screen would have opened a window, with no word of why if it could not.
     from companion.link.link import TabletLink
     from companion.ui.app import CompanionApp
+    from companion.ui.computer_voice import ComputerVoice
     from companion.ui.screens.tablet import TabletScreen
     from companion.ui.services import Services
     from companion.ui.tablets import LinkProblem
 
-    services = Services(folder, table, camera)
+    services = Services(folder, table, camera, computer_voice=ComputerVoice(SYSTEM_ENGINE))
     try:
         folder.prepare()
     except FileProblem as problem:

@@ -9,6 +9,7 @@ from kivy.clock import Clock
 from kivy.input import MotionEvent
 
 from companion.link.addresses import Address, hosts_for
+from companion.link.audio import TabletAudio
 from companion.link.messages import Touched
 from companion.link.offscreen import TABLET_DEVICE, OffscreenShell
 from companion.link.remote_input import RemoteInput
@@ -63,6 +64,16 @@ class TabletLink:
         # A browser keeps what follows the # to itself.
         urls = tuple(f"http://{host}:{self._server.port}/#{self.secret}" for host in self._hosts)
         return LinkStatus(urls, len(self._server.tablets), self._advice)
+
+    @property
+    def speech(self) -> TabletAudio | None:
+        return next((tablet.audio for tablet in self._tablets if tablet.audio.can_speak), None)
+
+    @property
+    def speaker(self) -> Callable[[str], None] | None:
+        """The tablet that speaks, if it can."""
+        audios = (self.speech, *(tablet.audio for tablet in self._tablets))
+        return next((audio.play for audio in audios if audio and audio.can_play), None)
 
     def start(self) -> None:
         if self._server:

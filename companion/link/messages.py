@@ -81,7 +81,20 @@ class Receipt(_Message):
     kind: Literal["drawn", "beat"]
 
 
-TabletMessage: TypeAlias = ScreenSize | Touched | Typed | UploadHeading | Receipt
+class Audible(_Message):
+    """What the tablet can make heard. A page from an earlier release never says, and so is not asked to."""
+
+    kind: Literal["audible"] = "audible"
+    speech: bool = False
+    sounds: bool = False
+
+
+class Said(_Message):
+    kind: Literal["said"]
+    line: int
+
+
+TabletMessage: TypeAlias = ScreenSize | Touched | Typed | UploadHeading | Receipt | Audible | Said
 TABLET_MESSAGE: TypeAdapter[TabletMessage] = TypeAdapter(
     Annotated[TabletMessage, Field(discriminator="kind")]
 )

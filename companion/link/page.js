@@ -1,4 +1,5 @@
 // The tablet's end of the link. messages.py describes what is said, and patches.py the pictures.
+// The server adds audio.js to it, and then a call of startOver.
 "use strict";
 
 const TILE_PX = 16;
@@ -79,6 +80,7 @@ function hangUp() {
   pieces = [];
   fingers.clear();
   stopEditing();
+  forgetAudio();
 }
 
 function send(message) {
@@ -109,6 +111,7 @@ function receive(from, data) {
     send({ kind: "beat" });
     if (drawn) notice.hidden = true;
     sendUpload();
+    tellAudible();
   } else if (heading.kind === "patch") {
     const sheet = createImageBitmap(new Blob([payload], { type: "image/jpeg" }));
     work = work
@@ -122,6 +125,9 @@ function receive(from, data) {
   else if (heading.kind === "pickers") pickers = heading.boxes;
   else if (heading.kind === "piece") pieces.push(payload);
   else if (heading.kind === "file") save(heading.name);
+  else if (heading.kind === "say") speak(heading);
+  else if (heading.kind === "hush") hush();
+  else if (heading.kind === "sound") playSound(payload);
 }
 
 function checkPulse() {
@@ -330,4 +336,3 @@ addEventListener("offline", startOver);
 addEventListener("online", startOver);
 document.addEventListener("visibilitychange", startOver);
 setInterval(checkPulse, 250);
-startOver();

@@ -30,7 +30,10 @@ _UNHEARD = logging.Logger("unheard", logging.CRITICAL + 1)
 
 
 def _page() -> tuple[str, dict[str, str]]:
-    html, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.html", "page.js"))
+    names = ("page.html", "page.js", "audio.js")
+    html, *scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in names)
+    lines = (line.strip() for script in (*scripts, "startOver();") for line in script.splitlines())
+    script = "\n".join(line for line in lines if line and not line.startswith("//"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return html.replace("<script></script>", f"<script>{script}</script>"), {
         "Content-Security-Policy": f"default-src 'none'; script-src 'sha256-{digest}'; "

@@ -10,10 +10,13 @@ from typing import Any, TypeAlias
 
 from aiohttp import WSMsgType, web
 
+from companion.link.audio import TabletAudio
 from companion.link.messages import (
     TABLET_MESSAGE,
+    Audible,
     CloseCode,
     Receipt,
+    Said,
     ScreenSize,
     TabletHello,
     TabletMessage,
@@ -55,6 +58,7 @@ class Tablet:
         self.name, self.screen_size = hello.name, hello.screen_size
         self.hungry = False  # it would send a new picture at once
         self.picture_age_s = 0.0  # by how much its picture was behind when it was last touched
+        self.audio = TabletAudio()
         self._socket, self._heard = socket, heard
         self._showing: ScreenState | None = None
         self._files: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
@@ -76,6 +80,7 @@ class Tablet:
 
     async def attend(self) -> CloseCode:
         jobs = [asyncio.create_task(job()) for job in (self._listen, self._beat, self._draw, self._deliver)]
+        jobs.append(asyncio.create_task(self.audio.deliver(self._socket.send_bytes)))
         endings: list[asyncio.Future[Any]] = [*jobs, self._goodbye]
         try:
             done, _ = await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
@@ -91,7 +96,7 @@ class Tablet:
     async def _listen(self) -> None:
         allowance, last_s = float(MESSAGE_BURST), time.monotonic()
         while (message := await self._socket.receive(SILENT_S)).type in (WSMsgType.TEXT, WSMsgType.BINARY):
-            now_s = time.monotonic()
+            now_s = self.audio.heard_s = time.monotonic()
             allowance, last_s = min(allowance + (now_s - last_s) * MESSAGES_PER_S, MESSAGE_BURST) - 1, now_s
             if allowance < 0 or self._goodbye.done() or not self._understand(message.data, now_s):
                 break
@@ -117,6 +122,10 @@ class Tablet:
                 self._pass_on(self._uploads.begin(said))
             case ScreenSize():
                 self.screen_size = said
+            case Audible():
+                self.audio.audible = said
+            case Said():
+                self.audio.said = said.line
             case Receipt(kind="drawn"):
                 if self._undrawn:
                     self._undrawn.popleft()

@@ -32,6 +32,7 @@ class Settings:
     ui_scale: float = 1.0
     full_screen: bool = False
     sound: bool = True
+    voice: bool = True
     photos: bool = True  # keep a photo of each ruling
     auto_roll: bool = False  # the app's die rolls without a tap
     auto_dodge: bool = True  # do not ask whether to dodge
@@ -98,6 +99,7 @@ class _SettingsEntry(Section):
     ui_scale: Annotated[float, Field(ge=MIN_UI_SCALE, le=MAX_UI_SCALE)] = Settings.ui_scale
     full_screen: bool = Settings.full_screen
     sound: bool = Settings.sound
+    voice: bool = Settings.voice
     photos: bool = Settings.photos
     auto_roll: bool = Settings.auto_roll
     auto_dodge: bool = Settings.auto_dodge

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 
 from kivy.app import App
 from kivy.base import EventLoop, ExceptionManager
@@ -18,6 +17,7 @@ from companion.ui.screens import playing
 from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.services import Services
 from companion.ui.shell import Shell
+from companion.ui.voice_advice import VoiceAdvice
 
 TICK_S = 1 / 30
 PARTING_S = 2.0
@@ -25,7 +25,13 @@ PARTING_S = 2.0
 
 def start_at_home(shell: Shell) -> None:
     """Makes an empty shell the whole UI."""
-    shell.when_free = partial(ask_about_next, shell)
+    voice_advice = VoiceAdvice(shell)
+
+    def when_free() -> None:
+        voice_advice.tick()
+        ask_about_next(shell)
+
+    shell.when_free = when_free
     shell.push(HomeScreen(shell))
 
 

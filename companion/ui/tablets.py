@@ -1,7 +1,10 @@
 """What the screens know of the link to a tablet's browser."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
+
+from companion.core.voice.announcer import Speech
 
 HELP_AFTER_S = 30.0
 MOST_TABLETS = 4
@@ -33,6 +36,14 @@ class LinkControl(Protocol):
     @property
     def can_stop(self) -> bool:
         """Not on a computer with no display, where the link is the only way in."""
+
+    @property
+    def speech(self) -> Speech | None:
+        """Of one tablet, if any can speak."""
+
+    @property
+    def speaker(self) -> Callable[[str], None] | None:
+        """Plays a sound on one tablet, if any can."""
 
     def start(self) -> None:
         """Does nothing if it is on. Raises LinkProblem."""

@@ -118,11 +118,19 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
         return close_call(move, [MoveReading(poses[cell], cell, prices[cell]) for cell in cells], "squares")
     squares = charged(house, skirmish, pose)
     if isinstance(squares, str):
-        return Preview(squares, marks=tuple(Mark(cell, Tone.BAD, "close") for cell in cells))
+        too_far = cells and walk(skirmish, skirmish.active).get(cells[0], 0) > allowance(house, skirmish)
+        marks = tuple(Mark(cell, Tone.BAD, "close") for cell in cells)
+        return Preview(squares, marks=marks, remark="too far" if too_far else "")
     moved = standing_at(skirmish, skirmish.active, pose)
     route = tuple(map(skirmish.terrain.grid.centre, _trail(skirmish, moved.cell)))
-    lines = (Line(route, Tone.REACH), *lines_of_attack(house, skirmish, moved))
-    return Preview(_price(house, skirmish, squares), lines, route=route)
+    attacks, actions = lines_of_attack(house, skirmish, moved), actions_for(house, skirmish, squares)
+    return Preview(
+        _price(house, skirmish, squares),
+        (Line(route, Tone.REACH), *attacks),
+        route=route,
+        cost=counted(actions, "action") if actions else counted(squares, "square"),
+        remark="in range" if attacks else "",
+    )
 
 
 def lines_of_attack(house: House, skirmish: Skirmish, attacker: Creature) -> list[Line]:

@@ -19,6 +19,7 @@ from companion.geometry.pose import Point
 
 def view(house: House, skirmish: Skirmish) -> View:
     playing = skirmish.round > 0 and len(skirmish.sides_left) > 1
+    stepping = isinstance(skirmish.step, Stepping)  # which costs no action
     status = f"Round {skirmish.round}" if skirmish.round else "Setting up"
     return View(
         status=status + f" · {counted(skirmish.actions, 'action')} left" * playing,
@@ -27,6 +28,7 @@ def view(house: House, skirmish: Skirmish) -> View:
         grid=skirmish.terrain.grid,
         marks=(*skirmish.terrain.marks(), *(_reach(house, skirmish) if playing else ())),
         cards=(_chart(house), _kit(house, skirmish.active)) if playing else (_chart(house),),
+        allowance=counted(skirmish.actions, "action") if playing and not stepping else "",
     )
 
 

@@ -66,7 +66,14 @@ class Viewer:
         pieces = tuple(self._piece(state, racer, racer.side == side_asked) for racer in state.racers)
         cards = (self._score_card(state), *self._saber_card(state))
         return View(
-            self._status(state), pieces, tuple(zones), tuple(lines), state.course.grid, tuple(marks), cards
+            self._status(state),
+            pieces,
+            tuple(zones),
+            tuple(lines),
+            state.course.grid,
+            tuple(marks),
+            cards,
+            allowance=hexes(state.allowance) if state.phase is Phase.MOVE else "",
         )
 
     def preview(self, state: Season, move: Moved) -> Preview:
@@ -87,9 +94,17 @@ class Viewer:
         tone = Tone.BAD if too_far or wrecks else Tone.WARNING if route.harm else Tone.GOOD
         points = tuple(map(state.course.grid.centre, route.cells))
         lines = [Line(points, tone)] if route.cost else []
-        if not (too_far or wrecks):
-            lines += _lines_of_fire(state, cell, battle.newly_in_range(self.garage, state, cell))
-        return Preview(" · ".join(facts), tuple(lines), route=points)
+        rivals = () if too_far or wrecks else tuple(battle.newly_in_range(self.garage, state, cell))
+        lines += _lines_of_fire(state, cell, rivals)
+        remarks = (  # the weightiest first
+            "too far" * too_far,
+            "that wrecks it" * wrecks,
+            "over the line" * (not self.garage.distances(state.course)[cell]),
+            f"{route.harm} damage" * bool(route.harm),
+            "in range" * bool(rivals),
+        )
+        remark = next(filter(None, remarks), "")
+        return Preview(" · ".join(facts), tuple(lines), route=points, cost=hexes(route.cost), remark=remark)
 
     def _reading(self, state: Season, move: Moved, cell: Cell) -> MoveReading:
         pose = Pose(*state.course.grid.centre(cell), move.legs[-1].heading)

@@ -76,7 +76,9 @@ def preview(battle: Battle, move: Moved) -> Preview:
         return close_call(move, priced, "squares")
     route = charged(battle, move)
     if isinstance(route, str):
-        return Preview(route, marks=tuple(Mark(c, Tone.BAD, "close") for s in stances for c in s.squares))
+        too_far = isinstance(battle.step, Moving) and not misplaced(battle, battle.active, move.legs[-1])
+        marks = tuple(Mark(c, Tone.BAD, "close") for s in stances for c in s.squares)
+        return Preview(route, marks=marks, remark="too far" if too_far else "")
     tank, centre = battle.active, battle.terrain.grid.centre
     moved = replace(tank, stance=stances[0])
     trail = (*(centre(stance.rear) for stance in (tank.stance, *route.steps)), centre(moved.stance.front))
@@ -90,6 +92,8 @@ def preview(battle: Battle, move: Moved) -> Preview:
         ),
         marks=tuple(traps),
         route=tuple(stance.pose.point for stance in (tank.stance, *route.steps)),
+        cost=counted(route.cost, "move") if isinstance(battle.step, Moving) else "a quarter turn",
+        remark="into an ambush" if traps else "in range" if shots else "",
     )
 
 

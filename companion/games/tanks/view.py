@@ -9,6 +9,7 @@ from companion.games.tanks.driving import HULL, routes
 from companion.games.tanks.gunnery import WALL_STRENGTH, hit_on, in_sight, lane
 from companion.games.tanks.state import Acting, Battle, Building, Firing, Moving, Shot, Tank
 from companion.games.view import Line, Mark, Piece, ReferenceCard, Tone, View, Zone
+from companion.games.wording import counted
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Point
@@ -24,6 +25,7 @@ def view(battle: Battle) -> View:
         grid=battle.terrain.grid,
         marks=(*_terrain(battle), *_reach(battle)),
         cards=(ReferenceCard("Skills", (("Tank", *map(str.title, SKILLS)), *skills)),),
+        allowance=counted(battle.step.moves, "move") if isinstance(battle.step, Moving) else "",
     )
 
 

@@ -12,25 +12,27 @@ from companion.geometry.lengths import Units
 from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.house_data import copy_house
-from companion.ui import theme
+from companion.ui import theme, voice_advice
 from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.shell import Page
 from companion.ui.support import support_button
-from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Row, Text, flow
+from companion.ui.widgets.basics import Card, Column, Icon, Note, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Caption, FormView, Segments, Toggle
 
 UNITS = ((Units.INCHES, "Inches and feet"), (Units.CENTIMETRES, "Centimetres"))
 SCALES = (0.8, 1.0, 1.25, 1.5, 2.0)
 SWITCHES = {
     "full_screen": ("Full screen", ""),
-    "sound": ("Sound", ""),
+    "sound": ("Sound", "For a hit, a miss and the like"),
+    "voice": ("Voice", "Says whose turn it is, and what to roll"),
     "photos": ("Photos", "Keep a picture of each ruling, on this computer"),
     "auto_roll": ("Roll for me", "The app’s die rolls with no tap"),
     "auto_dodge": ("Skip obvious questions", "Such as whether to dodge"),
     "relaxed": ("Relaxed", "A bumped toy stays where it is, and play goes on"),
     "auto_move": ("Move the app’s own pieces", "On the virtual table"),
 }
+SAMPLE_LINE = "Critical! Dodge on five."
 BORROWED = (
     ("Inter", "By the Inter Project Authors. SIL Open Font License."),
     ("Material Design Icons", "By the Pictogrammers. Apache License 2.0."),
@@ -39,6 +41,8 @@ BORROWED = (
 
 
 class SettingsScreen(Page):
+    _trying = False
+
     def refresh(self) -> None:
         settings = self.services.settings
         units = Segments("Lengths", UNITS, settings.units)
@@ -53,7 +57,8 @@ class SettingsScreen(Page):
         ]
         where = Caption(label="Your files", detail=str(self.services.folder.root))
         left = [
-            self._section("Screen", "monitor", units, scale, *self._switches("full_screen", "sound")),
+            self._section("Screen", "monitor", units, scale, *self._switches("full_screen")),
+            self._section("Audio", "volume-high", *self._switches("sound", "voice"), *self._voice_check()),
             self._section(
                 "About",
                 "information-outline",
@@ -70,9 +75,25 @@ class SettingsScreen(Page):
             ),
             self._section("House rules", "home-edit-outline", flow(games, 250)),
         ]
-        columns = [[left[0], *right, left[1]]] if self.portrait else [left, right]
+        columns = [[*left[:-1], *right, left[-1]]] if self.portrait else [left, right]
         columns[0][:0] = trouble_buttons(self.shell, [self.services.settings_file])
         self.ids.columns.show(Column(*cards, spacing=self.spacing, pos_hint={"top": 1}) for cards in columns)
+
+    def tick(self, now_s: float) -> None:
+        """A line that is tried may fail a moment later."""
+        if self._trying and not self.services.speech.speaking:
+            self._trying = False
+            if self.services.voice_trouble != self._voice_trouble:
+                self.refresh()
+
+    def _voice_check(self) -> list[Widget]:
+        self._voice_trouble = self.services.voice_trouble
+        advice = [Note(text=self._voice_trouble, icon=voice_advice.ICON)] if self._voice_trouble else []
+        return [*advice, PushButton("Try the voice", self._try_the_voice, icon="account-voice")]
+
+    def _try_the_voice(self) -> None:
+        self._trying = True
+        self.services.speech.say(SAMPLE_LINE)
 
     def _section(self, title: str, icon: str, *controls: Widget) -> Widget:
         heading = Text(text=title, bold=True, points=theme.LARGE + 1, pos_hint={"center_y": 0.5})
