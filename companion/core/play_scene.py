@@ -40,6 +40,7 @@ def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None
             replace(piece, name=play.backend.label(piece), placed=situation.toys.get(piece.id))
             for piece in view.pieces
         ),
+        palette=play.match.palette,
         ghosts=situation.ghosts,
         unseen=situation.unseen,
         handle_on=turnable

@@ -10,6 +10,7 @@ from companion.games.lineup import Side
 from companion.games.questions import Choice
 from companion.games.view import Piece, View
 from companion.geometry.pose import Inches, Point
+from companion.match.colours import Palette, palette_of
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.match.situation import Move
@@ -46,6 +47,10 @@ class Presentation:
     finished: bool
     move: Move | None = None  # the one in hand, if it is more than a nudge
     has_table: bool = True  # False with only a tape: there is no scene to draw
+
+    @property
+    def palette(self) -> Palette:
+        return palette_of(self.sides)
 
 
 def story_of(match: Match, news: tuple[Event, ...] = ()) -> Story:

@@ -7,6 +7,7 @@ from companion.games.view import Line, Mark, Piece, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
 from companion.geometry.pose import Point, Transform
+from companion.match.colours import SIDE_COLOURS, Palette
 from companion.tracking.output import TopDown
 
 
@@ -25,3 +26,4 @@ class Scene:
     ghosts: Mapping[str, Placed] = field(default_factory=dict)  # by piece: where its toy should go
     unseen: frozenset[str] = frozenset()
     handle_on: str | None = None  # the piece that has a handle to turn it by
+    palette: Palette = SIDE_COLOURS

@@ -14,6 +14,8 @@ MAX_ENTRANTS = 80
 class Side:
     name: str
     by_app: bool = False
+    colour: str = ""  # a colour's name; without one, it wears the colour of its number
+    player: str = ""  # who plays it, if they have given their name
 
 
 @dataclass(frozen=True)

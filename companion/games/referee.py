@@ -20,7 +20,7 @@ from companion.games.answers import (
     Tapped,
 )
 from companion.games.events import Event
-from companion.games.lineup import Lineup, Side
+from companion.games.lineup import Lineup
 from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll, Tally
 from companion.games.rules import Candidate, Outcome, Rules, State
 from companion.games.view import View
@@ -79,7 +79,7 @@ class Referee(Generic[State]):
         began = self.lineup
         lent = {(entrant.side, entrant.name): names[entrant.id] for entrant in began.entrants}
         sides = (
-            Side(lent.get((number, side.name), side.name), self.by_app(position, number))
+            replace(side, name=lent.get((number, side.name), side.name), by_app=self.by_app(position, number))
             for number, side in enumerate(began.sides)
         )
         entrants = (replace(entrant, name=names[entrant.id]) for entrant in began.entrants)

@@ -1,6 +1,9 @@
 """The sides' colours, shared by the screens, the virtual toys and the report."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from companion.games.lineup import Side
 
 
 class SideColour(NamedTuple):
@@ -13,8 +16,10 @@ class SideColour(NamedTuple):
         return red, green, blue
 
 
+Palette: TypeAlias = tuple[SideColour, ...]  # by side number
+
 # Light enough for dark text, and to be read on the dark theme.
-SIDE_COLOURS = (
+SIDE_COLOURS: Palette = (
     SideColour("Red", "#FF7A70"),
     SideColour("Blue", "#6FA8FF"),
     SideColour("Green", "#6BD68B"),
@@ -28,3 +33,8 @@ SIDE_COLOURS = (
     SideColour("Sky", "#9FDDFF"),
     SideColour("Sand", "#D9B98C"),
 )
+NAMED_COLOURS = {colour.name: colour for colour in SIDE_COLOURS}
+
+
+def palette_of(sides: Sequence[Side]) -> Palette:
+    return tuple(NAMED_COLOURS.get(side.colour) or SIDE_COLOURS[n] for n, side in enumerate(sides))

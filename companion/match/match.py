@@ -19,6 +19,7 @@ from companion.games.referee import Position, Referee
 from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
+from companion.match.colours import Palette, palette_of
 from companion.storage.errors import FileProblem
 from companion.storage.journal import Answered, Header, Journal, JournalEntry, unreadable
 from companion.storage.match_file import DAMAGED, SUFFIX
@@ -72,6 +73,10 @@ class Match:
     def view(self) -> View:
         self._view = self._view or self.referee.rules.view(self.position.state)
         return self._view
+
+    @property
+    def palette(self) -> Palette:
+        return palette_of(self.lineup.sides)
 
     @property
     def named_lineup(self) -> Lineup:

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from companion.games.view import Line, Piece
 from companion.geometry.pose import Point, Transform
-from companion.match.colours import SIDE_COLOURS
+from companion.match.colours import Palette
 from companion.match.match import Match
 from companion.match.rulings import Ruling
 from companion.storage.errors import FileProblem
@@ -49,7 +49,7 @@ def keep_photo(
             p.id: p.as_measured() for p in (*before.pieces, *after.pieces) if p.placed and p.id in involved
         }
         if lines := Ruling(rules, asked, entry, before, after).measurements(settings.units):
-            jpeg = photograph(tracked.top_down, board_from_table, lines, list(pieces.values()))
+            jpeg = photograph(tracked.top_down, board_from_table, lines, list(pieces.values()), match.palette)
             add_photo(journal.file, entry.id, jpeg)
     except FileProblem as problem:
         log.info("No photo was kept: %s", problem)
@@ -58,7 +58,11 @@ def keep_photo(
 
 
 def photograph(
-    top_down: TopDown, board_from_table: Transform, lines: Sequence[Line], pieces: Sequence[Piece]
+    top_down: TopDown,
+    board_from_table: Transform,
+    lines: Sequence[Line],
+    pieces: Sequence[Piece],
+    palette: Palette,
 ) -> bytes:
     """A JPEG, the board's way up, framed round the lines and the pieces."""
     outlines = [(piece.side, piece.placed.outline()) for piece in pieces if piece.placed]
@@ -68,7 +72,7 @@ def photograph(
     picture = frame.cut_from(top_down, board_from_table)
     pen = ImageDraw.Draw(picture)
     for side, edge in outlines:
-        pen.line(frame.pixels((*edge, *edge[:2])), SIDE_COLOURS[side].hex, 5, "curve")
+        pen.line(frame.pixels((*edge, *edge[:2])), palette[side].hex, 5, "curve")
     for line in lines:
         _draw_tape(pen, frame.pixels(line.points))
     for line in lines:

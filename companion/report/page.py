@@ -11,7 +11,6 @@ from companion.games.answers import Rolled
 from companion.games.events import Event
 from companion.games.view import Tone
 from companion.games.wording import counted, percent
-from companion.match.colours import SIDE_COLOURS
 from companion.match.match import Match
 from companion.match.photos import decoded
 from companion.match.replay import Replay, Turn
@@ -44,7 +43,7 @@ def battle_report(replay: Replay) -> str:
         lineup=lineup,
         started=match.journal.header.started.astimezone(),
         ending=match.ending,
-        colours=[SIDE_COLOURS[side].hex for side in sides],
+        colours=[colour.hex for colour in match.palette],
         numbers={entrant.id: number for number, entrant in enumerate(entrants, 1)},
         pieces={piece.id: piece for piece in replay.last_view.pieces},
         cards=[card for card in match.view.cards if card.at_the_end],

@@ -12,6 +12,7 @@ from companion.games.view import Line, Piece, Tone
 from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Point, Pose, Transform
 from companion.match import photos
+from companion.match.colours import SIDE_COLOURS
 from companion.match.photos import decoded, keep_photo, photograph
 from companion.storage import match_photos
 from companion.storage.match_photos import add_photo, photo_of, photographed
@@ -53,7 +54,9 @@ def test_the_drawing_lies_where_the_toys_are_in_the_picture(board_from_table):
         rgba[np.hypot(x - end.x, y - end.y) < 1.5] = (0, 200, 0, 255)
     pieces = [Piece("a", "A", 0, Placed(Footprint(diameter=0.2), Pose(*end)), 1, 1) for end in ends]
     top_down = TopDown(rgba, Point(-60, -60), 120, 120)
-    picture = np.array(decoded(photograph(top_down, board_from_table, [Line(ends, Tone.GOOD)], pieces)), int)
+    picture = np.array(
+        decoded(photograph(top_down, board_from_table, [Line(ends, Tone.GOOD)], pieces, SIDE_COLOURS)), int
+    )
     rows, columns = np.nonzero(picture[..., 1] - picture[..., 0] > 100)
     left, right = (
         np.array([rows[half].mean(), columns[half].mean()]) for half in (columns < 320, columns > 320)

@@ -7,7 +7,7 @@ import companion
 from companion.match.colours import SIDE_COLOURS
 from companion.ui import theme
 
-SIDES = [theme.side_colour(side) for side in range(len(SIDE_COLOURS))]
+SIDES = [theme.side_colour(SIDE_COLOURS, side) for side in range(len(SIDE_COLOURS))]
 WCAG_AA = 4.5
 
 

@@ -11,7 +11,7 @@ from companion.geometry.pose import Inches, Point, Pose, Transform
 from companion.geometry.table import Shape, Table, Toy
 from companion.match.backends.backend import TableBackend
 from companion.match.board import Board
-from companion.match.colours import SIDE_COLOURS
+from companion.match.colours import palette_of
 from companion.match.tracks import ToyTrack
 from companion.virtual.overhead import OverheadPicture
 from companion.virtual.table import VirtualTable
@@ -37,6 +37,7 @@ class VirtualBackend(TableBackend):
         else:
             self.table = Table(toys=toys)
             self._size, self.board_from_table = _open_table(view)
+        self._palette = palette_of(lineup.sides)
         self._numbers = {entrant.id: number for number, entrant in enumerate(entrants)}
         self._world = VirtualTable(self.table, *self._size, tilt=0)
         self.picture = OverheadPicture(self._world, background)
@@ -49,7 +50,7 @@ class VirtualBackend(TableBackend):
         table_from_board = self.board_from_table.inverse()
         for piece in board.view.pieces:
             if pose := tracks[piece.id].pose:
-                colour = SIDE_COLOURS[piece.side].rgb
+                colour = self._palette[piece.side].rgb
                 self._world.place(piece.id, table_from_board.pose(pose), board.mode(piece), colour)
             else:
                 self._world.remove(piece.id)

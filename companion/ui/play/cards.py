@@ -11,6 +11,7 @@ from companion.ui.widgets.basics import Column, Row, Tappable, Text
 
 class PieceCard(Tappable, BoxLayout):
     piece = ObjectProperty(rebind=True)
+    palette = ObjectProperty()
 
 
 def card_table(card: ReferenceCard) -> Column:

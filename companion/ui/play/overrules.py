@@ -54,7 +54,7 @@ class Overrules:
                 partial(self.life, p.id),
                 icon="heart",
                 note=str(p.life),
-                tint=theme.side_colour(p.side),
+                tint=theme.side_colour(self._session.match.palette, p.side),
             )
             for p in self._view.pieces
         )
@@ -109,7 +109,7 @@ class Overrules:
                 side.name,
                 self._shell.closing_sheet(partial(self._reply, Conceded(number))),
                 icon="flag",
-                tint=theme.side_colour(number),
+                tint=theme.side_colour(self._session.match.palette, number),
             )
             for number, side in enumerate(self._session.presentation.sides)
             if not self._session.match.refusal(Conceded(number))

@@ -42,7 +42,7 @@ class Panel(BoxLayout):
     def show(self, shown: Presentation, die_cue: str) -> None:
         prompt, sides, log = shown.prompt, shown.sides, shown.story.log
         self.whose = ("Everyone" if prompt.side is None else sides[prompt.side].name).upper()
-        self.colour = theme.side_colour(prompt.side)
+        self.colour = theme.side_colour(shown.palette, prompt.side)
         self.title, self.why = prompt.title, _unbroken(prompt.why)
         wanted = (prompt.actions, prompt.roll, prompt.form, prompt.card, shown.story.number)
         if wanted != self._built:

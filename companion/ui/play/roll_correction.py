@@ -54,7 +54,7 @@ class RollCorrection:
             detail=" · ".join(filter(None, (when, result))),
             icon=die_icon(roll.asked),
             note=said(roll.values),
-            tint=theme.side_colour(roll.asked.side),
+            tint=theme.side_colour(self._session.match.palette, roll.asked.side),
         )
 
     def _ask_value(self, roll: RecentRoll) -> None:

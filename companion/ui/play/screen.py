@@ -140,7 +140,11 @@ class PlayScreen(Screen):
         if [card.piece.id for card in cards] != [piece.id for piece in pieces]:
             strip.clear_widgets()
             for piece in pieces:
-                strip.add_widget(PieceCard(piece=piece, action=partial(self.overrules.life, piece.id)))
+                strip.add_widget(
+                    PieceCard(
+                        piece=piece, palette=self.match.palette, action=partial(self.overrules.life, piece.id)
+                    )
+                )
             return
         for card, piece in zip(cards, pieces, strict=True):
             if piece.active and not card.piece.active and strip.width > self.ids.strip.width:

@@ -43,7 +43,7 @@ class Painter:
         for zone in self.scene.zones:
             self._zone(zone)
         for side, path in self.scene.trails:
-            pen.stroke(self.on_screen(path), faded(theme.side_colour(side), 0.7), 2)
+            pen.stroke(self.on_screen(path), faded(theme.side_colour(self.scene.palette, side), 0.7), 2)
 
     def figures(self, screen: Rectangle, covered: Sequence[Rectangle]) -> None:
         for line in self.scene.lines:
@@ -112,12 +112,12 @@ class Painter:
 
     def _ghost(self, piece: Piece, ghost: Placed) -> None:
         outline = self.on_screen(ghost.outline())
-        pen.fill([outline], faded(theme.side_colour(piece.side), 0.22))
+        pen.fill([outline], faded(theme.side_colour(self.scene.palette, piece.side), 0.22))
         pen.dashes(outline, theme.TEXT, 2, closed=True)
         self._nose(ghost, faded(theme.TEXT, 0.7))
 
     def _piece(self, piece: Piece, placed: Placed) -> Rectangle:
-        colour, least = theme.side_colour(piece.side), dp(6) / self.transform.scale
+        colour, least = theme.side_colour(self.scene.palette, piece.side), dp(6) / self.transform.scale
         outline = self.on_screen(placed.outline(max(least - placed.footprint.reach, 0)))
         if piece.active:
             halo = self.on_screen(placed.outline(dp(5) / self.transform.scale))
@@ -151,7 +151,7 @@ class Painter:
             texture = pen.lettering(labels.shortened(piece.name), dp(theme.SMALL))
             size = texture.width + dp(16), texture.height + dp(6)
             if box := space.claim(*size, labels.beside(body, *size, dp(3))):
-                colour = theme.side_colour(piece.side)
+                colour = theme.side_colour(self.scene.palette, piece.side)
                 pen.pill(box, colour if piece.active else LABEL_BACKING)
                 pen.stamp(texture, box.centre, theme.ON_ACCENT if piece.active else colour)
                 self.name_labels.append((box, piece))

@@ -11,6 +11,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from companion.games.lineup import Lineup
+from companion.match.colours import palette_of
 from companion.match.summary import Summary, summarise
 from companion.storage import shelf
 from companion.storage.errors import FileProblem, NewerFormat
@@ -117,7 +118,9 @@ def _describe(card: MatchCard, summary: Summary) -> Widget:
     card.label = f"{'Look back at' if summary.finished else 'Continue'} {card.title}"
     card.ink = theme.TEXT if summary.finished else theme.ACCENT
     texture = photo_texture(summary.photo, shrink=2)
-    return PhotoView(subject=texture) if texture else BoardThumbnail(subject=summary.view)
+    if texture:
+        return PhotoView(subject=texture)
+    return BoardThumbnail(subject=summary.view, palette=palette_of(summary.lineup.sides))
 
 
 def _describe_problem(card: MatchCard, problem: FileProblem) -> Widget:

@@ -12,6 +12,7 @@ from companion.games.view import Tone, View
 from companion.geometry.grids import Grid
 from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Point
+from companion.match.colours import SIDE_COLOURS
 from companion.match.photos import decoded
 from companion.ui import theme
 from companion.ui.table import pen
@@ -60,8 +61,8 @@ class GameCover(SubjectDrawing):
         ]
         pen.dashes(ends, theme.faded(theme.TEXT, 0.55), 1.6)
         for side, end in enumerate(ends):
-            pen.dot(end, 11, theme.faded(theme.side_colour(side), 0.22))
-            pen.dot(end, 6, theme.side_colour(side))
+            pen.dot(end, 11, theme.faded(theme.side_colour(SIDE_COLOURS, side), 0.22))
+            pen.dot(end, 6, theme.side_colour(SIDE_COLOURS, side))
         pen.dot(middle, radius / dp(1), theme.mixed(theme.BACKGROUND, theme.ACCENT, 0.05))
         icon = pen.lettering(theme.glyph(self.subject.icon), round(radius * 1.25), theme.ICON_FONT)
         pen.stamp(icon, middle, theme.ACCENT)
@@ -90,6 +91,8 @@ class GameCover(SubjectDrawing):
 class BoardThumbnail(SubjectDrawing):
     """A view's board and pieces, too small for lettering."""
 
+    palette = ObjectProperty(SIDE_COLOURS)
+
     def draw(self, box: Rectangle) -> None:
         view: View = self.subject
         self.backdrop(theme.BACKGROUND)
@@ -110,7 +113,7 @@ class BoardThumbnail(SubjectDrawing):
         for piece in view.pieces:
             if piece.pose:
                 pen.dot(on_screen.point(piece.pose.point), 5.5, theme.BACKGROUND)
-                pen.dot(on_screen.point(piece.pose.point), 4, theme.side_colour(piece.side))
+                pen.dot(on_screen.point(piece.pose.point), 4, theme.side_colour(self.palette, piece.side))
 
     def _foot_squares(self, box: Rectangle, foot_px: float) -> None:
         steps = [n * max(foot_px, dp(8)) for n in range(-12, 13)]

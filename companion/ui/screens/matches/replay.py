@@ -71,7 +71,9 @@ class ReplayScreen(Screen):
 
     def refresh(self) -> None:
         pieces = self.replay.view(0).pieces
-        self._cards = {piece.id: PieceCard(piece=piece) for piece in pieces}
+        self._cards = {
+            piece.id: PieceCard(piece=piece, palette=self.replay.match.palette) for piece in pieces
+        }
         self.ids.cards.clear_widgets()
         for card in self._cards.values():
             self.ids.cards.add_widget(card)
@@ -105,6 +107,7 @@ class ReplayScreen(Screen):
         sides = {piece.id: piece.side for piece in view.pieces}
         earlier = range(replay.turn_of(action).start, action + 1)
         scene = Scene(
+            palette=replay.match.palette,
             grid=view.grid,
             marks=view.marks,
             lines=replay.measurements(action),
@@ -116,7 +119,10 @@ class ReplayScreen(Screen):
         )
         for piece in view.pieces:
             self._cards[piece.id].piece = piece
-        self.colour, self.photo = theme.side_colour(turn.side), photo_texture(replay.photo(action))
+        self.colour, self.photo = (
+            theme.side_colour(scene.palette, turn.side),
+            photo_texture(replay.photo(action)),
+        )
         self.ids.turn.text = _heading(turn).upper()
         self.ids.whose.text = next((p.name for p in view.pieces if p.id == turn.piece), "Setting up")
         told = sorted(replay.turn_so_far(action), key=lambda each: -each.action)[:LOG_LINES]

@@ -35,11 +35,14 @@ class ResultScreen(Screen):
     def refresh(self) -> None:
         ending, view = self.match.ending or self.match.question, self.match.view
         winner = ending.winner if isinstance(ending, Finished) else None
-        self.colour = theme.side_colour(winner)
+        self.colour = theme.side_colour(self.match.palette, winner)
         self.ids.cup.icon = "handshake" if winner is None else "trophy"
         self.ids.title.text, self.ids.why.text = ending.prompt, ending.why
         pieces = sorted(self._pieces, key=lambda piece: (piece.side != winner, piece.side))
-        self.ids.cards.show(PieceCard(piece=piece, size_hint_y=None, height="64dp") for piece in pieces)
+        self.ids.cards.show(
+            PieceCard(piece=piece, palette=self.match.palette, size_hint_y=None, height="64dp")
+            for piece in pieces
+        )
         tables = (card for card in view.cards if card.at_the_end)
         self.ids.tables.show(Card(Text(text=card.title, bold=True), card_table(card)) for card in tables)
         self.ids.actions.show(

@@ -10,6 +10,7 @@ from companion.games.forms import Value
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.match import picking_sides
+from companion.match.colours import SIDE_COLOURS
 from companion.ui import theme
 from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
@@ -92,7 +93,7 @@ class SidesScreen(Page):
             icon=self.game.icon,
             note="Bench" if side is None else "In" if self.game.solo else self._side_name(side),
             style="plain" if side is None else "chosen",
-            tint=theme.side_colour(side),
+            tint=theme.side_colour(SIDE_COLOURS, side),
         )
 
     def _side(self, side: int, worth: float, most: float) -> Widget:
@@ -102,7 +103,9 @@ class SidesScreen(Page):
         )
         by_app.bind(value=partial(self._hand_over, side))
         return Column(
-            by_app, *([Bar(share=worth / most, ink=theme.side_colour(side))] if most else []), spacing=0
+            by_app,
+            *([Bar(share=worth / most, ink=theme.side_colour(SIDE_COLOURS, side))] if most else []),
+            spacing=0,
         )
 
     def _remarks(self, objection: str | None) -> list[Widget]:

@@ -8,6 +8,7 @@ from kivy.metrics import dp
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Pose, Transform
+from companion.match.colours import SIDE_COLOURS
 from companion.printing.planner import Mount, Plan
 from companion.ui import theme
 from companion.ui.table import pen
@@ -60,7 +61,9 @@ class SideView(PlanDrawing):
         toy_dp = min(max(plan.wish.toy_height * transform.scale / dp(1), 20), 44)
         for side, share in enumerate((-0.5, 0.5)):
             x = transform.point(Point(share * plan.depth / 2, 0)).x
-            self.symbol("robot", Point(x, near.y + dp(toy_dp * 0.42)), toy_dp, theme.side_colour(side))
+            self.symbol(
+                "robot", Point(x, near.y + dp(toy_dp * 0.42)), toy_dp, theme.side_colour(SIDE_COLOURS, side)
+            )
         self._mount(lens, near, floor)
         self._camera(Pose(*lens, plan.tilt - 90))
         x = max(far.x, beam[2].x) + dp(14)
