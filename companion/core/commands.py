@@ -43,8 +43,16 @@ class TapTable:
     point: Point
 
 
+@dataclass(frozen=True)
+class Pick:
+    """Makes an option the one that the next roll is for. If it needs more than a roll, it is chosen."""
+
+    key: str
+
+
 class Request(Enum):
     ROLL_FOR_ME = auto()
+    ROLL_THEM_ALL = auto()  # until there is something to decide
     PLAY_ON = auto()  # the app's side, after an undo
     ACCEPT_BOARD = auto()
     FIND_BOARD_AGAIN = auto()
@@ -53,7 +61,7 @@ class Request(Enum):
 
 # A reply means something only to the prompt that it was given to, so it must name that prompt's revision.
 Reply: TypeAlias = (
-    Answer | ConfirmMove | FinishArranging | PutBack | LeaveInPlace | GoStraight | TapTable | Request
+    Answer | Pick | ConfirmMove | FinishArranging | PutBack | LeaveInPlace | GoStraight | TapTable | Request
 )
 
 
@@ -70,9 +78,14 @@ class Drop:
 
 @dataclass(frozen=True)
 class Focus:
-    """Brings a piece's options forward, or gives it a handle to turn it by."""
+    """Takes aim at a piece and brings its options forward, or gives it a handle to turn it by."""
 
     piece: str
+
+
+@dataclass(frozen=True)
+class StopRolling:
+    """Cuts “Roll them all” short."""
 
 
 class History(Enum):
@@ -81,7 +94,7 @@ class History(Enum):
 
 
 # A gesture means the same whatever is being asked.
-Gesture: TypeAlias = Drag | Drop | Focus | History
+Gesture: TypeAlias = Drag | Drop | Focus | StopRolling | History
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random, SystemRandom
@@ -15,6 +16,7 @@ from companion.core.session import Session
 from companion.core.stored_file import StoredFile
 from companion.core.tracking import Tracking, Watch
 from companion.games.lineup import Lineup
+from companion.games.referee import Refused
 from companion.games.rules import Game
 from companion.geometry.pose import Inches
 from companion.geometry.table import Table
@@ -62,10 +64,11 @@ class Core(PlayerFiles):
         now_s, session = self.clock(), self.session
         if session:
             session.tick(now_s, self.look)
-        rolling = session and session.players_roll and not self.dice.lent
-        rolled = self.dice.roll_for(session.match if session and rolling else None, now_s)
+        wanted = session.players_roll if session and not self.dice.lent else None
+        rolled = self.dice.roll_for(session.match if session else None, wanted, now_s)
         if session and rolled:
-            session.reply(session.presentation.prompt.revision, rolled)
+            with suppress(Refused):  # the move before it counted, and left nothing to roll for
+                session.reply(session.presentation.prompt.revision, rolled)
         if session:
             self.dice.tray.follow(session.match)
 
@@ -122,7 +125,8 @@ class Core(PlayerFiles):
     def enter(self, match: Match) -> Session:
         self.leave_match()
         self.unsaved = [each for each in self.unsaved if each is not match]
-        can_film = not match.lineup.virtual and self.can_film(match.game, match.lineup)
+        lineup = match.lineup
+        can_film = not (lineup.virtual or lineup.tape_only) and self.can_film(match.game, lineup)
         self.session = Session(
             match, self, self.rng, self._revisions, can_film=can_film, background=self.background
         )

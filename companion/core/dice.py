@@ -78,11 +78,9 @@ class DiceDesk:
             self._paired, self._usb = paired, UsbDie(bridge.Die(paired)) if paired else None
             self._notice, self.replies = "", []
 
-    def roll_for(self, match: Match | None, now_s: float) -> Rolled | None:
-        """Called every tick: with the match while its players are to roll, and otherwise with None."""
-        asked = (
-            (match, match.entry.id, match.question) if match and isinstance(match.question, Roll) else None
-        )
+    def roll_for(self, match: Match | None, roll: Roll | None, now_s: float) -> Rolled | None:
+        """Called every tick, with the roll that the match's players are to make, if any."""
+        asked = (match, match.entry.id, roll) if match and roll else None
         if asked != self._asked:
             self._asked = asked
             self._notice = ""
@@ -90,7 +88,7 @@ class DiceDesk:
             self._notice = ""
         if self._usb is None:
             return None
-        served = self._usb.serve(match)
+        served = self._usb.serve(match, roll) if roll else self._usb.serve(None)
         for event in served.events:
             self._show(event, now_s)
         return served.answer

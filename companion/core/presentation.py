@@ -7,10 +7,10 @@ from companion.core.prompts import Prompt
 from companion.core.scene import Scene
 from companion.games.events import Event
 from companion.games.lineup import Side
-from companion.games.questions import Choice
 from companion.games.view import Piece, View
 from companion.geometry.pose import Inches, Point
 from companion.match.colours import Palette, palette_of
+from companion.match.decision import Decision
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.match.situation import Move
@@ -59,30 +59,34 @@ def story_of(match: Match, news: tuple[Event, ...] = ()) -> Story:
     except FileProblem:  # a note says so as soon as an answer cannot be saved
         log = tuple(reversed(match.entry.events))
     # A roll's result stays in sight while the next roll is asked for.
-    texts = (event.text for event in match.entry.events or log[:1] if event.kind != "turn")
+    events = [event for event in news or match.entry.events or log[:1] if event.kind != "turn"]
+    # So does the result of a roll that has confirmed a move.
+    texts = (event.text for event in [each for each in events if each.kind != "move"] or events)
     told = list(accumulate(texts, lambda a, b: f"{a} {b}"))
     latest = "".join([text for text in told if len(text) <= LATEST_CHARACTERS][-1:] or told[:1])
     return Story(match.revision, news, log, latest, match.journal.can_undo, match.journal.can_redo)
 
 
-def pieces_of(play: Play) -> tuple[Piece, ...]:
+def pieces_of(play: Play, view: View) -> tuple[Piece, ...]:
     """Their cards say so when a working camera has lost sight of a toy."""
     hidden = play.situation.unseen & play.toys.keys() if play.filming and not play.backend.search else set()
     return tuple(
         replace(piece, tags=("Out of sight", *piece.tags)) if piece.id in hidden else piece
-        for piece in play.board.view.pieces
+        for piece in view.pieces
     )
 
 
-def focusable(play: Play) -> frozenset[str]:
-    question = play.board.question
-    options = question.options if isinstance(question, Choice) else ()
-    return frozenset({*play.board.spots, *(option.target for option in options if option.target)})
+def focusable(decision: Decision) -> frozenset[str]:
+    return frozenset(
+        {*decision.board.spots, *(option.target for option in decision.options if option.target)}
+    )
 
 
-def notes_of(play: Play) -> tuple[tuple[str, str], ...]:
+def notes_of(play: Play, bumped: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     tracked, problem = play.tracked, play.match.journal.problem
     notes = [("content-save-off", f"Not saved: {problem.mistakes[0]} Play can go on.")] if problem else []
+    if names := [play.board.pieces[piece].name for piece in bumped]:
+        notes.append(("hand-wave", f"Bumped, and measured from the new place: {', '.join(names)}."))
     if tracked.trouble:
         return (*notes, ("webcam-off", f"{tracked.trouble} Meanwhile, drag the pieces."))
     worst = sorted(tracked.snapshot.advice, key=lambda advice: not advice.blocking)[:1]

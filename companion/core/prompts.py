@@ -7,16 +7,18 @@ from companion.core.commands import (
     FinishArranging,
     GoStraight,
     LeaveInPlace,
+    Pick,
     PutBack,
     Reply,
     Request,
 )
 from companion.games.answers import Chose, Moved
-from companion.games.questions import Arrange, Choice, Form, Option, Roll
+from companion.games.questions import Arrange, Choice, Form, Option, Roll, Tally
 from companion.games.view import ReferenceCard
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, path_length
 from companion.match.backends.backend import Search
+from companion.match.decision import Decision
 from companion.match.play import Play
 from companion.match.situation import Arrangement, Move, Stray
 from companion.match.tracks import TrackState
@@ -38,6 +40,8 @@ class Action:
     style: str = "plain"
     barred: bool = False
     minor: bool = False
+    target: str | None = None  # the piece that it is aimed at
+    brief: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,34 +53,33 @@ class Prompt:
     roll: Roll | None = None  # beside other actions, it is what a roll would be taken for
     form: Form | None = None
     card: ReferenceCard | None = None
+    target: str | None = None  # the piece that the roll is aimed at
+    tally: Tally | None = None
+    after_move: str = ""  # the move in hand, if this looks past it. Any answer confirms that move.
+    move_actions: tuple[Action, ...] = ()  # to correct that move
+    rolling_on: bool = False  # the app is rolling them all
     revision: int = 0  # names it. A reply to any other is late, and is dropped.
 
 
-def prompt_for(play: Play, focus: str | Cell | None) -> Prompt:
+def prompt_for(play: Play, decision: Decision, focus: str | Cell | None) -> Prompt:
     """`focus` is the piece or cell that was last tapped on the table."""
-    question, situation = play.board.question, play.situation
+    question, situation = decision.board.question, play.situation
     if search := play.backend.search:
         return _searching(search)
-    if situation.strays and isinstance(question, Choice) and not question.card:
-        return _stray(play, situation.strays[0])
+    if decision.strays and isinstance(question, Choice) and not question.card:
+        return _stray(play, decision.strays[0])
     if isinstance(question, Arrange) and situation.arrangement:
         return _arranging(play, question, situation.arrangement)
-    plain = Prompt(question.side, question.prompt, question.why)
-    if play.board.by_app(question.side):
-        return _apps_turn(play, plain)
-    if isinstance(question, Roll):
-        return replace(plain, roll=question)
-    if isinstance(question, Form):
-        return replace(plain, form=question)
-    if not isinstance(question, Choice):
-        return plain
-    if question.card:  # the buttons go below it, and stay in sight however long it is
-        actions = (replace(each, style="primary", minor=True) for each in _options(question.options, None))
-        return replace(plain, actions=tuple(actions), card=question.card)
-    if situation.move and situation.move.binding:
-        return _moving(play, situation.move)
-    nudge = (_confirm(situation.move, "Count this as a move"),) if situation.move else ()
-    return replace(plain, actions=(*nudge, *_options(question.options, focus)))
+    if decision.board.by_app(question.side):
+        return _apps_turn(play, Prompt(question.side, question.prompt, question.why))
+    asked, move = _asking(decision, focus), situation.move
+    if move is None or asked.card:
+        return asked
+    if decision.after_move:
+        return replace(asked, after_move=move.preview.summary, move_actions=_moving(play, move).actions)
+    if move.binding:
+        return _moving(play, move)
+    return replace(asked, actions=(*asked.actions, _confirm(move, "Count this as a move")))
 
 
 def measured_length(play: Play) -> Inches | None:
@@ -86,21 +89,45 @@ def measured_length(play: Play) -> Inches | None:
     return path_length([start, *move.answer.legs]) if move and start else None
 
 
-def _options(options: tuple[Option, ...], focus: str | Cell | None) -> list[Action]:
+def _asking(decision: Decision, focus: str | Cell | None) -> Prompt:
+    question, aim = decision.board.question, decision.aim
+    plain = Prompt(question.side, question.prompt, question.why, roll=decision.roll)
+    if isinstance(question, Form):
+        return replace(plain, form=question)
+    if not isinstance(question, Choice):
+        return plain
+    if question.card:  # the buttons go below it, and stay in sight however long it is
+        actions = (replace(each, style="primary", minor=True) for each in _options(question.options))
+        return replace(plain, actions=tuple(actions), card=question.card)
+    options = _options(question.options, focus, aim.option if aim else None)
+    return replace(
+        plain, actions=tuple(options), target=aim.option.target if aim else None, tally=question.tally
+    )
+
+
+def _options(
+    options: tuple[Option, ...], focus: str | Cell | None = None, aimed: Option | None = None
+) -> list[Action]:
     def focused(option: Option) -> bool:
         return focus is not None and focus in (option.target, option.cell)
+
+    def style(option: Option) -> str:
+        chosen = option == aimed if aimed else focused(option)
+        return "quiet" if option.minor else "chosen" if chosen else "plain"
 
     return [
         Action(
             option.label,
-            Chose(option.key),
+            Pick(option.key) if option.repeats or option.retries else Chose(option.key),
             option.barred or option.detail,
             option.icon,
-            "quiet" if option.minor else "chosen" if focused(option) else "plain",
+            style(option),
             bool(option.barred),
             option.minor,
+            option.target,
+            option.brief,
         )
-        for option in sorted(options, key=lambda option: not focused(option))
+        for option in sorted(options, key=lambda option: not focused(option) or option == aimed)
     ]
 
 
@@ -187,7 +214,7 @@ def _arranging(play: Play, question: Arrange, arrangement: Arrangement) -> Promp
         why = f"{fault} {why}"
         anyway = FinishArranging(overruled=True)
         done = Action("Go on as they stand", anyway, icon="gavel", style="quiet", minor=True)
-    actions = (*_options(question.options, None), replace(done, barred=not arrangement.settled))
+    actions = (*_options(question.options), replace(done, barred=not arrangement.settled))
     return Prompt(question.side, question.prompt, why, actions)
 
 

@@ -7,15 +7,13 @@ from random import Random
 
 from companion.core.commands import (
     ChangeRoll,
-    ConfirmMove,
     Drag,
     Drop,
-    FinishArranging,
     Focus,
     Gesture,
     GoStraight,
     History,
-    LeaveInPlace,
+    Pick,
     PutBack,
     Reply,
     Request,
@@ -25,14 +23,17 @@ from companion.core.play_scene import extent_of, scene_of
 from companion.core.player_files import PlayerFiles
 from companion.core.presentation import Presentation, focusable, notes_of, pieces_of, story_of
 from companion.core.prompts import Prompt, measured_length, prompt_for
-from companion.games.answers import Answer, Tapped
+from companion.core.replies import meant_by
+from companion.games.answers import Tapped
 from companion.games.events import Event
 from companion.games.questions import Choice, Finished, Roll
-from companion.games.referee import OUT_OF_PLACE, Refused
+from companion.games.referee import Refused
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Point
+from companion.match.backends.backend import TableBackend
 from companion.match.backends.mat import MatBackend
 from companion.match.backends.open_table import OpenTable
+from companion.match.backends.tape import TapeBackend
 from companion.match.backends.virtual import VirtualBackend
 from companion.match.corrections import (
     Correction,
@@ -41,14 +42,12 @@ from companion.match.corrections import (
     plan_correction,
     recent_rolls,
 )
+from companion.match.flow import Flow
 from companion.match.match import Match
-from companion.match.photos import keep_photo
 from companion.match.play import Play
-from companion.match.unasked import apps_answer, unasked_answer
 from companion.storage import bookmark
 from companion.tracking.output import TrackerOutput
 
-PACE_S = 1.1  # slow enough for the players to follow what the app does
 MOST_PROMPTS = 256  # named between two answers; a carried toy makes a new one in every frame
 MOVED_ON = "The game has moved on since then."
 
@@ -70,70 +69,50 @@ class Session:
     ) -> None:
         self.match, self.can_film = match, can_film
         self._files, self._rng, self._revisions, self._background = files, rng, revisions, background
-        self._now_s = self._answered_s = 0.0
         self._focus: str | Cell | None = None
         self._named: dict[Prompt, int] = {}
         self._story = story_of(match)
         self._marked: bool | None = None
         self._held = False
-        self.play = self._play(filmed=can_film)
+        self._flow = Flow(self._play(filmed=can_film), lambda: files.settings, rng)
         self._publish()
 
     @property
-    def players_roll(self) -> bool:
-        question = self.match.question
-        return isinstance(question, Roll) and not self.play.board.by_app(question.side)
+    def play(self) -> Play:
+        return self._flow.play
+
+    @property
+    def players_roll(self) -> Roll | None:
+        """What their own die is wanted for."""
+        roll = self.presentation.prompt.roll
+        return None if roll is None or self._flow.rolling_on or self.play.board.by_app(roll.side) else roll
 
     def tick(self, now_s: float, camera: Callable[[], TrackerOutput]) -> None:
-        self._now_s, play = now_s, self.play
-        tracked = play.virtual.picture.latest() if play.virtual else camera()
-        if tracked is not play.tracked:
+        play, held, self._held = self.play, self._held, False
+        look = play.virtual.picture.latest if play.virtual else camera
+        if not self.match.lineup.tape_only and (tracked := look()) is not play.tracked:
             play.see(tracked, now_s)
             self._publish()
-        if self._held:
-            self._held, self._answered_s = False, now_s
-        # After an undo nothing answers by itself, or the undo would never hold.
-        due = now_s - self._answered_s >= PACE_S and not self.match.journal.can_redo
-        if due and (answer := unasked_answer(play, self._files.settings, self._rng)):
-            self._answer(answer)
+        if self._flow.tick(now_s, held=held):
             self._publish()
 
     def reply(self, revision: int, reply: Reply) -> None:
         """Raises Refused, and changes nothing, if it is late or the rules bar it."""
         if revision != self.presentation.prompt.revision:
             raise Late(MOVED_ON)
-        play = self.play
-        match reply:
-            case PutBack(piece):
-                play.put_back(piece)
-            case GoStraight(piece):
-                play.reroute(piece, ())
-            case TapTable(point):
-                self._tap(point)
-            case Request.ACCEPT_BOARD:
-                play.search(play.backend.accept)
-            case Request.FIND_BOARD_AGAIN if not play.virtual:
-                play.search(play.backend.start_again)
-            case Request.FIND_BOARD_AGAIN | Request.WITHOUT_CAMERA:
-                self.play = self._play(filmed=self.can_film and reply is Request.FIND_BOARD_AGAIN)
-            case _:
-                self._answer(self._meant_by(reply))
-        self._publish()
+        self._flow.stop_rolling()
+        try:
+            self._take(reply)
+        finally:
+            self._publish()
 
     def gesture(self, gesture: Gesture) -> None:
         """Raises FileProblem if an undo or a redo cannot be read back."""
-        match gesture:
-            case Drag(piece, pose):
-                self._focus = piece if piece in self.play.board.spots else self._focus
-                self.play.drag(piece, pose)
-            case Drop(piece):
-                self.play.drop(piece)
-            case Focus(piece):
-                self._focus = piece
-            case History():
-                self.play.rewrite(self.match.undo if gesture is History.UNDO else self.match.redo)
-                self._moved_on()
-        self._publish()
+        self._flow.stop_rolling()
+        try:
+            self._follow(gesture)
+        finally:
+            self._publish()
 
     def hold(self) -> None:
         """Nothing answers by itself at the next tick. It lapses, so no screen can leave a match stuck."""
@@ -151,8 +130,10 @@ class Session:
         """Raises Refused, and changes nothing, if it is late or could not have been previewed."""
         if change.previewed_at != self.match.revision:
             raise Late(MOVED_ON)
-        self._moved_on(self.play.rewrite(lambda: apply_correction(self.match, change.roll_id, change.values)))
-        self._publish()
+        news = self.play.rewrite(lambda: apply_correction(self.match, change.roll_id, change.values))
+        self._flow.stop_rolling()
+        self._flow.take_the_obvious()
+        self._publish(news)
 
     def _play(self, *, filmed: bool) -> Play:
         match, files = self.match, self._files
@@ -160,32 +141,53 @@ class Session:
         def untouched() -> bool:
             return not (match.journal.can_undo or match.journal.can_redo)
 
-        if not filmed:
-            backend: MatBackend | OpenTable | VirtualBackend = VirtualBackend(
-                match.lineup, match.view, self._background
-            )
+        if match.lineup.tape_only:
+            backend: TableBackend = TapeBackend()
+        elif not filmed:
+            backend = VirtualBackend(match.lineup, match.view, self._background)
         elif match.game.mat:
             backend = MatBackend(files.table, match.lineup, match.view.grid)
         else:
             backend = OpenTable(files.table, untouched)
         return Play(match, backend, lambda: files.settings.auto_move)
 
-    def _meant_by(self, reply: Answer | ConfirmMove | FinishArranging | LeaveInPlace | Request) -> Answer:
-        situation = self.play.situation
+    def _take(self, reply: Reply) -> None:
+        play, flow = self.play, self._flow
         match reply:
-            case ConfirmMove(overruled, length) if situation.move:
-                return replace(situation.move.answer, overruled=overruled or length == 0, length=length)
-            case FinishArranging(overruled) if situation.arrangement:
-                return replace(situation.arrangement.answer, overruled=overruled)
-            case LeaveInPlace(piece) if piece in situation.toys:
-                return self.play.left_where_it_is(piece)
-            case Request.ROLL_FOR_ME if isinstance(self.match.question, Roll):
-                return apps_answer(self.play, self._rng)
-            case Request.PLAY_ON if self.play.board.by_app(self.match.question.side):
-                return apps_answer(self.play, self._rng)
-            case ConfirmMove() | FinishArranging() | LeaveInPlace() | Request():
-                raise Refused(OUT_OF_PLACE)
-        return reply
+            case PutBack(piece):
+                play.put_back(piece)
+            case GoStraight(piece):
+                play.reroute(piece, ())
+            case TapTable(point):
+                self._tap(point)
+            case Pick(key):
+                flow.pick(key)
+                self._focus = None
+            case Request.ACCEPT_BOARD:
+                play.search(play.backend.accept)
+            case Request.FIND_BOARD_AGAIN if not play.virtual:
+                play.search(play.backend.start_again)
+            case Request.FIND_BOARD_AGAIN | Request.WITHOUT_CAMERA:
+                flow.play = self._play(filmed=self.can_film and reply is Request.FIND_BOARD_AGAIN)
+            case _:
+                flow.answer(meant_by(reply, play, flow.decision, self._rng))
+                if reply is Request.ROLL_THEM_ALL:
+                    flow.roll_on()
+
+    def _follow(self, gesture: Gesture) -> None:
+        match gesture:
+            case Drag(piece, pose):
+                self._focus = piece if piece in self.play.board.spots else self._focus
+                self.play.drag(piece, pose)
+            case Drop(piece):
+                self.play.drop(piece)
+            case Focus(piece):
+                self._focus = piece
+                self._flow.aim_at(piece)
+            case History.UNDO:
+                self._flow.undo()
+            case History.REDO:
+                self._flow.redo()
 
     def _tap(self, point: Point) -> None:
         play, grid, question = self.play, self.match.view.grid, self.match.question
@@ -193,41 +195,37 @@ class Session:
         if play.backend.search:
             play.search(lambda: play.backend.tap(point))
         elif cell and isinstance(question, Choice) and question.paints:
-            self._answer(Tapped(cell))
+            self._flow.answer(Tapped(cell))
         elif cell and play.situation.move:
             play.route_via(cell)
         else:
             self._focus = cell
 
-    def _answer(self, answer: Answer) -> None:
-        play = self.play
-        events = play.answer(answer)
-        keep_photo(self.match, play.tracked, play.backend.board_from_table, self._files.settings)
-        self._moved_on(events)
-
-    def _moved_on(self, news: tuple[Event, ...] = ()) -> None:
-        self._story = story_of(self.match, news)
-        self._answered_s, self._focus, self._named = self._now_s, None, {}
-
-    def _publish(self) -> None:
-        play, focus = self.play, self._focus
+    def _publish(self, earlier_news: tuple[Event, ...] = ()) -> None:
+        play, flow = self.play, self._flow
+        if self._story.number != self.match.revision:
+            self._story = story_of(self.match, (*earlier_news, *flow.take_news()))
+            self._focus, self._named = None, {}
+        flow.reconsider()
+        decision, focus, move = flow.decision, self._focus, play.situation.move
         finished = isinstance(self.match.question, Finished)
         if self._marked is not (not finished):
             self._marked = not finished
             bookmark.mark(self._files.folder, None if finished else self.match.journal.file.path)
+        prompt = replace(prompt_for(play, decision, focus), rolling_on=flow.rolling_on)
         self.presentation: Presentation = Presentation(
-            self._revised(prompt_for(play, focus)),
-            scene_of(play, focus if isinstance(focus, str) else None, self._files.settings.units),
+            self._revised(prompt),
+            scene_of(play, focus if isinstance(focus, str) else prompt.target, self._files.settings.units),
             extent_of(play),
             self._story,
-            self.match.view,
+            decision.board.view,
             self.match.named_lineup.sides,
-            pieces_of(play),
-            focusable(play) - {focus},
-            notes_of(play),
+            pieces_of(play, decision.board.view),
+            focusable(decision) - {focus},
+            notes_of(play, flow.bumped),
             measured_length(play),
             finished,
-            play.situation.move if play.situation.move and play.situation.move.binding else None,
+            move if move and move.binding else None,
             not self.match.lineup.tape_only,
         )
 

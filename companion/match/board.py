@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from companion.games.answers import Moved
+from companion.games.answers import Answer, Chose, Moved
+from companion.games.events import Event
 from companion.games.lineup import Entrant
 from companion.games.questions import Arrange, Choice, Question, Spot
 from companion.games.referee import Position, Referee
@@ -14,6 +15,12 @@ from companion.geometry.pose import Degrees, Pose
 from companion.match.match import Match
 
 WRONG_FACING: Degrees = 45.0
+MOST_FORESEEN = 32
+
+
+class Foreseen(NamedTuple):
+    board: "Board"
+    events: tuple[Event, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +30,7 @@ class Board:
     question: Question
     view: View
     _endings: dict[Moved, bool] = field(default_factory=dict, init=False)
+    _foreseen: dict[Answer, Foreseen] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, match: Match) -> "Board":
@@ -46,6 +54,14 @@ class Board:
             {spot.piece: spot for spot in self.question.spots} if isinstance(self.question, Arrange) else {}
         )
 
+    @cached_property
+    def turn(self) -> int:
+        return self.referee.rules.standing(self.position.state).turn
+
+    @property
+    def active(self) -> str | None:
+        return next((piece.id for piece in self.view.pieces if piece.active), None)
+
     @property
     def mover(self) -> Piece | None:
         """The piece that a player may move now."""
@@ -60,6 +76,16 @@ class Board:
         if move not in self._endings:
             self._endings[move] = self.referee.refusal(self.position, move) is None
         return self._endings[move]
+
+    def after(self, answer: Chose | Moved) -> Foreseen:
+        """What a legal answer would lead to. Remembered, as it is asked again in every frame."""
+        if answer not in self._foreseen:
+            if len(self._foreseen) >= MOST_FORESEEN:
+                self._foreseen.clear()
+            referee, outcome = self.referee, self.referee.apply(self.position, answer)
+            question, view = referee.question(outcome.state), referee.rules.view(outcome.state.state)
+            self._foreseen[answer] = Foreseen(Board(referee, outcome.state, question, view), outcome.events)
+        return self._foreseen[answer]
 
     def mode(self, piece: Piece) -> str:
         spot = self.spots.get(piece.id)

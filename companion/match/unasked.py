@@ -3,7 +3,7 @@
 from random import Random
 
 from companion.games.answers import Answer, Chose
-from companion.games.questions import Arrange, Choice, Finished, Roll
+from companion.games.questions import Arrange, Choice, Finished, Option, Question, Roll
 from companion.match.play import Play
 from companion.match.simulation import best_play, roll_for
 from companion.storage.settings import Settings
@@ -29,11 +29,18 @@ def unasked_answer(play: Play, settings: Settings, rng: Random) -> Answer | None
         return None
     if isinstance(question, Arrange):
         return _finished_arrangement(play, question, apps_turn)
-    if apps_turn:
-        return apps_answer(play, rng)
-    if isinstance(question, Choice) and settings.auto_dodge:
-        return next((Chose(option.key) for option in question.options if option.obvious), None)
-    return None
+    return apps_answer(play, rng) if apps_turn else None
+
+
+def obvious_option(question: Question) -> Option | None:
+    options = question.options if isinstance(question, Choice) else ()
+    return next((option for option in options if option.obvious), None)
+
+
+def obvious_answer(play: Play, settings: Settings) -> Chose | None:
+    """It is given at once, so that its question never shows."""
+    option = obvious_option(play.board.question)
+    return Chose(option.key) if option and settings.auto_dodge else None
 
 
 def _finished_arrangement(play: Play, question: Arrange, apps_turn: bool) -> Answer | None:

@@ -1,6 +1,6 @@
 """Joins a USB die to the rolls that a match waits for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import firmware_bridge as bridge
 from companion.games.answers import Rolled
@@ -21,12 +21,14 @@ class UsbDie:
         self.die = die
         self.pool: tuple[int, ...] = ()  # the dice so far, of a roll that takes several
         self.request: bridge.RollRequest | None = None
-        self._question: tuple[Match, int] | None = None
+        self._question: tuple[Match, int, Roll] | None = None
 
-    def serve(self, match: Match | None) -> Served:
-        """Pass None while the die is not wanted: with no match on, or when the app rolls for itself."""
-        roll = match.question if match and isinstance(match.question, Roll) else None
-        question = (match, match.revision) if match and roll else None
+    def serve(self, match: Match | None, roll: Roll | None = None) -> Served:
+        """Pass no match while the die is not wanted, and a roll if the match has yet to ask for it."""
+        if match and isinstance(match.question, Roll):
+            roll = match.question
+        # Its reasons may be reworded while the die is in the air, as a gap is measured more finely.
+        question = (match, match.revision, replace(roll, why="")) if match and roll else None
         if question != self._question:
             # A new request, even for the same dice, so that a roll on its way answers nothing.
             self._question, self.pool = question, ()

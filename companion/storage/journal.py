@@ -102,6 +102,10 @@ class Journal:
     def can_redo(self) -> bool:
         return self._last.redo is not None
 
+    @property
+    def at_a_correction(self) -> bool:
+        return self._row(self._last.head).kind in ("changed", "kept")
+
     def current(self) -> JournalEntry:
         return self.entry(self._last.head)
 

@@ -60,7 +60,8 @@ class Headless:
         return self.match.entry.position.state
 
     def action(self, label):
-        return next((each for each in self.prompt.actions if each.label.startswith(label)), None)
+        actions = (*self.prompt.actions, *self.prompt.move_actions)
+        return next((each for each in actions if each.label.startswith(label)), None)
 
     def tap(self, label):
         assert self.action(label) and not self.action(label).barred, self.prompt

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.core.commands import ConfirmMove, History, Request
+from companion.core.commands import ConfirmMove, History, Pick, Request
 from companion.core.session import Late
 from companion.games.answers import Chose, Rolled
 from companion.games.transformers.ranges import Band, rule_on
@@ -112,22 +112,23 @@ class Room:
     def play(self):
         """As players who follow the outlines and always miss, so that the battle never ends."""
         table, prompt, before = self.table, self.table.prompt, self.table.match.revision
-        offered = [action for action in prompt.actions if not action.barred]
-        if prompt.roll:
+        offered = [action for action in (*prompt.actions, *prompt.move_actions) if not action.barred]
+        if prompt.after_move and self.untold:
+            return
+        if prompt.roll and (not offered or self.rng.random() < 0.7):
             table.reply(Rolled((19,)))
         elif table.action("Confirm the move") in offered and not self.untold:
             table.tap("Confirm the move")
         elif ghosts := table.situation.ghosts:
             piece = self.rng.choice(sorted(ghosts))
             self.set_down(piece, ghosts[piece].pose)
-        elif choices := [
-            a for a in offered if isinstance(a.reply, Chose) and a.reply.key not in ("draw", "transform")
-        ]:
+        elif choices := [a for a in offered if getattr(a.reply, "key", "draw") not in ("draw", "transform")]:
             table.reply(self.rng.choice([a for a in choices if not a.minor] or choices).reply)
         self.earlier += [prompt.revision] * (table.match.revision != before)
 
     def check(self):
-        table, active = self.table, self.table.battle.active
+        table = self.table
+        active = next(piece.id for piece in table.session.presentation.view.pieces if piece.active)
         assert not table.session.play.backend.search, "the anchors never moved"
         for stray in table.situation.strays:
             if stray.piece.id not in self.untold:
@@ -136,7 +137,7 @@ class Room:
                 )
         for action in table.prompt.actions if not self.untold else ():
             verb, _, target = (
-                action.reply.key.partition(":") if isinstance(action.reply, Chose) else ("", "", "")
+                action.reply.key.partition(":") if isinstance(action.reply, Chose | Pick) else ("", "", "")
             )
             if verb == "shoot" and table.match.position.state.pair(active, target).called is None:
                 self.check_shot(action, rule_on(self.gap(active, target)))

@@ -17,7 +17,8 @@ def previewed(table, values):
 
 
 def test_an_overrule_outlives_a_change_to_the_roll_before_it(tmp_path):
-    table = Scripted(tmp_path).begin().reply(SHOOT, Rolled(HIT), Chose("take"), LifeSet("C", 3))
+    table = Scripted(tmp_path, auto_dodge=False).begin()
+    table.reply(SHOOT, Rolled(HIT), Chose("take"), LifeSet("C", 3))
     before, (plan, change) = table.battle, previewed(table, MISS)
     assert (plan.kept, table.battle) == (("The players set C’s life to 3.",), before)
 
@@ -41,7 +42,7 @@ def test_against_the_app_your_roll_is_changed_and_its_dodge_goes(tmp_path):
 def test_the_app_dodges_a_miss_that_becomes_a_hit(tmp_path):
     table = Scripted(tmp_path).begin(by_app=(1,)).reply(SHOOT, Rolled(MISS))
     table.session.change_roll(previewed(table, HIT)[1])
-    assert table.prompt.title == "B is under fire"
+    assert table.prompt.title == "B tries to dodge"
     assert table.wait(4).prompt.title == "A’s turn"
 
 

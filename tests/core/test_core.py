@@ -53,11 +53,11 @@ def test_a_new_frame_is_laid_onto_the_old_one_by_its_anchors(table):
     table.anchors = {**ANCHORS, 93: Pose(-15, 33)}  # and one of them was pushed meanwhile
     table.survey(PLACES, ELSEWHERE)
     assert table.prompt.revision == revision
-    assert table.put("A", Pose(10, 0)).prompt.title == "10 in · 1 action"
+    assert table.put("A", Pose(10, 0)).prompt.after_move == "10 in · 1 action"
 
 
 def test_a_toy_that_moved_while_the_tracker_was_down_has_moved(table):
-    assert table.survey({**PLACES, "A": Pose(10, 0)}, ELSEWHERE).prompt.title == "10 in · 1 action"
+    assert table.survey({**PLACES, "A": Pose(10, 0)}, ELSEWHERE).prompt.after_move == "10 in · 1 action"
 
 
 def test_with_no_anchors_to_go_by_a_new_frame_is_found_from_the_toys_or_by_the_players(table):
@@ -129,18 +129,18 @@ def test_playing_without_the_camera_lets_go_of_it_until_it_is_asked_for_again(tm
     assert table.watching == TABLE
 
 
-@pytest.mark.parametrize(
-    ("label", "second"), [("End turn", Chose("end")), ("Fire at B", Request.ROLL_FOR_ME)]
-)
-def test_a_reply_to_a_prompt_that_has_gone_is_dropped(table, label, second):
+@pytest.mark.parametrize("second", [Chose("end"), Request.ROLL_FOR_ME])
+@pytest.mark.parametrize("first", [Chose("end"), Rolled((19,))])
+def test_a_reply_to_a_prompt_that_has_gone_is_dropped(table, first, second):
     revision = table.prompt.revision
-    after = table.tap(label).match.revision
+    after = table.reply(first).match.revision
     with pytest.raises(Late):
         table.session.reply(revision, second)
-    table.gesture(History.UNDO)
+    assert table.match.revision == after
+    after = table.gesture(History.UNDO).match.revision
     with pytest.raises(Late):
         table.session.reply(revision, second)
-    assert table.match.revision == after + 1
+    assert table.match.revision == after
 
 
 def test_a_move_is_not_confirmed_at_a_cost_that_was_never_shown(table):
@@ -163,7 +163,7 @@ def test_transforming_while_engaged_on_the_virtual_table_invents_no_move(tmp_pat
     assert table.prompt.actions[0].label in ("Punch C", "Fire at B") and table.action("Punch C")
     assert not table.action("Count this")
     table.drag("A", table.situation.toys["A"].pose.ahead(-2.96))
-    assert table.prompt.title == "3 in · 1 action"
+    assert table.prompt.after_move == "3 in · 1 action"
 
 
 def test_a_match_between_the_apps_sides_plays_itself_out_with_no_screen(tmp_path):

@@ -112,8 +112,8 @@ def test_nothing_answers_by_itself_after_an_undo(tmp_path):
     table = Scripted(tmp_path, auto_roll=True).begin()
     table.reply(Chose("transform"))
     assert isinstance(table.wait(1.5).match.entry.answer, Rolled)
-    table.gesture(History.UNDO)
-    assert table.wait(5).battle.step == "transform"
+    revision = table.gesture(History.UNDO).match.revision
+    assert table.wait(5).match.revision == revision and table.prompt.roll.attempt == "Transform"
 
 
 ELSEWHERE = Transform(13, -70, 125)

@@ -63,7 +63,7 @@ def test_a_marine_that_is_brought_nearer_pays_for_where_it_stands():
 def test_a_transformer_is_not_charged_for_a_stop_that_was_refused(tmp_path, stop):
     table = Scripted(tmp_path).begin()
     assert "Bring it nearer" in table.put("A", stop).prompt.why
-    assert table.put("A", Pose(20, 0)).prompt.title == "1 ft 8 in · 2 actions"
+    assert table.put("A", Pose(20, 0)).prompt.after_move == "1 ft 8 in · 2 actions"
     assert table.action("Go straight there") is None
 
 
