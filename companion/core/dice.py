@@ -31,6 +31,7 @@ class DiceDesk:
         self.tray = tray
         self.lent = False  # to a screen for trying it out, so that its rolls go to the tray
         self.replies: list[bridge.Replied] = []  # for the screen that sent the command to take
+        self.news: tuple[bridge.Event, ...] = ()  # what the die reported at the latest tick
         self._paired: bridge.PairedDie | None = None
         self._usb: UsbDie | None = None
         self._notice, self._notice_ends_s = "", 0.0
@@ -86,9 +87,11 @@ class DiceDesk:
             self._notice = ""
         if now_s >= self._notice_ends_s:
             self._notice = ""
+        self.news = ()
         if self._usb is None:
             return None
         served = self._usb.serve(match, roll) if roll else self._usb.serve(None)
+        self.news = served.events
         for event in served.events:
             self._show(event, now_s)
         return served.answer
