@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from companion.games.looks import Look
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Inches, Pose
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import KIT_ANCHORS, Shape, Table, Toy
 from companion.match.colours import SIDE_COLOURS
 from companion.tracking.alignment import fit_transform
-from companion.virtual.scene import ModelKind
+from companion.virtual.scene import Figurine, ModelKind
 from companion.virtual.table import VirtualTable
 
 WIDTH: Inches = 40.0
@@ -30,6 +31,7 @@ TOYS = (
     _toy("Tidal", Shape(2, 1.5, 0.0, Footprint(2.4, 3.2), 4 * PRINT_SCALE), Footprint(5.0, 2.6), 0.0),
     _toy("Bramble", Shape(3, height=6.5, footprint=Footprint(3.8, 5.4)), Footprint(7.4, 3.8), 2.8),
 )
+LOOKS = ((Look.ROBOT, Look.CAR), (Look.WINGED_ROBOT, Look.JET), (Look.ROBOT, Look.TRUCK))
 PLACES = (Pose(-6, -1, 20), Pose(7, 2, 170), Pose(-14, 5, 330))
 
 
@@ -78,6 +80,6 @@ class Practice:
 
     def _place(self, toy: Toy, centre: Pose, mode: str) -> None:
         self._standing[toy.id] = centre, mode
-        self.world.place(
-            toy.id, centre, mode, SIDE_COLOURS[TOYS.index(toy)].rgb, ModelKind(mode or ModelKind.ROBOT)
-        )
+        number = TOYS.index(toy)
+        figurine = Figurine(LOOKS[number][bool(mode)], SIDE_COLOURS[number].rgb, toy.id)
+        self.world.place(toy.id, centre, mode, figurine=figurine)
