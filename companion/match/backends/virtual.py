@@ -1,19 +1,21 @@
 """A match on the virtual table. Its toys are where fingers put them, and its picture is only for show."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 
 from companion.games.lineup import Entrant, Lineup
+from companion.games.looks import PAWNS, LookOf
 from companion.games.view import Piece, View
 from companion.geometry.footprint import Footprint
-from companion.geometry.pose import Inches, Point, Pose, Transform
+from companion.geometry.pose import Degrees, Inches, Point, Pose, Transform
 from companion.geometry.table import Shape, Table, Toy
 from companion.match.backends.backend import TableBackend
 from companion.match.board import Board
 from companion.match.colours import palette_of
 from companion.match.tracks import ToyTrack
 from companion.virtual.overhead import OverheadPicture
+from companion.virtual.scene import Figurine
 from companion.virtual.table import VirtualTable
 
 OPEN_TABLE = Point(102.0, 54.0)
@@ -27,7 +29,15 @@ MAT_MARGIN: Inches = 1.5
 class VirtualBackend(TableBackend):
     board_from_table: Transform
 
-    def __init__(self, lineup: Lineup, view: View, background: Executor | None) -> None:
+    def __init__(
+        self,
+        lineup: Lineup,
+        view: View,
+        background: Executor | None,
+        look: LookOf = PAWNS,
+        seat: Callable[[], Degrees] = lambda: 0.0,
+    ) -> None:
+        self._look, self._seat = look, seat
         grid, entrants = view.grid, lineup.entrants
         toys = tuple(_toy(entrant, marker, on_mat=bool(grid)) for marker, entrant in enumerate(entrants))
         if grid:
@@ -51,7 +61,10 @@ class VirtualBackend(TableBackend):
         for piece in board.view.pieces:
             if pose := tracks[piece.id].pose:
                 colour = self._palette[piece.side].rgb
-                self._world.place(piece.id, table_from_board.pose(pose), board.mode(piece), colour)
+                mode, centre = board.mode(piece), table_from_board.pose(pose)
+                look = self._look(board.entrants[piece.id], mode)
+                figurine = Figurine(look, colour, piece.id, up=90 - self._seat())
+                self._world.place(piece.id, centre, mode, colour, figurine=figurine, marked=False)
             else:
                 self._world.remove(piece.id)
 
