@@ -1,6 +1,7 @@
 """What the players should be told and offered at this moment, as plain values."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from companion.core.commands import (
     ConfirmMove,
@@ -24,9 +25,13 @@ from companion.match.situation import Arrangement, Move, Stray
 from companion.match.tracks import TrackState
 
 
-@dataclass(frozen=True)
-class AskLength:
-    """For a screen, which has the players type a move's length and sends it in a `ConfirmMove`."""
+class OpenSheet(Enum):
+    """For a screen, which gathers more from the players and sends the reply that comes of it."""
+
+    LENGTH = auto()  # a move's, typed, for a `ConfirmMove`
+    ACTIONS = auto()  # the prompt's own, where a screen has no room for them
+    MOVE = auto()  # the prompt's `move_actions`
+    TALLY = auto()
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Action:
     """Its reply holds no measurement, so that a button stays under the finger while a reading is refined."""
 
     label: str
-    reply: Reply | AskLength
+    reply: Reply | OpenSheet
     detail: str = ""
     icon: str = ""
     style: str = "plain"
@@ -76,7 +81,9 @@ def prompt_for(play: Play, decision: Decision, focus: str | Cell | None) -> Prom
     if move is None or asked.card:
         return asked
     if decision.after_move:
-        return replace(asked, after_move=move.preview.summary, move_actions=_moving(play, move).actions)
+        moved, corrections = move.preview.summary, _moving(play, move).actions
+        correct = Action("Correct the move", OpenSheet.MOVE, moved, "map-marker-path", "quiet")
+        return replace(asked, actions=(*asked.actions, correct), after_move=moved, move_actions=corrections)
     if move.binding:
         return _moving(play, move)
     return replace(asked, actions=(*asked.actions, _confirm(move, "Count this as a move")))
@@ -100,6 +107,9 @@ def _asking(decision: Decision, focus: str | Cell | None) -> Prompt:
         actions = (replace(each, style="primary", minor=True) for each in _options(question.options))
         return replace(plain, actions=tuple(actions), card=question.card)
     options = _options(question.options, focus, aim.option if aim else None)
+    if question.tally:
+        tally = Action("We rolled it ourselves", OpenSheet.TALLY, style="quiet", minor=True)
+        options = sorted((tally, *options), key=lambda action: action.minor)
     return replace(
         plain, actions=tuple(options), target=aim.option.target if aim else None, tally=question.tally
     )
@@ -181,7 +191,7 @@ def _moving(play: Play, move: Move) -> Prompt:
     actions.append(_put_back(play, piece))
     if not board.view.grid:
         actions.append(
-            Action("Type the distance", AskLength(), icon="tape-measure", style="quiet", minor=True)
+            Action("Type the distance", OpenSheet.LENGTH, icon="tape-measure", style="quiet", minor=True)
         )
     return Prompt(board.question.side, move.preview.summary, why, tuple(actions))
 

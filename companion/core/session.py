@@ -213,9 +213,12 @@ class Session:
             self._marked = not finished
             bookmark.mark(self._files.folder, None if finished else self.match.journal.file.path)
         prompt = replace(prompt_for(play, decision, focus), rolling_on=flow.rolling_on)
+        selected = focus if isinstance(focus, str) else prompt.target
         self.presentation: Presentation = Presentation(
             self._revised(prompt),
-            scene_of(play, focus if isinstance(focus, str) else prompt.target, self._files.settings.units),
+            scene_of(
+                play, selected, self._files.settings.units, decision.board if decision.after_move else None
+            ),
             extent_of(play),
             self._story,
             decision.board.view,

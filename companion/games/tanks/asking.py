@@ -83,7 +83,7 @@ def skill_roll(tank: Tank, step: Rolling) -> Roll:
             DIE,
             why=why,
             good=at_or_under(move),
-            attempt="Full speed",
+            attempt="Move in full",
         )
     if step.purpose == "repair":
         why = f"Succeeds on {repair} or less."

@@ -81,7 +81,7 @@ class Overrules:
 
     def length(self, revision: int) -> None:
         shown = self._session.presentation
-        hint = f"Measured: {shown.prompt.title}. Type 0 if it was only knocked."
+        hint = f"Measured: {shown.prompt.after_move or shown.prompt.title}. Type 0 if it was only knocked."
         usual = None if shown.move_length is None else UsualRange.around(shown.move_length)
 
         def typed(inches: float) -> None:

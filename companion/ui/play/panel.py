@@ -1,84 +1,130 @@
-"""The one panel: whose turn it is, what the game waits for, and why."""
+"""The one panel: whose turn it is, the number that matters, and what can be done."""
 
-import re
 from collections.abc import Callable, Sequence
-from functools import partial
 
-from kivy.properties import BooleanProperty, ColorProperty, StringProperty
+from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
-from companion.core.commands import Reply, Request
+from companion.core.commands import Reply
+from companion.core.headline import Headline, headline_of
 from companion.core.presentation import Presentation
-from companion.core.prompts import Action, AskLength, Prompt
+from companion.core.prompts import OpenSheet, Prompt
 from companion.games.answers import Filled
 from companion.games.events import Event
 from companion.games.forms import Value
-from companion.games.questions import Form
+from companion.games.questions import Form, Roll
+from companion.games.view import Tone
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+from companion.ui.play.big_number import SHARE_OF_SCREEN
 from companion.ui.play.cards import card_table
+from companion.ui.play.choices import Buttons, arrange, in_brief, unbroken
 from companion.ui.play.pad import Pad
 from companion.ui.widgets.basics import PushButton, Text
 from companion.ui.widgets.fields import FormView
 
+OTHER_ACTIONS = Action("Something else", OpenSheet.ACTIONS, style="quiet", minor=True)
+DICE_SHARE = 0.6  # "2d6" is no number to roll, and is longer than one
+
 
 class Panel(BoxLayout):
+    """The pad stands on the footer, whose height is fixed beneath it, so that neither ever moves."""
+
     whose = StringProperty()
     colour = ColorProperty(theme.MUTED)
     title = StringProperty()
     why = StringProperty()
+    title_points = NumericProperty(theme.HEADING)
+    words = StringProperty()
+    detail = StringProperty()
+    rolling = BooleanProperty(False)
     compact = BooleanProperty(False)
+    portrait = BooleanProperty(False)
+    shorter_side = NumericProperty(0)  # of the screen
+    least_height = NumericProperty(0)
+    tight = BooleanProperty(False)
+    wide = BooleanProperty(False)
 
     def __init__(
-        self, reply: Callable[[Reply | AskLength], object], refusal: Callable[[Filled], str | None]
+        self,
+        reply: Callable[[Reply | OpenSheet], object],
+        stop_rolling: Callable[[], object],
+        refusal: Callable[[Filled], str | None],
     ) -> None:
         super().__init__()
-        self._reply, self._refusal = reply, refusal
+        self._reply, self._stop_rolling, self._refusal = reply, stop_rolling, refusal
+        self._buttons = Buttons(reply)
+        self._pads: dict[tuple[int, int, int], Pad] = {}
         self._built: object = None
-        self._pad: Pad | None = None
+        self._rolled_for: object = None
         self._logged: Sequence[Event] = ()
 
     def show(self, shown: Presentation, die_cue: str) -> None:
-        prompt, sides, log = shown.prompt, shown.sides, shown.story.log
+        prompt, sides = shown.prompt, shown.sides
         self.whose = ("Everyone" if prompt.side is None else sides[prompt.side].name).upper()
         self.colour = theme.side_colour(shown.palette, prompt.side)
-        self.title, self.why = prompt.title, _unbroken(prompt.why)
-        wanted = (prompt.actions, prompt.roll, prompt.form, prompt.card, shown.story.number)
+        self.title, self.why = prompt.title, unbroken(prompt.roll.why if prompt.roll else prompt.why)
+        self.rolling = bool(prompt.roll)
+        self._show_headline(headline_of(shown), die_cue)
+        self._show_pad(prompt, shown.story.number, usb_die=bool(die_cue))
+        wanted = (prompt.actions, prompt.form, prompt.card, self.rolling, self.compact, shown.story.number)
         if wanted != self._built:
             self._built = wanted
-            self._build(prompt)
-        if self._pad:
-            self._pad.cue(die_cue)
+            self._show_actions(prompt)
+        log = () if prompt.roll else shown.story.log
         if log != self._logged:
             self._logged = log
             self.ids.log.show(Text(text=event.text, points=theme.SMALL, ink=theme.MUTED) for event in log)
 
-    def _build(self, prompt: Prompt) -> None:
-        buttons = [(action, self._button(action)) for action in prompt.actions]
-        body: list[Widget] = [button for action, button in buttons if not action.minor]
-        footer = [button for action, button in buttons if action.minor]
-        self._pad = None
-        if roll := prompt.roll:
-            self._pad = Pad(roll, self._reply, partial(self._reply, Request.ROLL_FOR_ME))
-            body = [self._pad]
-        if prompt.card:
-            body = [card_table(prompt.card), *body]
+    def _show_headline(self, headline: Headline | None, die_cue: str) -> None:
+        # With no number to show, the title is what matters. A long one must leave room for the buttons.
+        sizes = (theme.LARGE, theme.HEADING + 2) if self.compact else (theme.HEADING + 2, theme.DISPLAY + 2)
+        self.title_points = sizes[not headline and len(self.title) <= 24] * (
+            0.78 if len(self.title) > 50 else 1
+        )
+        headline, ids = headline or Headline("", ""), self.ids
+        share = SHARE_OF_SCREEN * (1 if headline.number.isdigit() else DICE_SHARE)
+        ids.number.digit_height = share * self.shorter_side
+        ids.number.text, self.words, self.detail = headline.number, headline.words, headline.detail or die_cue
+        ids.number.ink = theme.TEXT if headline.tone is Tone.PLAIN else theme.TONES[headline.tone]
+
+    def _show_pad(self, prompt: Prompt, story_number: int, *, usb_die: bool) -> None:
+        roll = prompt.roll
+        arrange(self.ids.pad, [pad := self._pad_for(roll)] if roll else [])
+        if roll:
+            # A gap that is measured more finely must not drop the dice tapped so far.
+            if (rolled_for := (pad, roll.prompt, roll.good, story_number)) != self._rolled_for:
+                self._rolled_for = rolled_for
+                pad.start(roll)
+            pad.cue(usb_die=usb_die, rolling_on=prompt.rolling_on)
+
+    def _pad_for(self, roll: Roll) -> Pad:
+        columns = (8 if self.portrait else 6) if self.compact else 6 if roll.sides in (6, 12) else 5
+        if (key := (roll.sides, roll.count, columns)) not in self._pads:
+            self._pads[key] = Pad(roll, columns, self._reply, self._stop_rolling)
+        return self._pads[key]
+
+    def _show_actions(self, prompt: Prompt) -> None:
+        buttons, ids = self._buttons, self.ids
+        minor = [action for action in prompt.actions if action.minor]
+        keys = [action for action in prompt.actions if action.brief and not action.minor]
+        major = [action for action in prompt.actions if not (action.brief or action.minor)]
         if prompt.form:
             body, footer = self._form(prompt.form)
-        self.ids.body.show(body)
-        self.ids.footer.show(footer)
-        self.ids.scroll.scroll_y = 1
-
-    def _button(self, action: Action) -> PushButton:
-        return PushButton(
-            action.label,
-            partial(self._reply, action.reply),
-            detail=_unbroken(action.detail),
-            icon=action.icon,
-            style=action.style,
-            disabled=action.barred,
-        )
+        elif not prompt.roll:
+            body = [*([card_table(prompt.card)] if prompt.card else []), *buttons.full(major)]
+            footer = buttons.full(minor)
+        elif self.compact:  # there is room for the pad and two buttons
+            others = [OTHER_ACTIONS] if major or keys or minor[1:] else []
+            body, keys, footer = [], [], buttons.small(map(in_brief, (*others, *minor[-1:])))
+        else:
+            body = buttons.small(action if action.barred else in_brief(action) for action in major)
+            footer = buttons.small(map(in_brief, minor))
+        arrange(ids.body, body)
+        arrange(ids.short, buttons.small(keys))
+        arrange(ids.footer, footer)
+        ids.scroll.scroll_y = 1
 
     def _form(self, form: Form) -> tuple[list[Widget], list[Widget]]:
         def changed(values: dict[str, Value]) -> None:
@@ -91,11 +137,6 @@ class Panel(BoxLayout):
         )
         changed(view.values)
         return [view], [done]
-
-
-def _unbroken(text: str) -> str:
-    """Keeps a number on the same line as its unit."""
-    return re.sub(r"(?<=\d) (?=(in|ft|cm)\b)|(?<=ft) (?=\d)", "\N{NO-BREAK SPACE}", text)
 
 
 load_layout(__file__)

@@ -3,28 +3,37 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.core.commands import Drag, Drop, Focus, Gesture, History, Reply, TapTable
+from kivy.properties import BooleanProperty, NumericProperty
+
+from companion.core.commands import Drag, Drop, Focus, Gesture, History, Reply, StopRolling, TapTable
 from companion.core.presentation import Presentation
-from companion.core.prompts import AskLength
+from companion.core.prompts import OpenSheet
 from companion.core.session import Late, Session
 from companion.games.referee import Refused
 from companion.games.view import Piece
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
+from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play import moments
 from companion.ui.play.cards import PieceCard
+from companion.ui.play.choices import Buttons
 from companion.ui.play.menu import open_menu
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.panel import Panel
 from companion.ui.play.reading import ShownPrompts
+from companion.ui.play.tally import open_tally
+from companion.ui.play.voice_buttons import VoiceButtons
 from companion.ui.shell import Screen, Shell
-from companion.ui.widgets.basics import Note
+from companion.ui.widgets.basics import Note, Text
 
 LAST_BLOW_S = 1.6  # how long the final move stays on show before the result
 
 
 class PlayScreen(Screen):
+    rolling = BooleanProperty(False)
+    panel_needs = NumericProperty(0)  # of the height, to show its number and its pad
+
     def __init__(self, shell: Shell, session: Session, finished: Callable[[Match], Screen]) -> None:
         super().__init__(shell)
         self.session, self.match, self._finished = session, session.match, finished
@@ -35,8 +44,8 @@ class PlayScreen(Screen):
         self.table.tapped_piece = self._tapped_piece
         self.table.tapped_point = lambda point: self.reply(TapTable(point))
         self.table.tapped_line = self.overrules.gap
-        self.table.keep_labels_clear_of(self.ids.zoom, self.ids.notes, self.ids.latest)
-        self.panel = Panel(self._tapped_panel, self.match.refusal)
+        self.table.keep_labels_clear_of(self.ids.zoom, self.ids.voice, self.ids.notes, self.ids.latest)
+        self.panel = self._new_panel()
         self.prompts = ShownPrompts()
         self._ended_s: float | None = None
         self._shown: object = None
@@ -44,9 +53,10 @@ class PlayScreen(Screen):
         self._notes: tuple[tuple[str, str], ...] = ()
 
     def refresh(self) -> None:
-        self.panel = Panel(self._tapped_panel, self.match.refusal)
+        self.panel = self._new_panel()
         self.ids.panel.clear_widgets()
         self.ids.panel.add_widget(self.panel)
+        self.ids.voice.show([VoiceButtons(self.shell)])
         self._shown, self._announced = None, self.session.presentation.story.number
         self._draw()
 
@@ -92,11 +102,40 @@ class PlayScreen(Screen):
     def open_menu(self) -> None:
         open_menu(self.shell, self.session, self.overrules, self.reply, self.refresh)
 
-    def _tapped_panel(self, reply: Reply | AskLength) -> None:
+    def _new_panel(self) -> Panel:
+        panel = Panel(self._tapped_panel, partial(self.gesture, StopRolling()), self.match.refusal)
+        panel.bind(least_height=self.setter("panel_needs"), rolling=self.setter("rolling"))
+        return panel
+
+    def _open_sheet(self, sheet: OpenSheet) -> None:
+        shown = self.session.presentation
+        revision = shown.prompt.revision
+
+        def tapped(reply: Reply | OpenSheet) -> None:
+            self.shell.close_sheet()
+            if isinstance(reply, OpenSheet):
+                self._open_sheet(reply)
+            else:
+                self.reply(reply, revision)
+
+        if sheet is OpenSheet.LENGTH:
+            self.overrules.length(revision)
+        elif sheet is OpenSheet.TALLY and shown.prompt.tally:
+            open_tally(self.shell, shown, shown.prompt.tally, tapped)
+        elif sheet is OpenSheet.ACTIONS:
+            actions = sorted(shown.prompt.actions, key=lambda action: action.minor)
+            self.shell.open_sheet(shown.prompt.title, *Buttons(tapped).full(actions))
+        else:
+            why = Text(text="It counts as soon as you go on to the next thing.", ink=theme.MUTED)
+            self.shell.open_sheet(
+                shown.prompt.after_move, why, *Buttons(tapped).full(shown.prompt.move_actions)
+            )
+
+    def _tapped_panel(self, reply: Reply | OpenSheet) -> None:
         revision = self.prompts.at(self.shell.looked_s)
-        if isinstance(reply, AskLength):
+        if isinstance(reply, OpenSheet):
             if revision == self.session.presentation.prompt.revision:
-                self.overrules.length(revision)
+                self._open_sheet(reply)
             return
         try:
             self.session.reply(revision, reply)
@@ -114,12 +153,13 @@ class PlayScreen(Screen):
 
     def _draw(self) -> None:
         shown, dice = self.session.presentation, self.services.dice
-        if (shown, dice.status, dice.icon, self.compact) == self._shown:
+        shape = self.compact, self.portrait, min(self.shell.size)
+        if (shown, dice.status, dice.icon, shape) == self._shown:
             return
-        self._shown = shown, dice.status, dice.icon, self.compact
+        self._shown = shown, dice.status, dice.icon, shape
         self._announce(shown)
         self.table.show(shown.scene, shown.extent, self.services.settings.seat)
-        self.panel.compact = self.compact
+        self.panel.compact, self.panel.portrait, self.panel.shorter_side = shape
         self.panel.show(shown, dice.cue)
         self.ids.status.text, self.ids.latest.text = shown.view.status, shown.story.latest
         self.ids.die.text, self.ids.die_icon.icon = dice.status, dice.icon if dice.status else ""

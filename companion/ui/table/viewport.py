@@ -81,5 +81,7 @@ class Viewport:
         return replace(centred, pan=Point(x, y))
 
     def _bounds(self) -> Rectangle:
-        bounds = Rectangle.around([Transform(turn=self.turn).point(point) for point in self.extent or NOWHERE])
+        bounds = Rectangle.around(
+            [Transform(turn=self.turn).point(point) for point in self.extent or NOWHERE]
+        )
         return Rectangle.centred(bounds.centre, max(bounds.width, 1), max(bounds.height, 1))

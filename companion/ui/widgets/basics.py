@@ -135,6 +135,7 @@ class PushButton(Tappable, BoxLayout):
     note = StringProperty()  # at the right-hand end
     style = OptionProperty("plain", options=["primary", "plain", "quiet", "chosen"])
     centred = BooleanProperty(False)
+    small = BooleanProperty(False)  # for a crowded place: its label keeps to one line above any detail
     tint = ColorProperty(theme.ACCENT)
     ink = ColorProperty(theme.TEXT)
 
