@@ -42,6 +42,7 @@ from companion.match.corrections import (
     plan_correction,
     recent_rolls,
 )
+from companion.match.decision import Decision
 from companion.match.flow import Flow
 from companion.match.match import Match
 from companion.match.play import Play
@@ -80,6 +81,10 @@ class Session:
     @property
     def play(self) -> Play:
         return self._flow.play
+
+    @property
+    def decision(self) -> Decision:
+        return self._flow.decision
 
     @property
     def players_roll(self) -> Roll | None:

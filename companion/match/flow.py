@@ -58,11 +58,12 @@ class Flow:
     def tick(self, now_s: float, *, held: bool) -> bool:
         """Whether anything has changed. While `held`, nothing answers by itself."""
         self._now_s, revision = now_s, self.play.match.revision
-        stale = self._basis != (self._pause.is_long(now_s), self._settings().relaxed)
         if held:
             self._answered_s = now_s
+            self._pause.hold(now_s)
         else:
             self._answer_unasked()
+        stale = self._basis != (self._pause.is_long(now_s), self._settings().relaxed)
         return stale or self.play.match.revision != revision
 
     def answer(self, answer: Answer) -> None:

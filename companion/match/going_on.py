@@ -63,5 +63,10 @@ class Pause:
             self._since_s = now_s
         return self._stop not in (None, earlier)
 
+    def hold(self, now_s: float) -> None:
+        """The players are busy with the move, so its pause has not begun."""
+        if not self.is_long(now_s):
+            self._since_s = now_s
+
     def is_long(self, now_s: float) -> bool:
         return self._stop is not None and now_s - self._since_s >= PAUSE_S

@@ -137,6 +137,9 @@ class Driver:
         return next(iter(exact or [w for w in enabled if w.label.startswith(label)]), None)
 
     def tap(self, label):
+        """A small screen keeps most of a turn's actions in a sheet."""
+        if not self.find(label) and self.find("Something else") and self._offers(label):
+            self.tap("Something else")
         self.wait_until(lambda: self.find(label) and self.has_read_the_prompt())
         self.tap_widget(self.find(label))
 
@@ -225,6 +228,9 @@ class Driver:
     def screenshot(self, path):
         self.lay_out()
         self.shell.export_as_image().save(str(path), flipped=False)
+
+    def _offers(self, label):
+        return any(each.label.startswith(label) for each in self.services.session.presentation.prompt.actions)
 
     def _find_key(self, label):
         for way in (None, "Shift", "123", "àé", "Shift", "abc"):

@@ -1,9 +1,9 @@
 """The sheets through which players have the last word."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
-from companion.core.commands import ConfirmMove, Reply
+from companion.core.commands import Reply
 from companion.core.session import Session
 from companion.games.answers import Conceded, GapSet, HandedOver, LifeSet
 from companion.games.referee import MAX_LIFE
@@ -20,14 +20,10 @@ from companion.ui.widgets.typed_length import ask_length
 PLAYED_BY = {True: "Played by the app", False: "Played by you"}
 
 
-class Replier(Protocol):
-    def __call__(self, reply: Reply, revision: int | None = None) -> None: ...
-
-
 class Overrules:
-    """An overrule answers no prompt in particular. A typed length does, and so it names one."""
+    """An overrule answers no prompt in particular."""
 
-    def __init__(self, shell: Shell, session: Session, reply: Replier) -> None:
+    def __init__(self, shell: Shell, session: Session, reply: Callable[[Reply], None]) -> None:
         self._shell, self._session, self._reply = shell, session, reply
         self.rolls = RollCorrection(shell, session)
 
@@ -78,16 +74,6 @@ class Overrules:
             for line in lines
         )
         self._shell.open_sheet("Which distance?", *buttons)
-
-    def length(self, revision: int) -> None:
-        shown = self._session.presentation
-        hint = f"Measured: {shown.prompt.after_move or shown.prompt.title}. Type 0 if it was only knocked."
-        usual = None if shown.move_length is None else UsualRange.around(shown.move_length)
-
-        def typed(inches: float) -> None:
-            self._reply(ConfirmMove(length=inches), revision)
-
-        ask_length(self._shell, "How far did it move?", hint, typed, usual)
 
     def hand_over(self) -> None:
         def switch(number: int, name: str) -> Toggle:

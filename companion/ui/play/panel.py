@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.commands import Reply
 from companion.core.headline import Headline, headline_of
 from companion.core.presentation import Presentation
-from companion.core.prompts import OpenSheet, Prompt
+from companion.core.prompts import Action, OpenSheet, Prompt
 from companion.games.answers import Filled
 from companion.games.events import Event
 from companion.games.forms import Value

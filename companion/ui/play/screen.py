@@ -13,19 +13,17 @@ from companion.games.referee import Refused
 from companion.games.view import Piece
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
-from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play import moments
 from companion.ui.play.cards import PieceCard
-from companion.ui.play.choices import Buttons
 from companion.ui.play.menu import open_menu
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.panel import Panel
 from companion.ui.play.reading import ShownPrompts
-from companion.ui.play.tally import open_tally
+from companion.ui.play.sheets import PromptSheets
 from companion.ui.play.voice_buttons import VoiceButtons
 from companion.ui.shell import Screen, Shell
-from companion.ui.widgets.basics import Note, Text
+from companion.ui.widgets.basics import Note
 
 LAST_BLOW_S = 1.6  # how long the final move stays on show before the result
 
@@ -38,6 +36,7 @@ class PlayScreen(Screen):
         super().__init__(shell)
         self.session, self.match, self._finished = session, session.match, finished
         self.overrules = Overrules(shell, session, self.reply)
+        self.sheets = PromptSheets(shell, session, self.reply)
         self.table = self.ids.table
         self.table.dragged = lambda piece, pose: session.gesture(Drag(piece, pose))
         self.table.dropped = lambda piece: session.gesture(Drop(piece))
@@ -62,7 +61,7 @@ class PlayScreen(Screen):
 
     def tick(self, now_s: float) -> None:
         self._draw()
-        if self.overrules.rolls.is_open:  # or the app's side would outrun every preview
+        if self.overrules.rolls.is_open or self.sheets.is_open:  # or the match would outrun them
             self.session.hold()
         # Timed from here and not from the answer, as a slow computer takes a while to show it.
         self.prompts.showing(self.session.presentation.prompt.revision, now_s)
@@ -107,35 +106,11 @@ class PlayScreen(Screen):
         panel.bind(least_height=self.setter("panel_needs"), rolling=self.setter("rolling"))
         return panel
 
-    def _open_sheet(self, sheet: OpenSheet) -> None:
-        shown = self.session.presentation
-        revision = shown.prompt.revision
-
-        def tapped(reply: Reply | OpenSheet) -> None:
-            self.shell.close_sheet()
-            if isinstance(reply, OpenSheet):
-                self._open_sheet(reply)
-            else:
-                self.reply(reply, revision)
-
-        if sheet is OpenSheet.LENGTH:
-            self.overrules.length(revision)
-        elif sheet is OpenSheet.TALLY and shown.prompt.tally:
-            open_tally(self.shell, shown, shown.prompt.tally, tapped)
-        elif sheet is OpenSheet.ACTIONS:
-            actions = sorted(shown.prompt.actions, key=lambda action: action.minor)
-            self.shell.open_sheet(shown.prompt.title, *Buttons(tapped).full(actions))
-        else:
-            why = Text(text="It counts as soon as you go on to the next thing.", ink=theme.MUTED)
-            self.shell.open_sheet(
-                shown.prompt.after_move, why, *Buttons(tapped).full(shown.prompt.move_actions)
-            )
-
     def _tapped_panel(self, reply: Reply | OpenSheet) -> None:
         revision = self.prompts.at(self.shell.looked_s)
         if isinstance(reply, OpenSheet):
             if revision == self.session.presentation.prompt.revision:
-                self._open_sheet(reply)
+                self.sheets.open(reply)
             return
         try:
             self.session.reply(revision, reply)
