@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
+from companion.core import in_hand
 from companion.core.scene import Scene
 from companion.games.questions import Arrange
 from companion.games.view import Line, Tone
@@ -17,13 +18,18 @@ BLIND_MARGIN_INCHES = 14
 
 
 def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None = None) -> Scene:
+    """`selected` is the target in hand. `ahead` is the board as it will be once the move in hand counts."""
     if play.match.lineup.tape_only:
         return Scene()
-    view, situation, move = play.board.view, play.situation, play.situation.move
+    view, situation, move = (ahead or play.board).view, play.situation, play.situation.move
     transform = play.backend.board_from_table
     if (search := play.backend.search) and search.blank:
         return Scene(play.tracked.top_down, in_view=_in_view(play), lines=search.taps)
-    previewed = move.preview if move and move.binding else None
+    move = move if move and move.binding else None
+    moving = move if ahead is None else None
+    overlay = in_hand.carried(view, moving) if moving else in_hand.at_rest(view, move)
+    shown, extras = in_hand.split(overlay, selected, moving=bool(moving))
+    calm = situation.settled and not (situation.strays or (move and move.refusal))
     arranging = isinstance(play.board.question, Arrange)
     turnable = selected if arranging else getattr(play.board.question, "mover", None)
     by_finger = turnable and (play.tracks[turnable].by_finger or turnable in situation.unseen)
@@ -32,10 +38,12 @@ def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None
         board_from_table=transform or Transform(),
         in_view=_in_view(play),
         grid=view.grid,
-        marks=view.marks + (previewed.marks if previewed else ()),
-        callouts=previewed.marks if previewed and previewed.close_call else (),
-        zones=view.zones,
-        lines=previewed.lines if previewed else view.lines or _front_line(play, units),
+        marks=view.marks + (moving.preview.marks if moving else ()),
+        callouts=moving.preview.marks if moving and moving.preview.close_call else (),
+        zones=shown.zones,
+        lines=shown.lines or _front_line(play, units),
+        extras=extras,
+        close_up=in_hand.close_up(shown.lines, situation.toys) if calm else (),
         pieces=tuple(
             replace(piece, name=play.backend.label(piece), placed=situation.toys.get(piece.id))
             for piece in view.pieces

@@ -1,8 +1,9 @@
 """Everything that the table view can draw, as plain values in board units."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from companion.core.in_hand import Overlay
 from companion.games.view import Line, Mark, Piece, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
@@ -27,3 +28,9 @@ class Scene:
     unseen: frozenset[str] = frozenset()
     handle_on: str | None = None  # the piece that has a handle to turn it by
     palette: Palette = SIDE_COLOURS
+    extras: Overlay = field(default_factory=Overlay)  # drawn only when the players ask for everything
+    close_up: tuple[Point, ...] = ()  # round a melee that is the matter in hand
+
+    def in_full(self) -> "Scene":
+        zones, lines = self.zones + self.extras.zones, self.lines + self.extras.lines
+        return replace(self, zones=zones, lines=lines, extras=Overlay())

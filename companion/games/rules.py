@@ -15,7 +15,7 @@ from companion.games.looks import PAWNS, LookOf
 from companion.games.printables import MapSet
 from companion.games.questions import Question
 from companion.games.roster import RosterSpec
-from companion.games.view import Line, Mark, View
+from companion.games.view import Line, Mark, View, Zone
 from companion.geometry.gaps import Gap
 from companion.geometry.grids import Grid
 from companion.geometry.lengths import Units
@@ -46,6 +46,7 @@ class Preview:
     route: tuple[Point, ...] = ()  # on a mat: the piece's centre at the start, and after each step
     cost: str = ""  # for the voice, so it changes only when the price does: "2 actions"
     remark: str = ""  # and what matters about where it ends: "in the void"
+    zones: tuple[Zone, ...] = ()  # in place of the view's; a game that gives none keeps those
 
 
 @dataclass(frozen=True)

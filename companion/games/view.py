@@ -64,6 +64,8 @@ class Zone:
     tone: Tone
     label: str = ""
     filled: bool = False  # only a convex zone can be
+    target: str | None = None  # it is drawn only while this piece is the target in hand
+    extra: bool = False  # it is drawn only when the players ask for everything
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,9 @@ class Line:
     between: tuple[str, str] | None = None  # the two pieces, where the players may overrule their gap
     inches: Inches = 0.0
     shot: tuple[str, str | None] | None = None  # who fires along it, and at whom, if at a piece
+    # It is drawn only while this piece is the target in hand. With none picked, that is the first line's.
+    target: str | None = None
+    close_up: Inches = 0.0  # for a melee: the view closes in on the pair, and keeps this much room round them
 
 
 @dataclass(frozen=True)

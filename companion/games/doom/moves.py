@@ -134,14 +134,21 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
 
 
 def lines_of_attack(house: House, skirmish: Skirmish, attacker: Creature) -> list[Line]:
-    """To each enemy that it could attack, with its best chance."""
-    lines = []
-    for enemy in skirmish.enemies_of(attacker):
-        if attacks := attacks_on(house, skirmish, attacker, enemy):
-            pool = Pool(max(attack.modifier for attack in attacks))
-            tone = Tone.WARNING if pool.modifier < 0 else Tone.GOOD
-            lines.append(Line((attacker.pose.point, enemy.pose.point), tone, percent(pool.chance)))
-    return lines
+    """To each enemy that it could attack, with its best chance. The likeliest comes first."""
+    pools = {
+        enemy: Pool(max(attack.modifier for attack in attacks))
+        for enemy in skirmish.enemies_of(attacker)
+        if (attacks := attacks_on(house, skirmish, attacker, enemy))
+    }
+    return [
+        Line(
+            (attacker.pose.point, enemy.pose.point),
+            Tone.WARNING if pool.modifier < 0 else Tone.GOOD,
+            percent(pool.chance),
+            target=enemy.id,
+        )
+        for enemy, pool in sorted(pools.items(), key=lambda each: -each[1].modifier)
+    ]
 
 
 def _trail(skirmish: Skirmish, end: Cell) -> list[Cell]:

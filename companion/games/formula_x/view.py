@@ -179,9 +179,10 @@ def _tone(toll: Toll) -> Tone:
 
 def _lines_of_fire(state: Season, cell: Cell, rivals: Iterable[str]) -> Iterator[Line]:
     grid = state.course.grid
-    for at in map(state.on_track.__getitem__, rivals):
-        if at != cell:
-            yield Line((grid.centre(cell), grid.centre(at)), Tone.BAD, hexes(grid.steps(cell, at)))
+    for rival in rivals:
+        if (at := state.on_track[rival]) != cell:
+            points = grid.centre(cell), grid.centre(at)
+            yield Line(points, Tone.GOOD, hexes(grid.steps(cell, at)), target=rival)
 
 
 def _outlines(grid: Grid, cells: Iterable[Cell], tone: Tone) -> Iterator[Zone]:

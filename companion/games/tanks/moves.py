@@ -88,7 +88,10 @@ def preview(battle: Battle, move: Moved) -> Preview:
         _price(battle, route) + " · into an ambush" * bool(traps),
         lines=(
             Line(trail, Tone.REACH),
-            *(Line((trail[-1], centre(shot.square)), Tone.GOOD, "In the lane") for shot in shots),
+            *(
+                Line((trail[-1], centre(shot.square)), Tone.GOOD, "In the lane", target=shot.target)
+                for shot in shots
+            ),
         ),
         marks=tuple(traps),
         route=tuple(stance.pose.point for stance in (tank.stance, *route.steps)),

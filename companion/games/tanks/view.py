@@ -102,5 +102,6 @@ def _shots(battle: Battle) -> list[Shot]:
 def _line(battle: Battle, shot: Shot) -> Line:
     ends = (battle.tank(shot.shooter).stance.front, shot.square)
     label = (f"{hit_on(shot)} or less" if hit_on(shot) >= 1 else "No chance") + " · cover" * shot.covered
-    tone = Tone.WARNING if shot.covered else Tone.GOOD
-    return Line(tuple(map(battle.terrain.grid.centre, ends)), tone, label, shot=(shot.shooter, shot.target))
+    tone = Tone.BAD if hit_on(shot) < 1 else Tone.WARNING if shot.covered else Tone.GOOD
+    points = tuple(map(battle.terrain.grid.centre, ends))
+    return Line(points, tone, label, shot=(shot.shooter, shot.target), target=shot.target)

@@ -1,30 +1,24 @@
-"""What a battle looks like: figures, ranges, the void, and how far a move reaches."""
+"""What a battle looks like: its figures, and a move while it is in the hand."""
 
 from dataclasses import replace
 
 from companion.games.answers import ErrorBar, Moved
 from companion.games.rules import Preview
 from companion.games.transformers import moving
-from companion.games.transformers.attacks import signed
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import NUDGE, Field
 from companion.games.transformers.fighter import STAT_NAMES
 from companion.games.transformers.ranges import Band
-from companion.games.view import Line, Piece, ReferenceCard, Tone, View, Zone
+from companion.games.transformers.ranging import range_lines, zones_at_rest, zones_while_carried
+from companion.games.view import Line, Piece, ReferenceCard, Tone, View
 from companion.games.wording import counted
-from companion.geometry.footprint import Footprint, Placed
-
-# More than these, and the table is all rings.
-VOIDS_DRAWN = 4
-BANDS_DRAWN = 4
-RINGS_DRAWN = 12
 
 
 def view(field: Field, battle: Battle) -> View:
     shown = without_ranges(field, battle)
     if not any(piece.active for piece in shown.pieces):
         return shown
-    return replace(shown, zones=_zones(field, battle), lines=_range_lines(field, battle))
+    return replace(shown, zones=tuple(zones_at_rest(field, battle)), lines=range_lines(field, battle))
 
 
 def without_ranges(field: Field, battle: Battle) -> View:
@@ -47,9 +41,14 @@ def preview(field: Field, battle: Battle, move: Moved) -> Preview:
     summary = f"{field.say_move(battle.figure(move.piece), length)} · {counted(cost, 'action')}"
     points = tuple(pose.point for pose in (battle.figure(move.piece).pose, *move.legs))
     path = Line(points, Tone.REACH if cost <= battle.actions else Tone.BAD, summary)
-    there = moving.walked(field, battle, move)
-    lines = (path, *_range_lines(field, there))
-    return Preview(summary, lines, cost=counted(cost, "action"), remark=_whereabouts(field, there))
+    there = replace(moving.walked(field, battle, move), actions=battle.actions - cost)
+    return Preview(
+        summary,
+        (path, *range_lines(field, there)),
+        cost=counted(cost, "action"),
+        remark=_whereabouts(field, there),
+        zones=tuple(zones_while_carried(field, battle, move, there)),
+    )
 
 
 def _whereabouts(field: Field, battle: Battle) -> str:
@@ -79,53 +78,3 @@ def _stat_card(field: Field, figure: Figure) -> ReferenceCard:
     fighter = field.fighters[figure.id]
     stats = tuple((name.title(), str(getattr(fighter.stats, name))) for name in STAT_NAMES)
     return ReferenceCard(fighter.name, (*stats, ("Critical on", f"{fighter.critical_on} or less")), figure.id)
-
-
-def _zones(field: Field, battle: Battle) -> tuple[Zone, ...]:
-    figure, ranges = battle.figure(battle.active), field.ranges
-    enemies = sorted(
-        field.enemies(battle, figure.id), key=lambda e: field.gap(battle, figure.id, e.id).inches
-    )
-    # Bands are drawn round the enemy, so that they hold still while the player moves between them.
-    target = field.placed(battle.figure(battle.target) if battle.target else enemies[0])
-    zones = [
-        Zone(target.outline(ranges.far_edge(-n)), Tone.PLAIN, signed(-n - 1)) for n in range(BANDS_DRAWN)
-    ]
-    zones += [
-        Zone(
-            field.placed(enemy).outline(ranges.foot),
-            Tone.WARNING,
-            "void" * (enemy is enemies[0]),
-            filled=True,
-        )
-        for enemy in enemies[:VOIDS_DRAWN]
-    ]
-    zones += [
-        Zone(field.placed(battle.figure(foe)).outline(ranges.retreat), Tone.BAD, "engaged")
-        for foe in battle.engaged_with(figure.id)
-    ]
-    if battle.step == "act":
-        centre = Placed(Footprint(), figure.pose)
-        shown = sorted({*range(1, min(battle.actions, RINGS_DRAWN) + 1), battle.actions})
-        zones += [Zone(centre.outline(n * field.stride(figure)), Tone.REACH, str(n)) for n in shown]
-    return tuple(zones)
-
-
-def _range_lines(field: Field, battle: Battle) -> tuple[Line, ...]:
-    targets = [battle.figure(battle.target)] if battle.target else field.enemies(battle, battle.active)
-    return tuple(_range_line(field, battle, enemy) for enemy in targets)
-
-
-def _range_line(field: Field, battle: Battle, enemy: Figure) -> Line:
-    gap = field.gap(battle, battle.active, enemy.id)
-    band, modifier = field.ranges.rule_on(gap.inches)
-    if field.in_reach(battle, battle.active, enemy.id):
-        tone, verdict = Tone.BAD, " · melee"
-    elif field.ranges.is_close_call(gap):
-        tone, verdict = Tone.WARNING, " · close call"
-    elif band is Band.VOID:
-        tone, verdict = Tone.WARNING, " · void"
-    else:
-        tone, verdict = Tone.GOOD, f" · {signed(modifier)}" if modifier else ""
-    ends = field.placed(battle.figure(battle.active)).nearest_points(field.placed(enemy))
-    return Line(ends, tone, field.say_gap(gap.inches) + verdict, (battle.active, enemy.id), gap.inches)

@@ -18,7 +18,7 @@ from companion.ui.table.viewport import Rectangle
 from companion.ui.theme import Colour, faded
 
 HANDLE_DP = 30  # beyond the front of the piece
-LABEL_BACKING = faded(theme.BACKGROUND, 0.88)
+LABEL_BACKING = faded(theme.BACKGROUND, 0.94)
 
 
 class Painter:
@@ -58,7 +58,15 @@ class Painter:
         grid = self.scene.grid
         callouts = [self._callout(grid, mark) for mark in self.scene.callouts] if grid else []
         taken = [*covered, *handles, *callouts, *(box for _, box in bodies)]
-        self._labels(labels.LabelSpace(screen, taken, dp(4)), bodies, screen)
+        space = labels.LabelSpace(screen, taken, dp(4))
+        for line in self.scene.lines:
+            if line.label:
+                self._line_label(space, line, bodies)
+        for piece, body in sorted(bodies, key=lambda each: not each[0].active):
+            self._name_label(space, piece, body, crowd=[box for other, box in bodies if other is not piece])
+        for zone in self.scene.zones:
+            if zone.label:
+                self._zone_label(space, zone, screen)
 
     def _callout(self, grid: Grid, mark: Mark) -> Rectangle:
         texture, centre = (
@@ -97,16 +105,16 @@ class Painter:
         if zone.filled:
             pen.fill([outline], faded(colour, 0.11))
         if zone.tone is Tone.PLAIN:
-            pen.dashes(outline, faded(theme.TEXT, 0.28), 1.2, closed=True)
+            pen.dashes(outline, faded(theme.TEXT, 0.28 if zone.extra else 0.6), 1.2, closed=True)
         else:
-            pen.stroke(outline, faded(colour, 0.32 if zone.tone is Tone.REACH else 0.6), 1, closed=True)
+            pen.stroke(outline, faded(colour, 0.4 if zone.extra else 0.7), 1.4, closed=True)
 
     def _line(self, line: Line) -> None:
         points, colour = self.on_screen(line.points), theme.TONES[line.tone]
-        if line.tone is Tone.WARNING:
-            pen.dashes(points, colour, 2.2)
+        if line.tone in (Tone.WARNING, Tone.BAD):
+            pen.dashes(points, colour, 2.6)
         else:
-            pen.stroke(points, colour, 2.2)
+            pen.stroke(points, colour, 2.6)
         for end in (points[0], points[-1]):
             pen.dot(end, 3.5, colour)
 
@@ -144,34 +152,62 @@ class Painter:
         pen.stamp(pen.lettering(theme.glyph("rotate-right"), dp(17), theme.ICON_FONT), centre, theme.TEXT)
         return Rectangle.centred(centre, dp(24), dp(24))
 
-    def _labels(
-        self, space: labels.LabelSpace, bodies: list[tuple[Piece, Rectangle]], screen: Rectangle
+    def _line_label(
+        self, space: labels.LabelSpace, line: Line, bodies: list[tuple[Piece, Rectangle]]
     ) -> None:
-        for piece, body in sorted(bodies, key=lambda each: not each[0].active):
-            texture = pen.lettering(labels.shortened(piece.name), dp(theme.SMALL))
-            size = texture.width + dp(16), texture.height + dp(6)
-            if box := space.claim(*size, labels.beside(body, *size, dp(3))):
-                colour = theme.side_colour(self.scene.palette, piece.side)
-                pen.pill(box, colour if piece.active else LABEL_BACKING)
-                pen.stamp(texture, box.centre, theme.ON_ACCENT if piece.active else colour)
-                self.name_labels.append((box, piece))
-        for line in (line for line in self.scene.lines if line.label):
-            texture = pen.lettering(line.label, dp(theme.BODY))
-            size = texture.width + dp(18), texture.height + dp(8)
-            if box := space.claim(*size, labels.along(self.on_screen(line.points), *size, dp(6))):
-                pen.pill(box, LABEL_BACKING)
-                pen.stamp(texture, box.centre, theme.TONES[line.tone])
-                self.line_labels.append((box, line))
-        for zone in (zone for zone in self.scene.zones if zone.label):
-            texture = pen.lettering(zone.label, dp(theme.SMALL - 1))
-            size = max(texture.width + dp(10), texture.height + dp(3)), texture.height + dp(3)
-            # Reach is numbered toward the top of the screen and range toward the bottom, so they never mix.
-            toward = Point(screen.centre.x, screen.top if zone.tone is Tone.REACH else screen.bottom)
-            if box := space.claim(
-                *size, labels.on_ring(self.on_screen(zone.outline[:: len(zone.outline) // 24 + 1]), toward)
-            ):
-                pen.pill(box, faded(theme.BACKGROUND, 0.75))
-                pen.stamp(texture, box.centre, theme.TONES[zone.tone])
+        texture, colour = pen.lettering(line.label, dp(theme.LARGE)), theme.TONES[line.tone]
+        size, points = (texture.width + dp(18), texture.height + dp(8)), self.on_screen(line.points)
+        on_line = labels.along(points)
+        # A line that its label would hide is pointed at.
+        long_enough = points[0].distance_to(points[-1]) > 2 * size[1]
+        box = space.claim(*size, on_line) if long_enough else None
+        if box is None:
+            ends = [Rectangle.centred(end, dp(2), dp(2)) for end in (points[0], points[-1])]
+            pair = [body for piece, body in bodies if piece.id in (line.between or ())] or [
+                body for _, body in bodies if any(map(body.overlaps, ends))
+            ]
+            start, end = (body.centre for body in (pair if len(pair) == 2 else ends))
+            places = labels.off_line(on_line[0], start.bearing_to(end), *size)
+            if (box := space.claim_with_leader(*size, places, on_line[0], pair)) is None:
+                return
+            _leader(box.centre, on_line[0], colour)
+        pen.pill(box, theme.BACKGROUND, edge=colour)
+        pen.stamp(texture, box.centre, colour)
+        self.line_labels.append((box, line))
+
+    def _name_label(
+        self, space: labels.LabelSpace, piece: Piece, body: Rectangle, crowd: Sequence[Rectangle]
+    ) -> None:
+        texture = pen.lettering(labels.shortened(piece.name), dp(theme.SMALL))
+        size = texture.width + dp(16), texture.height + dp(6)
+        if (box := space.claim(*size, labels.beside(body, *size, dp(3)))) is None:
+            return
+        colour = theme.side_colour(self.scene.palette, piece.side)
+        surroundings = Rectangle.centred(box.centre, box.width + dp(24), box.height + dp(24))
+        if not surroundings.overlaps(body) or any(map(surroundings.overlaps, crowd)):
+            core = Rectangle.centred(body.centre, body.width / 3, body.height / 3)
+            straight = Rectangle.centred(box.centre, box.width - box.height, 0).nearest(body.centre)
+            _leader(straight, core.nearest(straight), colour)
+        pen.pill(box, colour if piece.active else LABEL_BACKING)
+        pen.stamp(texture, box.centre, theme.ON_ACCENT if piece.active else colour)
+        self.name_labels.append((box, piece))
+
+    def _zone_label(self, space: labels.LabelSpace, zone: Zone, screen: Rectangle) -> None:
+        texture = pen.lettering(zone.label, dp(theme.SMALL - 1 if zone.extra else theme.SMALL))
+        size = max(texture.width + dp(10), texture.height + dp(3)), texture.height + dp(3)
+        # Reach is numbered toward the top of the screen and range toward the bottom, so they never mix.
+        toward = Point(screen.centre.x, screen.top if zone.tone is Tone.REACH else screen.bottom)
+        corners = self.on_screen(zone.outline[:: len(zone.outline) // 48 + 1])
+        if box := space.claim(*size, labels.on_ring(corners, toward)):
+            pen.pill(box, faded(theme.BACKGROUND, 0.75))
+            pen.stamp(texture, box.centre, theme.TONES[zone.tone])
+
+
+def _leader(label: Point, anchor: Point, colour: Colour) -> None:
+    """Edged, so that it shows over any picture."""
+    pen.stroke((label, anchor), LABEL_BACKING, 3.5)
+    pen.stroke((label, anchor), colour, 1.2)
+    pen.dot(anchor, 2.5, colour)
 
 
 @lru_cache(maxsize=8)

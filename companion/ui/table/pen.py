@@ -68,7 +68,9 @@ def dot(centre: Point, radius_dp: float, colour: Colour) -> None:
     SmoothEllipse(pos=(centre.x - dp(radius_dp), centre.y - dp(radius_dp)), size=(2 * dp(radius_dp),) * 2)
 
 
-def pill(box: Rectangle, colour: Colour) -> None:
+def pill(box: Rectangle, colour: Colour, edge: Colour | None = None) -> None:
+    if edge:
+        pill(Rectangle.centred(box.centre, box.width + dp(2), box.height + dp(2)), edge)
     Color(*colour)
     SmoothRoundedRectangle(pos=(box.left, box.bottom), size=(box.width, box.height), radius=[box.height / 2])
 

@@ -9,7 +9,7 @@ from kivy.graphics import Canvas, Color, Mesh
 from kivy.graphics.texture import Texture
 from kivy.input import MotionEvent
 from kivy.metrics import dp
-from kivy.properties import NumericProperty
+from kivy.properties import BooleanProperty, NumericProperty
 from kivy.uix.stencilview import StencilView
 
 from companion.core.scene import Scene
@@ -18,11 +18,13 @@ from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Degrees, Point, Pose, Transform
 from companion.tracking.output import TopDown
 from companion.ui import theme
+from companion.ui.table.framing import Framing
 from companion.ui.table.painter import Painter
 from companion.ui.table.viewport import Rectangle, Viewport
 
 TAP_SLOP_DP = 8
 ZOOM_STEP = 1.5
+LONGEST_TICK_S = 0.15  # after a stall, or another screen, a glide goes on from where it was
 PICTURE_BRIGHTNESS = 0.85  # so that the lines drawn over it stand out
 
 
@@ -42,6 +44,7 @@ class TableView(StencilView):
     """Its owner sets the callbacks that it cares about. With no `dragged`, pieces stay put."""
 
     kept_clear = NumericProperty(0)  # a strip along the bottom, for whatever its owner lays there
+    everything = BooleanProperty(False)  # the scene's extras too
 
     def __init__(self, **properties: Any) -> None:
         super().__init__(**properties)
@@ -51,7 +54,8 @@ class TableView(StencilView):
         self.dragged: Callable[[str, Pose], object] | None = None
         self.dropped: Callable[[str], object] = _ignore
         self._covers: list[Any] = []
-        self.scene, self.viewport = Scene(), Viewport()
+        self.scene, self._framing, self._ticked_s = Scene(), Framing(), 0.0
+        self._wanted: tuple[tuple[Point, ...], Degrees] = self.viewport.extent, 0.0
         self.painter = Painter(self.scene, Transform())
         self._fingers: dict[MotionEvent, _Finger] = {}
         self._texture: Texture | None = None
@@ -61,7 +65,17 @@ class TableView(StencilView):
         for layer in self._layers.values():
             self.canvas.add(layer)
         self.redraw = Clock.create_trigger(self._draw, -1)
-        self.bind(pos=self.redraw, size=self.redraw, kept_clear=self.redraw)
+        self.bind(pos=self.redraw, size=self.redraw, kept_clear=self.redraw, everything=self.redraw)
+        self.bind(size=lambda *_: self._framing.set_off())
+
+    @property
+    def viewport(self) -> Viewport:
+        return self._framing.viewport
+
+    @viewport.setter
+    def viewport(self, viewport: Viewport) -> None:
+        self._framing.hold(viewport)
+        self.redraw()
 
     @property
     def screen(self) -> Rectangle:
@@ -72,11 +86,15 @@ class TableView(StencilView):
         return self.viewport.screen_from_board(self.screen)
 
     def show(self, scene: Scene, extent: tuple[Point, ...], turn: Degrees = 0.0) -> None:
-        self.scene = scene
-        if not self._fingers:  # the board must not slide from under a finger
-            turned = turn != self.viewport.turn
-            self.viewport = Viewport(extent, turn) if turned else replace(self.viewport, extent=extent)
+        self.scene, self._wanted = scene, (extent, turn)
+        self._aim()
         self.redraw()
+
+    def tick(self, now_s: float) -> None:
+        """An owner whose scenes have close-ups calls it many times a second."""
+        elapsed_s, self._ticked_s = min(now_s - self._ticked_s, LONGEST_TICK_S), now_s
+        if not self._fingers and self._framing.step(elapsed_s, self.screen):
+            self.redraw()
 
     def keep_labels_clear_of(self, *widgets: Any) -> None:
         self._covers += widgets
@@ -124,7 +142,13 @@ class TableView(StencilView):
             self._tapped(Point(*touch.pos), finger)
         elif self.dragged and finger.piece:
             self.dropped(finger.piece.id)
+        self._aim()
+        self.redraw()
         return True
+
+    def _aim(self) -> None:
+        if not self._fingers:  # the board must not slide from under a finger
+            self._framing.aim(*self._wanted, self.scene.close_up)
 
     def _under(self, at: Point, grabbed: Point) -> tuple[Piece | None, bool]:
         """The piece or handle nearest the finger, if one is within its reach."""
@@ -172,10 +196,9 @@ class TableView(StencilView):
 
     def _hold(self, board: Point, under: Point, zoom: float) -> None:
         self.viewport = self.viewport.holding(board, under, self.screen, zoom)
-        self.redraw()
 
     def _draw(self, *_: object) -> None:
-        scene, transform = self.scene, self.screen_from_board
+        scene, transform = self.scene.in_full() if self.everything else self.scene, self.screen_from_board
         painter = Painter(scene, transform)
         covered = [Rectangle(w.x, w.y, w.right, w.top) for w in self._covers if w.height and w.opacity]
         if self._stale("picture", transform, scene.top_down, scene.board_from_table):

@@ -27,6 +27,9 @@ class Rectangle(NamedTuple):
             centre.x - width / 2, centre.y - height / 2, centre.x + width / 2, centre.y + height / 2
         )
 
+    def nearest(self, point: Point) -> Point:
+        return Point(min(max(point.x, self.left), self.right), min(max(point.y, self.bottom), self.top))
+
     @property
     def centre(self) -> Point:
         return Point((self.left + self.right) / 2, (self.bottom + self.top) / 2)
@@ -79,6 +82,24 @@ class Viewport:
         limits = [max(length / 2, 0) for length in spare]
         x, y = (min(max((shown[a] - under[a]) / transform.scale, -limits[a]), limits[a]) for a in (0, 1))
         return replace(centred, pan=Point(x, y))
+
+    @property
+    def whole(self) -> "Viewport":
+        return Viewport(self.extent, self.turn)
+
+    def framing(self, points: Sequence[Point], screen: Rectangle) -> "Viewport":
+        """As close as shows all of these points."""
+        close = Viewport(tuple(points), self.turn).screen_from_board(screen)
+        zoom = close.scale / self.whole.screen_from_board(screen).scale
+        return self.holding(close.inverse().point(screen.centre), screen.centre, screen, zoom)
+
+    def toward(self, goal: "Viewport", share: float) -> "Viewport":
+        """The view's edges move evenly, so what is in sight at both ends never leaves it."""
+        if share in (0, 1) or goal == self:
+            return goal if share else self
+        starts, ends = ((1 / each.zoom, *each.pan) for each in (self, goal))
+        breadth, x, y = (a + (b - a) * share for a, b in zip(starts, ends, strict=True))
+        return replace(goal, zoom=1 / breadth, pan=Point(x, y))
 
     def _bounds(self) -> Rectangle:
         bounds = Rectangle.around(

@@ -13,7 +13,7 @@ def test_a_nudge_into_the_void_bars_the_shot_and_leaves_the_outline():
     table = duel(12.4).measure(error=0.08, B=13.5)
     assert table.option("shoot:B").barred.startswith("In the void")
     view = table.referee.rules.view(table.battle)
-    assert view.lines[0].label == "11.5 in · void"
+    assert view.lines[0].label == "11.5 in · void: no shot"
     assert (view.pieces[1].pose, view.pieces[1].nudged_to) == (Pose(14.4, 0), Pose(13.5, 0))
 
 

@@ -16,11 +16,11 @@ from tests.games.transformers.table import duel
 @pytest.mark.parametrize(
     ("gap", "label"),
     [
-        (11.97, "11.9 in · void"),
+        (11.97, "11.9 in · void: no shot"),
         (12, "1 ft"),
         (17.96, "1 ft 5.9 in"),
         (18, "1 ft 6 in · −1"),
-        (0.98, "0.9 in · melee"),
+        (0.98, "0.9 in · only robots punch"),
         (14.96, "1 ft 3 in"),
     ],
 )
