@@ -1,7 +1,7 @@
 """Of all that a game offers to draw, what bears on the choice at hand."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.games.view import Line, View, Zone
 from companion.geometry.footprint import Placed
@@ -17,7 +17,8 @@ class Overlay:
 
 def at_rest(view: View, move: Move | None = None) -> Overlay:
     """With a move that has been set down, `view` is from where it ends, and its path is added."""
-    path = (line for line in move.preview.lines if not (line.target or line.between)) if move else ()
+    lines = move.preview.lines if move else ()
+    path = (replace(line, label="") for line in lines if not (line.target or line.between))
     return Overlay(view.zones, (*path, *view.lines))
 
 

@@ -75,6 +75,7 @@ class Session:
         self._story = story_of(match)
         self._marked: bool | None = None
         self._held = False
+        self._settings = files.settings
         self._flow = Flow(self._play(filmed=can_film), lambda: files.settings, rng)
         self._publish()
 
@@ -94,6 +95,8 @@ class Session:
 
     def tick(self, now_s: float, camera: Callable[[], TrackerOutput]) -> None:
         play, held, self._held = self.play, self._held, False
+        if self._files.settings != self._settings:
+            self._follow_settings()
         look = play.virtual.picture.latest if play.virtual else camera
         if not self.match.lineup.tape_only and (tracked := look()) is not play.tracked:
             play.see(tracked, now_s)
@@ -149,12 +152,20 @@ class Session:
         if match.lineup.tape_only:
             backend: TableBackend = TapeBackend()
         elif not filmed:
-            backend = VirtualBackend(match.lineup, match.view, self._background)
+            backend = VirtualBackend(
+                match.lineup, match.view, self._background, match.game.look, lambda: files.settings.seat
+            )
         elif match.game.mat:
             backend = MatBackend(files.table, match.lineup, match.view.grid)
         else:
             backend = OpenTable(files.table, untouched)
         return Play(match, backend, lambda: files.settings.auto_move)
+
+    def _follow_settings(self) -> None:
+        settings = self._settings = self._files.settings
+        if settings.units != self.match.units:
+            self.play.rewrite(lambda: self.match.use_units(settings.units))
+        self._publish()
 
     def _take(self, reply: Reply) -> None:
         play, flow = self.play, self._flow

@@ -41,6 +41,7 @@ DRAW_OFFER = Choice(
         Option(PLAY_ON.key, "Play on", icon="play"),
     ),
 )
+DRAW_RULE = f"After {ROUNDS_WITHOUT_PROGRESS} rounds in which nobody gets anywhere, the app offers a draw."
 OUT_OF_PLACE = "The game is waiting for something else."
 
 

@@ -15,6 +15,7 @@ from companion.games.looks import PAWNS, LookOf
 from companion.games.printables import MapSet
 from companion.games.questions import Question
 from companion.games.roster import RosterSpec
+from companion.games.rulebook import Section
 from companion.games.view import Line, Mark, View, Zone
 from companion.geometry.gaps import Gap
 from companion.geometry.grids import Grid
@@ -119,6 +120,7 @@ class Game(Generic[State, House]):
     mat: type[Grid] | None = None  # None for an open table
     offers_tape_only: bool = False  # its `rules` can referee a line-up that is `tape_only`
     roster: RosterSpec[House] | None = None  # if the players field their own toys, with stats
+    rulebook: Callable[[Lineup, House, Units], tuple[Section, ...]] | None = None  # for the match menu
     maps: MapSet[House] | None = None  # to print
     small_table: SmallTable | None = None  # for the planner
     rule_on_gap: Callable[[Gap], GapRuling] | None = None  # for `companion measure`

@@ -16,6 +16,7 @@ from companion.games.events import Event
 from companion.games.lineup import Lineup
 from companion.games.questions import Finished
 from companion.games.referee import Position, Referee
+from companion.games.rulebook import Section
 from companion.games.rules import Game
 from companion.games.view import View
 from companion.geometry.lengths import Units
@@ -38,9 +39,8 @@ class Match:
         self._view: View | None = None
         self.game = GAMES[journal.header.game]
         self.lineup = journal.header.lineup
-        house = self.game.house_type.model_validate(journal.header.house)
-        self.referee: Referee[Any] = Referee(self.game.rules(self.lineup, house, units), self.lineup)
-        self._show(journal.current())
+        self._house = self.game.house_type.model_validate(journal.header.house)
+        self.use_units(units)
 
     @classmethod
     def begin(
@@ -91,6 +91,15 @@ class Match:
             return self.question
         why = f"Conceded by {self.named_lineup.sides[answer.side].name}. {self.question.why}"
         return replace(self.question, why=why.strip())
+
+    def use_units(self, units: Units) -> None:
+        """For all that is asked and told from now on. What has been told stays in the words that it had."""
+        self.units = units
+        self.referee: Referee[Any] = Referee(self.game.rules(self.lineup, self._house, units), self.lineup)
+        self._show(self.journal.current())
+
+    def rulebook(self) -> tuple[Section, ...]:
+        return self.game.rulebook(self.lineup, self._house, self.units) if self.game.rulebook else ()
 
     def measure(self, measurement: Measurement) -> None:
         """Rules by where the toys rest now. It is saved with the next answer, and lasts only until then."""

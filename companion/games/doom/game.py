@@ -2,6 +2,7 @@ from companion.games.doom.amendments import amend
 from companion.games.doom.house import House
 from companion.games.doom.looks import look
 from companion.games.doom.recruits import recruits
+from companion.games.doom.rulebook import rulebook
 from companion.games.doom.rules import DoomRules
 from companion.games.doom.state import Skirmish
 from companion.games.rules import Game
@@ -17,6 +18,7 @@ DOOM = Game(
     state_type=Skirmish,
     house_type=House,
     rules=DoomRules,
+    rulebook=rulebook,
     recruits=recruits,
     side_names=("Marines", "Demons"),
     most_sides=2,

@@ -4,6 +4,7 @@ from companion.games.formula_x.amendments import amend
 from companion.games.formula_x.house import House
 from companion.games.formula_x.options import FIELDS
 from companion.games.formula_x.printables import RACE_MAPS
+from companion.games.formula_x.rulebook import rulebook
 from companion.games.formula_x.rules import FormulaX
 from companion.games.formula_x.state import Season
 from companion.games.lineup import Entrant
@@ -34,6 +35,7 @@ FORMULA_X = Game(
     state_type=Season,
     house_type=House,
     rules=FormulaX,
+    rulebook=rulebook,
     recruits=recruits,
     options=FIELDS,
     solo=True,

@@ -5,6 +5,7 @@ from companion.games.looks import Look, always
 from companion.games.rules import Game
 from companion.games.tanks.driving import HULL
 from companion.games.tanks.house import House
+from companion.games.tanks.rulebook import rulebook
 from companion.games.tanks.rules import TankRules
 from companion.games.tanks.state import Battle
 from companion.geometry.grids import SquareGrid
@@ -36,6 +37,7 @@ TANKS = Game(
     state_type=Battle,
     house_type=House,
     rules=TankRules,
+    rulebook=rulebook,
     recruits=recruits,
     mat=SquareGrid,
     look=always(Look.TANK),

@@ -93,6 +93,11 @@ class Field:
 
         return self.units.say(self.units.rounded(gap, rulings))
 
+    def say_band(self, modifier: int) -> str:
+        """Rounding up leaves a single gap with no penalty."""
+        near, far, say = self.ranges.near_edge(modifier), self.ranges.far_edge(modifier), self.units.say
+        return f"{say(near)} to {say(far)}" if far > near else f"exactly {say(near)}"
+
     def say_move(self, figure: Figure, length: Inches) -> str:
         return self.units.say(self.units.rounded(length, partial(self.cost, figure)))
 

@@ -9,6 +9,7 @@ from companion.games.transformers.looks import look
 from companion.games.transformers.ranges import Band, is_close_call, rule_on
 from companion.games.transformers.recruits import samples
 from companion.games.transformers.roster import ROSTER
+from companion.games.transformers.rulebook import rulebook
 from companion.games.transformers.rules import TransformersRules
 from companion.games.transformers.tape.rules import TapeRules
 from companion.games.view import Tone
@@ -42,6 +43,7 @@ TRANSFORMERS = Game(
     state_type=Battle,
     house_type=House,
     rules=_rules,
+    rulebook=rulebook,
     recruits=samples,
     options=(
         TABLE_FACTOR,

@@ -39,7 +39,7 @@ def zones_at_rest(field: Field, battle: Battle) -> Iterator[Zone]:
         if field.ranges.close_enough < gap < field.ranges.foot:
             yield replace(_void(field, enemy), target=enemy.id)
         else:
-            yield replace(_void(field, enemy), extra=True)
+            yield replace(_void(field, enemy), filled=False, extra=True)
     if battle.step == "act":
         yield from _breaking_away(field, battle)
         for actions in range(1, min(battle.actions, RINGS_DRAWN)):
@@ -51,10 +51,9 @@ def zones_while_carried(field: Field, battle: Battle, move: Moved, there: Battle
     """The ring of the present cost and of the next, and the edges that the toy is near."""
     figure, ranges = battle.figure(move.piece), field.ranges
     near = NEAR * ranges.factor
-    for enemy in _nearest_first(field, there)[:VOIDS_DRAWN]:
-        gap = field.gap(there, figure.id, enemy.id).inches
-        if gap < ranges.foot + near:
-            yield _void(field, enemy)
+    for number, enemy in enumerate(_nearest_first(field, there)[:VOIDS_DRAWN]):
+        if field.gap(there, figure.id, enemy.id).inches < ranges.foot + near:
+            yield replace(_void(field, enemy), label="") if number else _void(field, enemy)
     for enemy in field.enemies(there, figure.id):
         gap = field.gap(there, figure.id, enemy.id).inches
         modifier = ranges.rule_on(gap).modifier

@@ -65,7 +65,8 @@ class Overrules:
                     raise ValueError(refusal)
                 self._reply(GapSet(*pair, inches))
 
-            ask_length(self._shell, "What does the tape say?", hint, typed, UsualRange.around(line.inches))
+            usual = UsualRange.around(line.inches) if line.points else None  # or it was never measured
+            ask_length(self._shell, "What does the tape say?", hint, typed, usual)
 
     def any_gap(self) -> None:
         lines = [line for line in self._view.lines if line.between]

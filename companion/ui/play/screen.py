@@ -16,7 +16,7 @@ from companion.storage.errors import FileProblem
 from companion.ui.layouts import load_layout
 from companion.ui.play import moments
 from companion.ui.play.cards import PieceCard
-from companion.ui.play.menu import open_menu
+from companion.ui.play.menu import MatchMenu
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.panel import Panel
 from companion.ui.play.reading import ShownPrompts
@@ -61,6 +61,7 @@ class PlayScreen(Screen):
 
     def tick(self, now_s: float) -> None:
         self._draw()
+        self.table.tick(now_s)
         if self.overrules.rolls.is_open or self.sheets.is_open:  # or the match would outrun them
             self.session.hold()
         # Timed from here and not from the answer, as a slow computer takes a while to show it.
@@ -99,7 +100,7 @@ class PlayScreen(Screen):
         self._draw()
 
     def open_menu(self) -> None:
-        open_menu(self.shell, self.session, self.overrules, self.reply, self.refresh)
+        MatchMenu(self.shell, self.session, self.overrules, self.table, self.reply, self.refresh).open()
 
     def _new_panel(self) -> Panel:
         panel = Panel(self._tapped_panel, partial(self.gesture, StopRolling()), self.match.refusal)

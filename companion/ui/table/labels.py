@@ -48,7 +48,7 @@ class LabelSpace:
 
 def beside(thing: Rectangle, width: float, height: float, gap: float) -> Iterator[Point]:
     """Below, above, to the sides and at the corners; then the same a little further out."""
-    for ring in range(3):
+    for ring in range(5):
         dx = (thing.width + width) / 2 + gap + ring * height
         dy = (thing.height + height) / 2 + gap + ring * height
         slide = width / 2 - thing.width / 2

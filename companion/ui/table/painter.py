@@ -59,7 +59,7 @@ class Painter:
         callouts = [self._callout(grid, mark) for mark in self.scene.callouts] if grid else []
         taken = [*covered, *handles, *callouts, *(box for _, box in bodies)]
         space = labels.LabelSpace(screen, taken, dp(4))
-        for line in self.scene.lines:
+        for line in sorted(self.scene.lines, key=lambda line: not line.between):
             if line.label:
                 self._line_label(space, line, bodies)
         for piece, body in sorted(bodies, key=lambda each: not each[0].active):

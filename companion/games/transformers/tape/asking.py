@@ -41,7 +41,8 @@ def attack(field: TapeField, battle: Battle, target: str) -> Option:
     """The ordinary option once nothing is left to ask, with advice that needs no measurement."""
     name, foe = field.name(target), held_by(battle)
     if battle.pair(battle.active, target).called is None:
-        unasked = Option(f"attack:{target}", f"Attack {name}", "How far is it?", icon="target", target=target)
+        key, label = f"attack:{target}", f"Attack {name}"
+        unasked = Option(key, label, "How far is it?", icon="target", target=target, repeats=True)
         if foe is None:
             return unasked
         if battle.figure(battle.active).mode == "vehicle":

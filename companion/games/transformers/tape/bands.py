@@ -46,8 +46,5 @@ def _close(field: TapeField, battle: Battle) -> dict[str, RangeBand]:
 
 def _ranged(field: TapeField, battle: Battle, penalty: int) -> RangeBand:
     near, far, say = field.ranges.near_edge(-penalty), field.ranges.far_edge(-penalty), field.units.say
-    if penalty == worst_penalty(field, battle):
-        span = f"{say(near)} or more"
-    else:  # rounding up leaves a single gap with no penalty
-        span = f"{say(near)} to {say(far)}" if far > near else f"exactly {say(near)}"
+    span = f"{say(near)} or more" if penalty == worst_penalty(field, battle) else field.say_band(-penalty)
     return RangeBand(signed(-penalty) if penalty else "No penalty", span, (near + far) / 2)
