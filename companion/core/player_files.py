@@ -17,6 +17,7 @@ from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.portraits import Portraits
 from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
 from companion.storage.table_file import load_table, save_table
@@ -41,6 +42,7 @@ class PlayerFiles:
             )
             for game, spec in rosters()
         }
+        self.portraits = Portraits(self.folder.portraits)
         # Files that the player has yet to be asked about: read again, or replace?
         self.to_ask_about = [file for file in (self.settings_file, *self.toy_files) if file.problem]
 

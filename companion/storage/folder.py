@@ -44,6 +44,14 @@ class DataFolder:
         return self.root / "tray.json"
 
     @property
+    def players(self) -> Path:
+        return self.root / "players.json"
+
+    @property
+    def portraits(self) -> Path:
+        return self.root / "portraits"
+
+    @property
     def matches(self) -> Path:
         return self.root / "matches"
 

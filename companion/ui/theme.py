@@ -9,7 +9,7 @@ from kivy.core.text import LabelBase
 from kivy.utils import get_color_from_hex
 
 from companion.games.view import Tone
-from companion.match.colours import Palette
+from companion.match.colours import Palette, SideColour
 
 Colour: TypeAlias = tuple[float, float, float, float]
 ASSETS = Path(__file__).parent / "assets"
@@ -54,8 +54,12 @@ LabelBase.register(FONT, str(ASSETS / "Inter-Regular.otf"), fn_bold=str(ASSETS /
 LabelBase.register(ICON_FONT, str(ASSETS / "MaterialDesignIcons.ttf"))
 
 
+def ink_of(colour: SideColour) -> Colour:
+    return _colour(colour.hex)
+
+
 def side_colour(palette: Palette, side: int | None) -> Colour:
-    return MUTED if side is None else _colour(palette[side].hex)
+    return MUTED if side is None else ink_of(palette[side])
 
 
 def faded(colour: Colour, alpha: float) -> Colour:

@@ -1,17 +1,151 @@
-"""A small card for each piece: its name, life and state."""
+"""A card for each piece, with its portrait, name and life; and the strip that keeps them all in sight."""
 
-from kivy.properties import ObjectProperty
-from kivy.uix.boxlayout import BoxLayout
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from companion.games.view import ReferenceCard
+from kivy.clock import Clock
+from kivy.metrics import dp
+from kivy.properties import BooleanProperty, ColorProperty, ObjectProperty
+from kivy.uix.widget import Widget
+
+from companion.core.presentation import Presentation
+from companion.games.view import Piece, ReferenceCard
+from companion.match.likeness import likeness
+from companion.match.match import Match
+from companion.storage.portraits import Portraits
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.widgets.basics import Column, Row, Tappable, Text
+from companion.ui.play.card_layout import Slot, StripLayout, card_layout, large_strip, lean_strip
+from companion.ui.shell import Shell
+from companion.ui.widgets.basics import Column, Row, Scroll, Tappable, Text, flow
 
 
-class PieceCard(Tappable, BoxLayout):
+class CardFace(Widget):
+    """It suits itself to whatever size it is given."""
+
     piece = ObjectProperty(rebind=True)
     palette = ObjectProperty()
+    likeness = ObjectProperty(None, allownone=True)  # a Portrait's source
+    targeted = BooleanProperty(False)
+    ink = ColorProperty(theme.MUTED)
+
+    def __init__(self, **properties: Any) -> None:
+        super().__init__(**properties)
+        self._rearrange = Clock.create_trigger(self._arrange, -1)
+        self.bind(pos=self._rearrange, size=self._rearrange, piece=self._rearrange)
+        self._rearrange()
+
+    @classmethod
+    def of(cls, portraits: Portraits, match: Match, piece: Piece, **properties: Any) -> "CardFace":
+        entrant = next(each for each in match.lineup.entrants if each.id == piece.id)
+        source = partial(likeness, portraits, match.game, entrant, match.palette[piece.side])
+        return cls(piece=piece, palette=match.palette, likeness=source, **properties)
+
+    def _arrange(self, *_: object) -> None:
+        ids, piece = self.ids, self.piece
+        digits = len(str(max(piece.life, piece.full_life))) if piece.full_life else 0
+        layout = card_layout(self.width / dp(1), self.height / dp(1), digits)
+        x, y, side, _height = layout.portrait
+        badge = min(max(side * 0.42, 16), 48)
+        for part, slot in (*layout._asdict().items(), ("badge", Slot(x + side - badge, y, badge, badge))):
+            ids[part].pos = round(self.x + dp(max(slot.x, 1))), round(self.y + dp(slot.y))
+            ids[part].size = dp(max(slot.width, 0)), dp(max(slot.height, 0))
+        for part in ("name", "life", "tags"):
+            ids[part].font_size = max(int(dp(getattr(layout, part).points)), 1)
+        ids.name.halign = ids.tags.halign = "center" if layout.name.x <= layout.portrait.x else "left"
+        ids.tags.text = " · ".join(piece.tags) if layout.tags.width else ""
+
+
+class PieceCard(Tappable, CardFace):
+    pass
+
+
+class AllCards(Tappable, Widget):
+    """Cards that are too narrow for a finger are tapped as one."""
+
+
+class CardStrip(Scroll):
+    """Sets its own height or, if `large`, fills the room that it is given. `tapped` gets a piece's id."""
+
+    def __init__(
+        self, shell: Shell, tapped: Callable[[str], object], *, large: bool = False, **properties: Any
+    ) -> None:
+        super().__init__(do_scroll_x=True, do_scroll_y=False, size_hint_y=1 if large else None, **properties)
+        self._shell, self._tapped, self._large = shell, tapped, large
+        self._pieces: Sequence[Piece] = ()
+        self._target: str | None = None
+        self._built: object = None
+        self.cards: dict[str, CardFace] = {}
+        self._rearrange = Clock.create_trigger(self._arrange, -1)
+        self.bind(size=self._rearrange)
+        shell.bind(size=self._arrange)
+
+    def show(self, shown: Presentation) -> None:
+        self.show_pieces(shown.pieces, shown.prompt.target)
+
+    def show_pieces(self, pieces: Sequence[Piece], target: str | None = None) -> None:
+        was_active = [piece.id for piece in self._pieces if piece.active]
+        self._pieces, self._target = pieces, target
+        self._arrange()
+        for piece in pieces:
+            if piece.active and piece.id not in was_active and self.children[0].width > self.width + 1:
+                self.scroll_to(self.cards[piece.id], animate=False)
+
+    def _layout(self) -> StripLayout:
+        count, width, shell = len(self._pieces), self.width / dp(1), self._shell
+        if self._large:
+            return large_strip(count, width, max(self.height / dp(1), theme.TOUCH))
+        return lean_strip(count, width, shell.height / dp(1), compact=min(shell.size) < dp(600))
+
+    def _arrange(self, *_: object) -> None:
+        if self._shell.services.session is None:  # the match has been left
+            return
+        layout = self._layout()
+        self._build(tappable=layout.card_width >= theme.TOUCH)
+        if not self._large:
+            self.height = dp(layout.height)
+        holder = self.children[0]
+        holder.size = max(dp(layout.width), self.width), self.height
+        left = (holder.width - dp(layout.width)) / 2 + dp(layout.gap)
+        top = (holder.height + dp(layout.height)) / 2 - dp(layout.margin)
+        for number, piece in enumerate(self._pieces):
+            row, column = divmod(number, layout.columns)
+            card = self.cards[piece.id]
+            card.piece, card.targeted = piece, piece.id == self._target
+            card.size = dp(layout.card_width), dp(layout.card_height)
+            card.x = left + column * dp(layout.card_width + layout.gap)
+            card.top = top - row * dp(layout.card_height + layout.gap)
+
+    def _build(self, *, tappable: bool) -> None:
+        wanted = {piece.id for piece in self._pieces}, tappable, self._shell.services.portraits.revision
+        if wanted == self._built:
+            return
+        self._built = wanted
+        holder = Widget() if tappable else AllCards(label="Everyone’s life", action=self._offer_all)
+        holder.size_hint = None, None
+        self.cards = {
+            piece.id: self._card(piece, partial(self._tapped, piece.id) if tappable else None)
+            for piece in self._pieces
+        }
+        for card in self.cards.values():
+            holder.add_widget(card)
+        self.clear_widgets()
+        self.add_widget(holder)
+
+    def _card(self, piece: Piece, action: Callable[[], object] | None, **properties: Any) -> CardFace:
+        services = self._shell.services
+        assert services.session
+        if action is None:
+            return CardFace.of(services.portraits, services.session.match, piece)
+        return PieceCard.of(services.portraits, services.session.match, piece, action=action, **properties)
+
+    def _offer_all(self) -> None:
+        cards = (
+            self._card(piece, partial(self._tapped, piece.id), size_hint_y=None, height=dp(60))
+            for piece in self._pieces
+        )
+        self._shell.open_sheet("Whose life?", flow(cards, 150))
 
 
 def card_table(card: ReferenceCard) -> Column:
