@@ -129,7 +129,6 @@ def evening(folder):
             .pose.ahead(-2 if play.match.entry.position.state.round % 2 else 2)
             .point,
         )
-        app.tap("Confirm the move")
         app.tap("End turn")
         app.wait(8)
         app.draw()

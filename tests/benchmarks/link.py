@@ -141,17 +141,12 @@ class Bench:
             activity()
             return (wifi.bytes_down - before) * 8e-6 / (time.monotonic() - began_s)
 
-        def active():
-            return next(piece.id for piece in self.shell.screen.match.view.pieces if piece.active)
-
         def play():
             tap("Start the battle", "1", "5", "7", "9")
             for turn in range(TURNS):
-                mover = self.on_app(active)
                 dragging.append(mbit_s(lambda: self.drag_the_active_piece(tablet)))
                 time.sleep(2 * THINK_S)  # the figure settles, and the panel with it
-                tap("Confirm the move")
-                if turn < TURNS - 1 and self.on_app(active) == mover:  # a slow figure's turn ends by itself
+                if turn < TURNS - 1:
                     tap("End turn")
 
         tablet, wifi = self.join(browser)

@@ -89,9 +89,8 @@ def test_a_tablet_plays_a_transformers_turn_pinches_and_rotates(rig, join, tmp_p
         tablet.touch(kind, point)
         rig.step()
     tablet.touch("End")
-    rig.until(lambda: app.find("Confirm the move"))
+    rig.until(lambda: app.find("Correct the move"))
     wait_for_the_same_picture(rig, tablet, tmp_path / "move.png")
-    tap(rig, tablet, "Confirm the move")
     assert app.play.situation.toys[mover.id].pose.x == pytest.approx(start.x + 5, abs=0.3)
     tap(rig, tablet, "End turn")
     assert not next(piece for piece in match.view.pieces if piece.id == mover.id).active

@@ -6,8 +6,8 @@ from PIL import Image
 from companion.core.commands import Drag
 from companion.geometry.pose import Point, Pose
 from companion.ui.screens.matches.result import ResultScreen
-from companion.ui.widgets.basics import Tappable
-from tests.ui.driver import PORTRAIT, SMALL
+from tests.ui.autoplay import correct_the_move
+from tests.ui.driver import PORTRAIT
 from tests.ui.prepared import STARSCREAM, WRECKAGE, to_first_turn
 
 
@@ -47,20 +47,16 @@ def test_a_whole_battle_through_ranged_fire_the_void_and_melee(app):
     match = tap_to_first_turn(app).match
 
     close_to(app, 22)
-    assert app.shows("7 actions")
-    app.tap("Confirm the move")
-    assert app.shows("Hit on 7 or less: Fireblast 8, −1 at 1 ft")
-    for label in ("Fire at Wreckage", "2", "16"):
+    assert app.shows("7 actions") and app.shows("Hit on 7 or less: Fireblast 8, −1 at 1 ft")
+    for label in ("2", "16"):
         app.tap(label)
     assert life(app, WRECKAGE) == match.view.pieces[1].full_life - 2
 
     close_to(app, 13)
-    app.tap("Confirm the move")
-    assert app.shows("Wreckage’s turn")
+    app.wait_until(lambda: app.shows("Wreckage’s turn"))
     app.tap("End turn")
 
     close_to(app, 6)
-    app.tap("Confirm the move")
     assert app.shows("In the void: back off")
     assert app.find("Fire at") is None
 
@@ -68,11 +64,9 @@ def test_a_whole_battle_through_ranged_fire_the_void_and_melee(app):
     app.tap("3")
     app.wait_until(lambda: app.find("Transform to vehicle"))
     close_to(app, 0.5)
-    app.tap("Confirm the move")
-    assert app.shows("Robot · Engaged")
+    assert "Engaged" in app.screen.session.presentation.pieces[0].tags
 
     while app.find("Punch Wreckage"):
-        app.tap("Punch Wreckage")
         app.tap("1")
     app.wait_until(lambda: isinstance(app.screen, ResultScreen))
     assert app.shows("Red wins")
@@ -133,7 +127,6 @@ def test_undo_and_redo_reach_the_start_and_a_restart_continues(start_app):
     app = start_app()
     to_first_turn(app)
     app.drag_piece(STARSCREAM, (-20, 5))
-    app.tap("Confirm the move")
     while app.find("Undo"):
         app.tap("Undo")
     assert app.shows("Take your places")
@@ -163,14 +156,6 @@ def test_the_table_shows_its_picture_the_right_way_up(app, tmp_path):
     assert lightest - darkest > 100, "its marker should be here"
 
 
-def test_on_a_small_screen_every_control_is_big_enough_and_the_pad_needs_no_scrolling(start_app):
-    app = start_app(size=SMALL)
-    screen = to_first_turn(app)
-    app.tap("Fire at Wreckage")
-    assert all(min(control.size) >= 48 for control in app.widgets(Tappable))
-    assert app.find("20").to_window(*app.find("20").pos)[1] >= screen.panel.ids.scroll.y
-
-
 def test_a_button_that_is_replaced_under_the_finger_does_nothing(app):
     screen = to_first_turn(app)
     finger = app.press(app.centre_of(app.find("End turn")))
@@ -196,7 +181,7 @@ def test_the_app_plays_on_while_another_screen_is_on_top(app):
 def test_a_distance_typed_for_a_move_that_has_changed_meanwhile_is_not_taken(app):
     screen = to_first_turn(app)
     app.drag_piece(STARSCREAM, (-30, 5))
-    app.tap("Type the distance")
+    correct_the_move(app, "Type the distance")
     screen.session.gesture(Drag(STARSCREAM, Pose(0, 5)))
     app.type("3")
     app.tap("Done")

@@ -24,10 +24,11 @@ def test_a_move_in_a_recorded_video_is_charged(start_app, tmp_path):
     app = start_app(camera_flag=str(clip.write(tmp_path / "move.avi")), table_flag=films.table_file(tmp_path))
     to_first_turn(app)
 
-    app.tap("Confirm the move")
-    (move,) = app.screen.match.entry.events
+    app.wait_until(lambda: app.find("Correct the move"))
+    app.tap("19")
+    move, _ = app.screen.session.presentation.story.news
     assert move.measured == pytest.approx(25, abs=0.125)
-    assert app.shows("6 of 9 actions")
+    assert app.shows("5 of 9 actions")
 
 
 def test_the_gap_shows_while_the_sides_are_set_out_and_a_hidden_toy_is_named(start_app, tmp_path):
@@ -48,7 +49,6 @@ def test_an_unplugged_camera_is_named_and_the_game_goes_on_by_finger(start_app, 
     camera = films.two_toys().camera(paced=False)
     app = start_app(camera_flag="Webcam", open_source=lambda _: camera, table_flag=films.table_file(tmp_path))
     to_first_turn(app)
-    app.tap("Fire at Wreckage")
 
     def unplugged():
         raise SourceError("Webcam is unplugged.")
@@ -57,7 +57,6 @@ def test_an_unplugged_camera_is_named_and_the_game_goes_on_by_finger(start_app, 
     app.tap("19")
     assert app.shows("Webcam is unplugged.")
     app.drag_piece("starscream", app.play.situation.toys["starscream"].pose.ahead(15).point)
-    app.tap("Confirm the move")
     assert app.shows("6 of 9 actions")
 
     camera.read = plugged_in
@@ -72,7 +71,6 @@ def test_a_camera_that_is_gone_at_the_start_does_not_stop_a_match(start_app, tmp
         app.tap(label)
     assert app.shows("gone.mp4")
     app.drag_piece("starscream", (-20, 0))
-    app.tap("Confirm the move")
     assert app.shows("6 of 9 actions")
 
 

@@ -160,7 +160,7 @@ def test_the_real_firmware_is_taught_its_faces_and_then_reads_them(app):
 def test_a_roll_lands_with_no_tap_and_the_pad_still_works(app, pty):
     match = at_a_roll(app, pty, TRANSFORMERS)
     see(app, "Roll the USB die")
-    assert app.find("Roll the USB die").style != "primary" and not app.find("Roll the d20")
+    assert not app.find("Roll the d20").chosen
     revision = match.revision
     press_when_armed(app, pty)
     wait_for(app, lambda: match.revision > revision)
