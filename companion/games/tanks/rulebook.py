@@ -33,7 +33,7 @@ def rulebook(lineup: Lineup, house: House, units: Units) -> tuple[Section, ...]:
     )
     ambush = (
         "Once before your next turn, you may fire at an enemy that moves in your line of fire.",
-        "Roll against your Defense in place of Shoot.",
+        "That shot uses your Defense in place of Shoot.",
     )
     tanks = (
         f"Repair, Shoot, Defense and Move start at 1, and share {POINTS} more points.",

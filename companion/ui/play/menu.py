@@ -23,7 +23,7 @@ from companion.ui.support import support_button
 from companion.ui.table.view import TableView
 from companion.ui.widgets.basics import Column, PushButton, Text, flow
 
-BUTTON_DP = 195  # two to a row, on all but a phone
+BUTTON_DP = 170  # two to a row
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class MatchMenu:
 
     def open(self) -> None:
         contents = {
-            "Look up": list(self._reference()),
+            "How it is played": list(self._reference()),
             "Put something right": list(self._corrections()),
             "The table": list(self._table()) if self.session.presentation.has_table else [],
             "This match": list(self._match()),
@@ -53,6 +53,7 @@ class MatchMenu:
             yield PushButton(
                 "The rules", lambda: shell.push(RulesScreen(shell, match)), icon="book-open-variant"
             )
+        yield PushButton("Settings", lambda: shell.push(SettingsScreen(shell)), icon="cog")
         for card in self.session.presentation.view.cards:
             if card.piece is None:
                 yield PushButton(card.title, partial(self._open_card, card), icon="table")
@@ -61,7 +62,7 @@ class MatchMenu:
         yield PushButton("Change a roll", self.overrules.rolls.pick, icon="dice-d20")
         if any(line.between for line in self.session.presentation.view.lines):
             yield PushButton("Overrule a distance", self.overrules.any_gap, icon="tape-measure")
-        yield PushButton("Overrule a life total", self.overrules.any_life, icon="heart")
+        yield PushButton("Overrule a life", self.overrules.any_life, icon="heart")
 
     def _table(self) -> Iterator[Widget]:
         closing, shown = self.shell.closing_sheet, self.session.presentation
@@ -80,7 +81,6 @@ class MatchMenu:
 
     def _match(self) -> Iterator[Widget]:
         shell = self.shell
-        yield PushButton("Settings", lambda: shell.push(SettingsScreen(shell)), icon="cog")
         yield PushButton("Dice", lambda: shell.push(DiceScreen(shell)), icon="dice-multiple")
         yield PushButton("Play on a tablet", lambda: shell.push(TabletScreen(shell)), icon="tablet")
         if self.session.presentation.has_table:

@@ -27,8 +27,10 @@ class RulesScreen(Page):
 
     def refresh(self) -> None:
         columns = _in_columns(self._sections, max(int(self.width / dp(COLUMN_DP)), 1))
+        points = theme.BODY if self.compact else theme.LARGE
         self.ids.columns.show(
-            Column(*map(_card, column), spacing=self.spacing, pos_hint={"top": 1}) for column in columns
+            Column(*(_card(each, points) for each in column), spacing=self.spacing, pos_hint={"top": 1})
+            for column in columns
         )
 
 
@@ -38,10 +40,10 @@ def _in_columns(sections: Sequence[Section], count: int) -> list[Sequence[Sectio
     return [sections[first : first + each] for first in range(0, len(sections), each)]
 
 
-def _card(section: Section) -> Widget:
-    heading = Text(text=section.title, bold=True, points=theme.LARGE + 1, pos_hint={"center_y": 0.5})
+def _card(section: Section, points: int) -> Widget:
+    heading = Text(text=section.title, bold=True, points=points + 3, pos_hint={"center_y": 0.5})
     table = [card_table(ReferenceCard(section.title, section.table))] if section.table else []
-    rules = (Text(text=rule) for rule in section.rules)
+    rules = (Text(text=rule, points=points) for rule in section.rules)
     return Card(Row(Icon(icon=section.icon, ink=theme.ACCENT), heading), *table, *rules, spacing=dp(10))
 
 

@@ -10,7 +10,7 @@ from kivy.metrics import dp
 from companion.core.scene import Scene
 from companion.games.view import Line, Mark, Piece, Tone, Zone
 from companion.geometry.footprint import Placed
-from companion.geometry.grids import Grid
+from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point, Transform
 from companion.ui import theme
 from companion.ui.table import labels, pen
@@ -33,6 +33,13 @@ class Painter:
     def handle(self, placed: Placed) -> Point:
         front = max(placed.footprint.length, placed.footprint.diameter) / 2
         return self.transform.point(placed.pose.ahead(front + dp(HANDLE_DP) / self.transform.scale).point)
+
+    def terrain_underfoot(self) -> frozenset[Cell]:
+        """Its icon is left out, or it would be drawn over the picture of the toy that stands there."""
+        if (grid := self.scene.grid) is None:
+            return frozenset()
+        stood_on = {grid.cell_at(piece.placed.pose.point) for piece in self.scene.pieces if piece.placed}
+        return frozenset(stood_on & {mark.cell for mark in self.scene.marks if mark.tone is not Tone.REACH})
 
     def ground(self) -> None:
         """What lies under the pieces, and stays put while one is dragged."""
@@ -86,8 +93,11 @@ class Painter:
             pen.fill(cells, faded(theme.TONES[tone], 0.8 if tone is Tone.WALL else 0.3))
         edges = [(self.transform.point(a), self.transform.point(b)) for a, b in _edges(grid)]
         pen.segments(edges, faded(theme.TEXT, 0.24), 1.2)
+        hidden = self.terrain_underfoot()
         # Where marks share a cell, the last one with something to say is lettered.
         for mark in {mark.cell: mark for mark in marks if mark.icon or mark.label}.values():
+            if mark.cell in hidden and not mark.label:
+                continue
             cell_px = self.transform.scale
             if mark.label:
                 texture = pen.lettering(mark.label, round(min(cell_px * 0.42, dp(theme.LARGE))))
@@ -198,7 +208,9 @@ class Painter:
         # Reach is numbered toward the top of the screen and range toward the bottom, so they never mix.
         toward = Point(screen.centre.x, screen.top if zone.tone is Tone.REACH else screen.bottom)
         corners = self.on_screen(zone.outline[:: len(zone.outline) // 48 + 1])
-        if box := space.claim(*size, labels.on_ring(corners, toward)):
+        strip = self.scene.grid and zone.filled
+        inside = labels.along(self.on_screen(zone.outline[::2])) if strip else []
+        if box := space.claim(*size, [*inside, *labels.on_ring(corners, toward)]):
             pen.pill(box, faded(theme.BACKGROUND, 0.75))
             pen.stamp(texture, box.centre, theme.TONES[zone.tone])
 

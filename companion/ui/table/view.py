@@ -204,9 +204,8 @@ class TableView(StencilView):
         if self._stale("picture", transform, scene.top_down, scene.board_from_table):
             with self._layers["picture"]:
                 self._picture(transform.after(scene.board_from_table))
-        if self._stale(
-            "ground", transform, scene.in_view, scene.grid, scene.marks, scene.zones, scene.trails
-        ):
+        terrain = scene.grid, scene.marks, painter.terrain_underfoot()
+        if self._stale("ground", transform, scene.in_view, terrain, scene.zones, scene.trails):
             with self._layers["ground"]:
                 painter.ground()
         shown = (
