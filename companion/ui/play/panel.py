@@ -112,15 +112,16 @@ class Panel(BoxLayout):
         major = [action for action in prompt.actions if not (action.brief or action.minor)]
         if prompt.form:
             body, footer = self._form(prompt.form)
-        elif not prompt.roll:
+        elif not (prompt.roll or keys):
             body = [*([card_table(prompt.card)] if prompt.card else []), *buttons.full(major)]
             footer = buttons.full(minor)
-        elif self.compact:  # there is room for the pad and two buttons
+        elif self.compact and prompt.roll:  # there is room for the pad and two buttons
             others = [OTHER_ACTIONS] if major or keys or minor[1:] else []
             body, keys, footer = [], [], buttons.small(map(in_brief, (*others, *minor[-1:])))
         else:
             body = buttons.small(action if action.barred else in_brief(action) for action in major)
             footer = buttons.small(map(in_brief, minor))
+        ids.body.least_dp = 150 if prompt.roll or keys else 330
         arrange(ids.body, body)
         arrange(ids.short, buttons.small(keys))
         arrange(ids.footer, footer)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from kivy.metrics import dp
 from kivy.properties import BooleanProperty, NumericProperty
 
 from companion.core.commands import Drag, Drop, Focus, Gesture, History, Reply, StopRolling, TapTable
@@ -10,12 +11,13 @@ from companion.core.presentation import Presentation
 from companion.core.prompts import OpenSheet
 from companion.core.session import Late, Session
 from companion.games.referee import Refused
-from companion.games.view import Piece
+from companion.geometry.pose import Point
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
+from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.play import moments
-from companion.ui.play.cards import PieceCard
+from companion.ui.play.cards import CardStrip
 from companion.ui.play.menu import MatchMenu
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.panel import Panel
@@ -29,6 +31,7 @@ LAST_BLOW_S = 1.6  # how long the final move stays on show before the result
 
 
 class PlayScreen(Screen):
+    has_table = BooleanProperty(True)
     rolling = BooleanProperty(False)
     panel_needs = NumericProperty(0)  # of the height, to show its number and its pad
 
@@ -37,13 +40,22 @@ class PlayScreen(Screen):
         self.session, self.match, self._finished = session, session.match, finished
         self.overrules = Overrules(shell, session, self.reply)
         self.sheets = PromptSheets(shell, session, self.reply)
-        self.table = self.ids.table
+        self.table = self.ids.table.__self__  # not the weak proxy, as it may be left off the screen
         self.table.dragged = lambda piece, pose: session.gesture(Drag(piece, pose))
         self.table.dropped = lambda piece: session.gesture(Drop(piece))
         self.table.tapped_piece = self._tapped_piece
         self.table.tapped_point = lambda point: self.reply(TapTable(point))
         self.table.tapped_line = self.overrules.gap
-        self.table.keep_labels_clear_of(self.ids.zoom, self.ids.voice, self.ids.notes, self.ids.latest)
+        self.table.keep_labels_clear_of(self.ids.corner, self.ids.notes, self.ids.latest)
+        self.has_table = session.presentation.has_table
+        self.cards = CardStrip(shell, self._tapped_card, large=not self.has_table)
+        if self.has_table:
+            self.ids.beside_panel.add_widget(self.cards)
+        else:  # the cards take the table's place
+            self.ids.middle.clear_widgets()
+            self.ids.middle.add_widget(self.cards)
+            self.ids.middle.padding = 0, 0, 0, dp(theme.TOUCH + theme.GAP)
+            self.ids.corner.remove_widget(self.ids.zoom)
         self.panel = self._new_panel()
         self.prompts = ShownPrompts()
         self._ended_s: float | None = None
@@ -127,6 +139,15 @@ class PlayScreen(Screen):
         else:
             self.overrules.life(piece)
 
+    def _tapped_card(self, piece: str) -> None:
+        """An enemy's card takes aim. Any other, and the target's, opens its life and stats."""
+        prompt = self.session.presentation.prompt
+        aims = (each for each in prompt.actions if each.target == piece and not each.barred)
+        if piece != prompt.target and (action := next(aims, None)):
+            self._tapped_panel(action.reply)
+        else:
+            self.overrules.life(piece)
+
     def _draw(self) -> None:
         shown, dice = self.session.presentation, self.services.dice
         shape = self.compact, self.portrait, min(self.shell.size)
@@ -140,32 +161,24 @@ class PlayScreen(Screen):
         self.ids.status.text, self.ids.latest.text = shown.view.status, shown.story.latest
         self.ids.die.text, self.ids.die_icon.icon = dice.status, dice.icon if dice.status else ""
         self.ids.undo.disabled, self.ids.redo.disabled = not shown.story.can_undo, not shown.story.can_redo
-        self._show_cards(shown.pieces)
+        self.cards.show(shown)
         if shown.notes != self._notes:
             self._notes = shown.notes
             self.ids.notes.show(Note(icon=icon, text=text) for icon, text in shown.notes)
 
     def _announce(self, shown: Presentation) -> None:
         if shown.story.number != self._announced and (event := moments.highlight(shown.story.news)):
-            moments.announce(self.table, event)
+            moments.announce(self.ids.stage, event, self._where_is)
             self.services.sound(event.kind)
         self._announced = shown.story.number
 
-    def _show_cards(self, pieces: tuple[Piece, ...]) -> None:
-        strip, cards = self.ids.cards, self.ids.cards.children[::-1]
-        if [card.piece.id for card in cards] != [piece.id for piece in pieces]:
-            strip.clear_widgets()
-            for piece in pieces:
-                strip.add_widget(
-                    PieceCard(
-                        piece=piece, palette=self.match.palette, action=partial(self.overrules.life, piece.id)
-                    )
-                )
-            return
-        for card, piece in zip(cards, pieces, strict=True):
-            if piece.active and not card.piece.active and strip.width > self.ids.strip.width:
-                self.ids.strip.scroll_to(card, animate=False)
-            card.piece = piece
+    def _where_is(self, piece: str | None) -> Point | None:
+        """As last drawn, so that one just destroyed still has a place."""
+        if not self.has_table:
+            card = self.cards.cards.get(piece or "")
+            return Point(*card.to_window(*card.center)) if card else None
+        pose = next((each.pose for each in self.table.scene.pieces if each.id == piece), None)
+        return self.table.screen_from_board.point(pose.point) if pose else None
 
 
 load_layout(__file__)

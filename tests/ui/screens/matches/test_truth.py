@@ -69,5 +69,6 @@ def test_the_card_and_the_replay_of_a_championship_that_the_first_release_saved(
 
 def test_a_graze_does_not_flash_as_a_hit(app):
     playing.enter(app.shell, begun(app.services.folder.matches / "a.match", "doom"))
-    moments.announce(app.screen.table, moments.highlight([Event("miss", "A graze.", amount=2)]))
+    graze = moments.highlight([Event("miss", "A graze.", amount=2)])
+    moments.announce(app.screen.ids.stage, graze, lambda _: None)
     assert app.shows("Grazed −2")
