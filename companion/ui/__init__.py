@@ -16,7 +16,8 @@ os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the tap that focus
 from kivy.config import Config
 
 # Kivy reports, with a traceback, the lack of two Linux extras that the app does not use.
-HARMLESS = ("Cutbuffer", "Input: MTDev")
+# The lack of a sound device is told in Settings.
+HARMLESS = ("Cutbuffer", "Input: MTDev", "AudioSDL2: Unable to")
 logging.getLogger("kivy").setLevel(logging.ERROR)
 logging.getLogger("kivy").addFilter(lambda record: not record.getMessage().startswith(HARMLESS))
 

@@ -117,3 +117,8 @@ def test_a_pi_is_told_of_its_camera_module_and_a_webcams_focus_is_left_alone(run
     output = run(0)
     assert "Webcam gives" in output and "rpicam-vid" in output and "bcm2835" not in output
     assert doctor.cv2.CAP_PROP_AUTOFOCUS not in dict(usb.asked)
+
+
+def test_no_voice_is_no_problem_but_names_its_cure(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "This computer has no voice" in run(0) and doctor.SYSTEM_ENGINE.cure in run(0)

@@ -59,13 +59,6 @@ class SettingsScreen(Page):
         left = [
             self._section("Screen", "monitor", units, scale, *self._switches("full_screen")),
             self._section("Audio", "volume-high", *self._switches("sound", "voice"), *self._voice_check()),
-            self._section(
-                "About",
-                "information-outline",
-                where,
-                support_button(self.shell),
-                PushButton("Credits", self._credits, icon="heart"),
-            ),
         ]
         right = [
             self._section(
@@ -74,8 +67,15 @@ class SettingsScreen(Page):
                 *self._switches("auto_roll", "auto_dodge", "relaxed", "auto_move", "photos"),
             ),
             self._section("House rules", "home-edit-outline", flow(games, 250)),
+            self._section(
+                "About",
+                "information-outline",
+                where,
+                support_button(self.shell),
+                PushButton("Credits", self._credits, icon="heart"),
+            ),
         ]
-        columns = [[*left[:-1], *right, left[-1]]] if self.portrait else [left, right]
+        columns = [left + right] if self.portrait else [left, right]
         columns[0][:0] = trouble_buttons(self.shell, [self.services.settings_file])
         self.ids.columns.show(Column(*cards, spacing=self.spacing, pos_hint={"top": 1}) for cards in columns)
 
