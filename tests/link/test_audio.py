@@ -1,4 +1,4 @@
-"""The voice and the sounds, in Chromium. It has no voice of its own when headless, so most tests lend it some."""
+"""The voice and the sounds, in Chromium. Headless, it has no voices, so most tests lend it some."""
 
 import pytest
 

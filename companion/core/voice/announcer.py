@@ -6,6 +6,7 @@ from typing import Protocol
 from companion.core.core import Core
 from companion.core.session import Session
 from companion.core.voice.commentary import Commentary
+from companion.core.voice.die import die_results, die_trouble
 from companion.core.voice.line import Line
 from companion.core.voice.wording import spoken
 
@@ -39,8 +40,14 @@ class Announcer:
             self._session, self._commentary = session, Commentary(session.presentation) if session else None
         if not (session and (commentary := self._commentary)):
             return
-        commentary.follow(session.presentation, core.clock(), hands_off=core.settings.auto_roll)
-        if core.settings.voice or self._repeating == session.presentation.story.number:
+        shown, settings = session.presentation, core.settings
+        answered = shown.story.number != commentary.story_number
+        commentary.follow(
+            shown, core.clock(), auto_roll=settings.auto_roll, die_trouble=die_trouble(core.dice)
+        )
+        if of_the_die := list(die_results(core.dice, answered=answered)):
+            commentary.report(of_the_die)
+        if settings.voice or self._repeating == shown.story.number:
             self._speak(commentary, self._speech())
         else:
             self._cut_off()

@@ -2,7 +2,7 @@
 
 from companion.core.commands import FinishArranging, LeaveInPlace
 from companion.core.presentation import Presentation
-from companion.core.voice.results import is_apps, name_of
+from companion.core.voice.results import is_apps
 from companion.core.voice.wording import first_sentence
 from companion.games.answers import Chose
 from companion.games.questions import Roll
@@ -20,14 +20,16 @@ def waits_for_a_toy(shown: Presentation) -> bool:
 def ask_for_roll(shown: Presentation, roll: Roll) -> str:
     roller = _roller(shown, roll)
     name = roller.name if roller else ""
-    if roll.needed is None:
+    # "Roll to move" says more than the number for full speed.
+    about_more = "roll to " in roll.prompt and roll.attempt.lower() not in roll.prompt
+    if roll.needed is None or about_more:
         words = roll.prompt
         for opening in (f"{name} rolls", f"{name}: roll", f"{name}, roll"):
             words = words.replace(opening, f"{name}, roll" if _needs_naming(shown, roller) else "roll")
         words = words if "roll" in words.lower() else f"Roll {words}"
         return words + f", {roll.count} dice" * (roll.count > 1)
     number, way = roll.needed
-    if roll.attempt == "Hit" and roller and roller.active:
+    if shown.prompt.target and roller and roller.active:
         words = f"{number} {way}" if way else f"only a {number}"
     else:
         words = f"{roll.attempt.lower() or 'succeed'} on {number}" + " or more" * (way == "or more")
@@ -54,7 +56,11 @@ def ask_for_anything_else(shown: Presentation) -> str:
 def _why_no_attack(shown: Presentation) -> str:
     """Without the distances that would cure it. On a mat, having nothing to fire at is the usual thing."""
     first = next(iter(shown.prompt.actions), None)
-    return first.detail.partition(":")[0] if first and first.barred and not shown.view.grid else ""
+    return (
+        first.detail.partition(":")[0]
+        if first and first.target and first.barred and not shown.view.grid
+        else ""
+    )
 
 
 def _roller(shown: Presentation, roll: Roll) -> Piece | None:
@@ -75,4 +81,4 @@ def _needs_naming(shown: Presentation, roller: Piece | None) -> bool:
     if shown.move or any(event.kind == "turn" for event in news[-1:]):
         return False
     rolled = (event.piece for event in news if event.succeeded is not None)
-    return any(name_of(shown, piece) != roller.name for piece in rolled)
+    return any(piece != roller.id for piece in rolled)

@@ -19,7 +19,11 @@ class Commentary:
         self._result: Line | None = None  # being said, and still true
         self._aim: tuple[str | None, str] | None = None
 
-    def follow(self, shown: Presentation, now_s: float, *, hands_off: bool = False) -> None:
+    @property
+    def story_number(self) -> int:
+        return self._shown.story.number
+
+    def follow(self, shown: Presentation, now_s: float, *, auto_roll: bool, die_trouble: str) -> None:
         before, self._shown, self._now_s = self._shown, shown, now_s
         if shown.story.number != before.story.number:
             if shown.story.can_redo:  # undone
@@ -28,7 +32,7 @@ class Commentary:
             elif results := [*self._apps_aim(shown), *results_of(before, shown)]:
                 self._latest = results
                 self.report(results)
-        self._cues.follow(shown, now_s, hands_off=hands_off)
+        self._cues.follow(shown, now_s, auto_roll=auto_roll, die_trouble=die_trouble)
 
     def report(self, results: Iterable[Line]) -> None:
         """They replace those that are waiting, but for the weighty."""
@@ -74,7 +78,8 @@ class Commentary:
     def _apps_aim(self, shown: Presentation) -> Iterator[Line]:
         """The players hear their own target before they roll. The app's comes with its first shot."""
         for event in shown.story.news:
-            if event.target and is_apps(shown, event.side) and (event.piece, event.target) != self._aim:
+            attacks = event.target and event.kind not in ("note", "overrule") and is_apps(shown, event.side)
+            if attacks and (event.piece, event.target) != self._aim:
                 self._aim = event.piece, event.target
                 yield Line(f"{name_of(shown, event.piece)} attacks {name_of(shown, event.target)}", "aim")
             elif event.kind == "turn":

@@ -6,8 +6,11 @@ from companion.core.presentation import Presentation
 from companion.core.voice.asking import active_in, ask_for_anything_else, ask_for_roll, waits_for_a_toy
 from companion.core.voice.carrying import CarriedToy
 from companion.core.voice.line import Line
-from companion.core.voice.results import is_apps
+from companion.core.voice.results import is_apps, name_of
 from companion.games.view import Piece
+from companion.match.going_on import PAUSE_S
+
+UNCONFIRMED_S = PAUSE_S + 1.5  # a move that is still waiting by then will not count by itself
 
 
 class Cues:
@@ -20,7 +23,7 @@ class Cues:
         self._introduced: bool | None = None  # once the turn is announced: whether with its allowance
         self._toy = CarriedToy()
         self._in_hand = False
-        self._landings = 0
+        self._landings, self._landed_s = 0, 0.0
 
     def due(self) -> Line | None:
         return next((line for line in self.lines if self._heard.get(line.topic) != line), None)
@@ -37,9 +40,8 @@ class Cues:
     def forget(self) -> None:
         self._heard, self._introduced = {}, None
 
-    def follow(self, shown: Presentation, now_s: float, *, hands_off: bool) -> None:
-        """With `hands_off` the app is rolling for the players, who need no asking."""
-        active, move = active_in(shown), shown.move
+    def follow(self, shown: Presentation, now_s: float, *, auto_roll: bool, die_trouble: str) -> None:
+        active, move, prompt = active_in(shown), shown.move, shown.prompt
         if (active and active.id) != self._active:
             self._active, self._introduced, self.lines = active.id if active else None, None, []
             self._heard.pop("turn", None)
@@ -47,6 +49,8 @@ class Cues:
         in_hand = bool(move and not move.settled)
         self._landings += self._in_hand and not in_hand
         self._in_hand = in_hand
+        if in_hand or not move:
+            self._landed_s = now_s
         if move:
             self._toy.follow(move, now_s)
         else:
@@ -54,8 +58,15 @@ class Cues:
             self._heard.pop("cost", None)
             self._heard.pop("remark", None)
         lines = list(self._move())
-        if not move:
+        if not move or prompt.after_move:
+            hands_off = prompt.rolling_on or (auto_roll and not prompt.actions)  # so nobody needs asking
             lines += self._question(shown, active, hands_off=hands_off)
+        elif now_s - self._landed_s > UNCONFIRMED_S and not (move.refusal or move.preview.close_call):
+            lines.append(Line("Confirm the move on the screen.", "ask", self._landings))
+        if die_trouble and prompt.roll:
+            lines.append(Line(die_trouble, "die", die_trouble))
+        elif not die_trouble:
+            self._heard.pop("die", None)
         self.lines = lines
 
     def _move(self) -> Iterator[Line]:
@@ -73,6 +84,8 @@ class Cues:
         if active and prompt.side == active.side and not (waits_for_a_toy(shown) or shown.finished):
             quiet = is_apps(shown, active.side) or bool(roll and hands_off)
             yield from self._turn(shown, active, ask, "" if quiet else shown.view.allowance)
+            if roll and prompt.target and not quiet:
+                yield Line(f"At {name_of(shown, prompt.target)}", "target", (prompt.target, self._landings))
         if ask and ask.lower() != self._toy.remark.value:
             # The same roll is asked for again after every answer, and whenever the toy is set down.
             yield Line(ask, "ask", (ask, self._landings, shown.story.number if roll else None))

@@ -12,7 +12,7 @@ CALLS = {"dodge": "Dodged.", "miss": "Miss."}
 
 
 def results_of(before: Presentation, shown: Presentation) -> list[Line]:
-    news, lines = shown.story.news, list[Line]()
+    news, lines = _fresh_news(shown), list[Line]()
     if _only_echoes_a_tap(before, shown):
         return lines
     for index, event in enumerate(news):
@@ -31,6 +31,17 @@ def is_apps(shown: Presentation, side: int | None) -> bool:
 
 def name_of(shown: Presentation, piece: str | None) -> str:
     return next((each.name for each in shown.pieces if each.id == piece), "")
+
+
+def _fresh_news(shown: Presentation) -> tuple[Event, ...]:
+    """A player's move may count only with the roll after it, and by then it is old."""
+    news = shown.story.news
+    if news and news[0].kind == "move" and not is_apps(shown, news[0].side):
+        rolls = (
+            index for index, event in enumerate(news) if event.kind == "roll" or event.succeeded is not None
+        )
+        return news[next(rolls, 0) :]
+    return news
 
 
 def _only_echoes_a_tap(before: Presentation, shown: Presentation) -> bool:
@@ -72,14 +83,14 @@ def _outcome(event: Event, shown: Presentation) -> Iterator[Line]:
             yield Line("Fumble!", "fumble")
         case "move" if is_apps(shown, event.side):  # a player's own was told as it was made
             yield Line(f"{name_of(shown, event.piece)} moves")
-        case "out" | "note" | "overrule":
+        case "out" | "note":
             yield Line(event.text, event.text)
 
 
 def _life(event: Event, before: Presentation, shown: Presentation) -> Iterator[Line]:
     had = {piece.id: piece.life for piece in before.pieces}
     for piece in shown.pieces:
-        concerned = event.amount and piece.id == (event.target or event.piece)
+        concerned = (event.amount or event.kind == "overrule") and piece.id == (event.target or event.piece)
         if concerned and not piece.out and piece.life != had[piece.id]:
             way = "down" if piece.life < had[piece.id] else "up"
             yield Line(f"{piece.name} is {way} to {piece.life}", f"life of {piece.id}", piece.life)

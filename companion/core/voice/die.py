@@ -1,0 +1,21 @@
+"""What a player cannot tell from a USB die without looking at the screen."""
+
+from collections.abc import Iterator
+
+import firmware_bridge as bridge
+from companion.core.dice import DiceDesk
+from companion.core.voice.line import Line
+
+
+def die_results(dice: DiceDesk, *, answered: bool) -> Iterator[Line]:
+    """Of the latest tick. `answered` says that the match has taken a roll, which then speaks for itself."""
+    for event in dice.news if not (dice.lent or answered) else ():
+        if isinstance(event, bridge.RollAgain):
+            yield Line("Roll again.")
+        elif isinstance(event, bridge.DieRolled):
+            yield Line("Next die." if event.request else "Not counted.")
+
+
+def die_trouble(dice: DiceDesk) -> str:
+    working = (bridge.ConnectionState.READY, bridge.ConnectionState.CONNECTING)
+    return dice.condition if dice.die and dice.die.status.state not in working else ""
