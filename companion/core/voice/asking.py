@@ -1,10 +1,9 @@
 """What the game waits for, in the words of a referee."""
 
-from companion.core.commands import FinishArranging, LeaveInPlace
+from companion.core.commands import LeaveInPlace
 from companion.core.presentation import Presentation
 from companion.core.voice.results import is_apps
 from companion.core.voice.wording import first_sentence
-from companion.games.answers import Chose
 from companion.games.questions import Roll
 from companion.games.view import Piece
 
@@ -17,40 +16,50 @@ def waits_for_a_toy(shown: Presentation) -> bool:
     return any(isinstance(action.reply, LeaveInPlace) for action in shown.prompt.actions)
 
 
+def offers_the_turn(shown: Presentation) -> bool:
+    """Whether the prompt says no more than whose turn it is, and what they have to spend."""
+    title, active, allowance = shown.prompt.title, active_in(shown), shown.view.allowance
+    return bool(active and (title == f"{active.name}’s turn" or (allowance and allowance in title)))
+
+
 def ask_for_roll(shown: Presentation, roll: Roll) -> str:
     roller = _roller(shown, roll)
-    name = roller.name if roller else ""
     # "Roll to move" says more than the number for full speed.
     about_more = "roll to " in roll.prompt and roll.attempt.lower() not in roll.prompt
     if roll.needed is None or about_more:
-        words = roll.prompt
-        for opening in (f"{name} rolls", f"{name}: roll", f"{name}, roll"):
-            words = words.replace(opening, f"{name}, roll" if _needs_naming(shown, roller) else "roll")
-        words = words if "roll" in words.lower() else f"Roll {words}"
-        return words + f", {roll.count} dice" * (roll.count > 1)
+        return _ask_in_its_own_words(shown, roll, roller)
     number, way = roll.needed
     if shown.prompt.target and roller and roller.active:
         words = f"{number} {way}" if way else f"only a {number}"
     else:
         words = f"{roll.attempt.lower() or 'succeed'} on {number}" + " or more" * (way == "or more")
     words = f"{roll.count} dice, " * (roll.count > 1) + words
-    return f"{name}, {words}" if roller and _needs_naming(shown, roller) else words
+    return f"{roller.name}, {words}" if roller and _needs_naming(shown, roller) else words
 
 
 def ask_for_anything_else(shown: Presentation) -> str:
     """Empty where it would only say again whose turn it is."""
-    prompt, active, allowance = shown.prompt, active_in(shown), shown.view.allowance
-    replies = [action.reply for action in prompt.actions]
+    prompt = shown.prompt
     if waits_for_a_toy(shown):
         return prompt.title if prompt.title.endswith(" back") else f"{prompt.title} to its outline"
     if is_apps(shown, prompt.side):
-        return first_sentence(prompt.why) if replies else ""
-    if active and (prompt.title == f"{active.name}’s turn" or (allowance and allowance in prompt.title)):
+        return first_sentence(prompt.why) if prompt.actions else ""
+    if offers_the_turn(shown):
         return _why_no_attack(shown)
-    for_everyone = prompt.side is None and not any(isinstance(each, FinishArranging) for each in replies)
-    if for_everyone and sum(isinstance(each, Chose) for each in replies) > 1:
+    if prompt.side is None and prompt.actions and not any(action.minor for action in prompt.actions):
         return prompt.title + "." * prompt.title[-1].isalnum() + " Choose on the screen."
     return prompt.title
+
+
+def _ask_in_its_own_words(shown: Presentation, roll: Roll, roller: Piece | None) -> str:
+    words = roll.prompt
+    if roller:
+        follows_on = any(event.succeeded and event.piece == roller.id for event in shown.story.news)
+        named = _needs_naming(shown, roller) or not (shown.view.allowance or follows_on)
+        for opening in (" rolls", ": roll", ", roll"):
+            words = words.replace(roller.name + opening, f"{roller.name}, " * named + "roll")
+    words = words if "roll" in words.lower() else f"Roll {words}"
+    return words + f", {roll.count} dice" * (roll.count > 1)
 
 
 def _why_no_attack(shown: Presentation) -> str:

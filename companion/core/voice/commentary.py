@@ -17,7 +17,7 @@ class Commentary:
         self._waiting: list[tuple[Line, float]] = []  # results, and when each came in
         self._latest: list[Line] = []
         self._result: Line | None = None  # being said, and still true
-        self._aim: tuple[str | None, str] | None = None
+        self._aim: tuple[str | None, str | None] | None = None
 
     @property
     def story_number(self) -> int:

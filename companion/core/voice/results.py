@@ -14,7 +14,7 @@ CALLS = {"dodge": "Dodged.", "miss": "Miss."}
 def results_of(before: Presentation, shown: Presentation) -> list[Line]:
     news, lines = _fresh_news(shown), list[Line]()
     if _only_echoes_a_tap(before, shown):
-        return lines
+        news = tuple(event for event in news if event.kind != "note")
     for index, event in enumerate(news):
         if event.kind == "roll":
             settled = any(later.kind in OUTCOMES for later in news[index + 1 :])
@@ -56,6 +56,8 @@ def _verdict(roll: Event, before: Presentation, shown: Presentation, *, settled:
     deed = roll.text.removeprefix(name := name_of(shown, roll.piece))
     verdict = _after_colon(deed)
     if roll.succeeded:
+        if verdict and is_apps(shown, roll.side) and not roll.target:
+            return  # it would come before the players have heard at whom
         if verdict:
             yield "Critical!" if verdict.startswith("critical") else f"{verdict}!"
         elif sequel := re.search(r"rolls \d+ and (.+)", deed):
@@ -83,8 +85,10 @@ def _outcome(event: Event, shown: Presentation) -> Iterator[Line]:
             yield Line("Fumble!", "fumble")
         case "move" if is_apps(shown, event.side):  # a player's own was told as it was made
             yield Line(f"{name_of(shown, event.piece)} moves")
+        case "turn" if is_apps(shown, event.side):  # a player's is a cue, with what they can do
+            yield Line(f"{name_of(shown, event.piece)}’s turn")
         case "out" | "note":
-            yield Line(event.text, event.text)
+            yield Line(event.text.partition(": ")[0], event.text)
 
 
 def _life(event: Event, before: Presentation, shown: Presentation) -> Iterator[Line]:

@@ -13,7 +13,7 @@ _REWRITES = (
     (r"[][<>\x00-\x1f\x7f]", " "),
     (r"(?<=\d)½", " and a half"),
     (r"½", "half a"),
-    (r"−(?=\d)", "minus "),
+    (r"(−|(?<= )-)(?=\d)", "minus "),
     (r"\+(?=\d)", "plus "),
     (r"(?<![\d.])1 ft\b", "1 foot"),
     (r"(?<![\d.])1 in\b", "1 inch"),

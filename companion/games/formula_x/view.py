@@ -100,7 +100,7 @@ class Viewer:
             "too far" * too_far,
             "that wrecks it" * wrecks,
             "over the line" * (not self.garage.distances(state.course)[cell]),
-            f"{route.harm} damage" * bool(route.harm),
+            f"costs {route.harm} Endurance" * bool(route.harm),
             "in range" * bool(rivals),
         )
         remark = next(filter(None, remarks), "")

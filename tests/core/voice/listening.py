@@ -1,7 +1,10 @@
 """A listener in place of a loudspeaker, and a core that talks to it."""
 
+from companion.core.commands import FinishArranging
 from companion.core.voice.announcer import Announcer
-from tests.core.scripted import Scripted
+from companion.games.transformers.game import TRANSFORMERS
+from companion.match.picking_sides import line_up
+from tests.core.scripted import ENTRANTS, Scripted
 
 START_S, CHARACTERS_A_SECOND = 0.2, 15  # about as a real engine
 
@@ -50,6 +53,10 @@ class Talking(Scripted):
         super().__init__(folder, photos=False, **options)
         self.ear = Ear(self.core.clock)
         self.announcer = Announcer(self.core, lambda: self.ear)
+
+    def deploy(self):
+        self.core.enter(self.core.new_match(TRANSFORMERS, line_up(TRANSFORMERS, ENTRANTS)))
+        return self.wait(0.3).reply(FinishArranging())
 
     def wait(self, seconds):
         for _ in range(round(seconds * 10)):
