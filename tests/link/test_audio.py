@@ -146,3 +146,14 @@ def test_a_tablet_that_cannot_speak_still_plays_the_sounds(rig, join, computer, 
     rig.app.services.sound("hit")
     rig.until(lambda: tablet.page.evaluate("played") and computer.started)
     assert (computer.started, rig.app.sounds) == (["Take your places."], [])
+
+
+def test_a_page_from_before_the_voice_leaves_it_all_to_the_computer(rig, join, computer):
+    tablet = join()
+    install(tablet, PLAIN)
+    tablet.page.evaluate("void (tellAudible = () => {})")
+    tablet.tap(NOWHERE)
+    rig.run(0.6)
+    begin_a_match(rig)
+    rig.app.services.sound("hit")
+    assert (rig.until(lambda: computer.started), rig.app.sounds) == (["Take your places."], ["hit"])
