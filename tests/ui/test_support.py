@@ -123,7 +123,9 @@ def test_no_password_and_no_key_is_in_it(start_app):
 
     app = start_app(camera_flag="me:hunter 2@camera.invalid:81/video?key=Zx81kQp0aW", open_source=refuse)
     app.services.change_settings(sound=False)
-    app.services.link = SimpleNamespace(status=LinkStatus(("http://127.0.0.1:8620/#PAIRINGKEY",)))
+    app.services.link = SimpleNamespace(
+        status=LinkStatus(("http://127.0.0.1:8620/#PAIRINGKEY",)), speech=None
+    )
     app.services.folder.log.write_text("KeyError: 'PAIRINGKEY', 'hunter 2', rtsp://me:older@camera.invalid")
     save_from_settings(app)
     everything = b"".join(members(app).values()).decode()

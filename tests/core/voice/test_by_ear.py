@@ -131,7 +131,8 @@ def test_the_die_says_when_it_does_not_count_or_is_unplugged(table, pty):
 
 
 def test_a_pool_is_asked_for_die_by_die(tmp_path, table, pty):
-    assert play_to_a_roll(match := sample_match(tmp_path / "m.match", DOOM), least_dice=2)
+    match = sample_match(tmp_path / "m.match", DOOM)
+    assert play_to_a_roll(match, least_dice=2)
     table.core.camera_flag, room = None, Room(table, pty)
     table.core.enter(match)
     assert f"{in_words(match.question.count)} dice" in room.listen().lower()
