@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.link.audio import OUT_OF_TOUCH_S
+from companion.link import audio
 from companion.ui.sounds import TUNES
 from tests.core.voice.listening import Ear
 from tests.link.browser import Tablet, WiFi
@@ -47,6 +47,13 @@ NOWHERE = (0.5, 0.005)
 def browser():
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A browser on a busy computer may stall, and is not to be given up on."""
+    monkeypatch.setattr(audio, "OUT_OF_TOUCH_S", 60)
+    monkeypatch.setattr(audio, "START_S", 60)
 
 
 @pytest.fixture
@@ -122,15 +129,16 @@ def test_the_computer_takes_over_a_line_that_the_tablet_fails_to_say(rig, join, 
     assert rig.until(lambda: computer.started) == ["Take your places."]
 
 
-def test_the_computer_speaks_while_the_tablet_is_out_of_touch(rig, join, computer):
+def test_the_computer_speaks_while_the_tablet_is_out_of_touch(rig, join, computer, monkeypatch):
     wifi = WiFi(rig.url)
     tablet = join(url=wifi.url)
     install(tablet, PLAIN)
     tablet.tap(NOWHERE)
     rig.until(lambda: rig.link.speech)
     wifi.flowing.clear()
-    rig.run(OUT_OF_TOUCH_S + 0.1)
-    assert rig.app.services.speech is computer
+    monkeypatch.setattr(audio, "OUT_OF_TOUCH_S", 1)
+    rig.until(lambda: rig.app.services.speech is computer)
+    assert rig.link.status.tablets == 1
     wifi.cut()
     wifi.flowing.set()
     rig.until(lambda: rig.link.speech)  # on a new connection, with no new tap
