@@ -62,14 +62,15 @@ def test_quick_taps_on_a_stepper_and_on_the_keyboard_all_count(app):
     assert (stepper.value, field.text) == (2, "Aa")
 
 
-@pytest.mark.parametrize("label", ["End turn", "Fire at Wreckage"])
-def test_two_fingers_on_different_parts_of_one_button_answer_once(app, label):
+@pytest.mark.parametrize(("label", "answers"), [("End turn", 1), ("Roll the d20", 2)])
+def test_two_fingers_on_different_parts_of_one_button_answer_once(app, label, answers):
+    """A roll is stored as the choice of a shot, and then the roll."""
     match = to_first_turn(app).match
     button, revision = app.find(label), match.revision
     x, y = button.to_window(button.center_x, button.y + 10)  # where the next prompt has a button too
     app.release(app.press((x - button.width / 3, y)))
     app.wait(3 * FRAME_S)
     app.tap_at((x + button.width / 3, y))
-    assert match.revision == revision + 1
+    assert match.revision == revision + answers
     app.tap_at((x + button.width / 3, y))
-    assert match.revision == revision + 2, "a tap there, once there has been time to look, does answer"
+    assert match.revision == revision + 2 * answers, "a tap there, once there has been time to look, does answer"
