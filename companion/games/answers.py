@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from companion.games.forms import Value
 from companion.geometry.grids import Cell
-from companion.geometry.pose import Inches, Pose
+from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.scenery import Scenery
 
 RollSource: TypeAlias = Literal["app", "pad", "usb"]
 
@@ -79,7 +80,37 @@ class Tallied:
     kind: Literal["tallied"] = "tallied"
 
 
-# The players have the last word: these four, and an overruled move, may come at any time.
+@dataclass(frozen=True)
+class Modified:
+    """A plus or a minus from the players, on the roll that is asked for or on an option's."""
+
+    key: str  # of that roll or option
+    by: int
+    kind: Literal["modified"] = "modified"
+
+
+# What the table and the clock say may come at any time.
+
+
+@dataclass(frozen=True)
+class SceneryLaid:
+    layout: tuple[Scenery, ...]  # all of it, in place of what there was
+    kind: Literal["scenery_laid"] = "scenery_laid"
+
+
+@dataclass(frozen=True)
+class PropPlaced:
+    prop: str
+    point: Point
+    kind: Literal["prop_placed"] = "prop_placed"
+
+
+@dataclass(frozen=True)
+class TimeUp:
+    kind: Literal["time_up"] = "time_up"
+
+
+# The players have the last word: the rest, and an overruled move, may come at any time too.
 
 
 @dataclass(frozen=True)
@@ -98,6 +129,14 @@ class GapSet:
 
 
 @dataclass(frozen=True)
+class SightSet:
+    shooter: str
+    target: str
+    sight: Literal["clear", "partly", "blocked"]
+    kind: Literal["sight_set"] = "sight_set"
+
+
+@dataclass(frozen=True)
 class Conceded:
     side: int
     kind: Literal["conceded"] = "conceded"
@@ -111,5 +150,7 @@ class HandedOver:
 
 
 Answer: TypeAlias = (
-    Chose | Rolled | Moved | Arranged | Tapped | Filled | Tallied | LifeSet | GapSet | Conceded | HandedOver
+    (Chose | Rolled | Moved | Arranged | Tapped | Filled | Tallied | Modified)
+    | (SceneryLaid | PropPlaced | TimeUp)
+    | (LifeSet | GapSet | SightSet | Conceded | HandedOver)
 )

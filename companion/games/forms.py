@@ -1,11 +1,14 @@
 """Things to fill in: a tank's points, a pilot's name, a game's house options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 Value: TypeAlias = bool | int | float | str
 MAX_NAME_LENGTH = 60
+MAX_NAMES_LENGTH = 600
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Number:
     most: float
     step: float = 1  # a whole step allows only whole numbers
     detail: str = ""
+    is_length: bool = False  # in inches, and shown in the players' units
 
     def allows(self, value: Value) -> bool:
         if isinstance(value, bool | str):
@@ -58,7 +62,25 @@ class Name:
         return isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME_LENGTH
 
 
-Field: TypeAlias = Number | Pick | Switch | Name
+@dataclass(frozen=True)
+class Names:
+    """Of toys, players or sides, with commas between. There may be none."""
+
+    key: str
+    label: str
+    default: str = ""
+    detail: str = ""
+    also: str = ""  # the key of a list of house rules, whose entries may be named too
+
+    def allows(self, value: Value) -> bool:
+        return isinstance(value, str) and len(value) <= MAX_NAMES_LENGTH
+
+
+Field: TypeAlias = Number | Pick | Switch | Name | Names
+
+
+def names_in(names: str) -> list[str]:
+    return [name for part in names.split(",") if (name := " ".join(part.split()))]
 
 
 def filled_in(fields: Sequence[Field], values: Mapping[str, Value]) -> dict[str, Value]:
@@ -66,3 +88,9 @@ def filled_in(fields: Sequence[Field], values: Mapping[str, Value]) -> dict[str,
     return {
         f.key: values[f.key] if f.key in values and f.allows(values[f.key]) else f.default for f in fields
     }
+
+
+def record_of(kind: Callable[..., T], fields: Sequence[Field], values: Mapping[str, Value]) -> T:
+    """Filled in, as a record with an attribute for each field. A whole number is an int."""
+    whole = {f.key for f in fields if isinstance(f, Number) and f.step % 1 == 0}
+    return kind(**{k: int(v) if k in whole else v for k, v in filled_in(fields, values).items()})

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from companion.games.forms import Value
+from companion.games.house_rules import Lists
 from companion.geometry.footprint import Footprint
 
 MAX_SIDES = 12
@@ -41,3 +42,5 @@ class Lineup:
     options: Mapping[str, Value] = field(default_factory=dict)  # one for each of the game's options
     virtual: bool = False  # played on the virtual table, even where a camera is set up
     tape_only: bool = False  # real toys and no camera: the app knows no places, and asks for ranges
+    rules_name: str = ""  # of the set of house rules that its options and lists came from
+    rule_lists: Lists = field(default_factory=dict)  # named actions and the like

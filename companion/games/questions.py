@@ -25,6 +25,7 @@ class Option:
     obvious: bool = False  # nobody would turn it down, so the app may take it unasked
     repeats: bool = False  # the usual thing to do, such as an attack: a roll may take it with no tap
     retries: bool = False  # once it is picked, the next roll tries it again for as long as it fails
+    modifiable: bool = False  # its roll takes a plus or a minus, by `Modified` with this key
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Roll:
     why: str = ""
     good: frozenset[int] = frozenset()  # the faces that succeed, for the pad to mark
     attempt: str = ""  # what a good face does: "Hit", "Dodge"
+    key: str = ""  # if it takes a plus or a minus, by `Modified`. An option's roll has the option's key.
+    modifier: int = 0  # what the players have given it so far
 
     @property
     def needed(self) -> tuple[int, str] | None:

@@ -14,18 +14,25 @@ from companion.games.answers import (
     GapSet,
     HandedOver,
     LifeSet,
+    Modified,
     Moved,
+    PropPlaced,
     Rolled,
+    SceneryLaid,
+    SightSet,
     Tallied,
     Tapped,
+    TimeUp,
 )
 from companion.games.events import Event
+from companion.games.limits import MINUTES
 from companion.games.lineup import Lineup
 from companion.games.questions import Arrange, Choice, Finished, Form, Option, Question, Roll, Tally
 from companion.games.rules import Candidate, Outcome, Rules, State
 from companion.games.view import View
 from companion.games.wording import counted
 from companion.geometry.lengths import in_both_units
+from companion.geometry.scenery import flaw_in
 
 ROUNDS_WITHOUT_PROGRESS = 10
 MAX_LIFE = 9999
@@ -43,6 +50,7 @@ DRAW_OFFER = Choice(
 )
 DRAW_RULE = f"After {ROUNDS_WITHOUT_PROGRESS} rounds in which nobody gets anywhere, the app offers a draw."
 OUT_OF_PLACE = "The game is waiting for something else."
+NO_PART = "That is not part of this match."
 
 
 class Refused(Exception):
@@ -100,6 +108,10 @@ class Referee(Generic[State]):
             return None if known and self.by_app(position, answer.side) != answer.to_app else OUT_OF_PLACE
         if isinstance(answer, LifeSet | GapSet | Conceded | Moved):
             misfit = self._overrule_misfit(question, answer)
+        elif isinstance(answer, SceneryLaid | PropPlaced | SightSet):
+            misfit = _table_misfit(self.rules.view(position.state), answer)
+        elif isinstance(answer, TimeUp):
+            misfit = None if self.lineup.options.get(MINUTES.key) else NO_PART
         else:
             misfit = _misfit(question, answer)
         if misfit or (question is DRAW_OFFER and isinstance(answer, Chose)):
@@ -155,7 +167,20 @@ class Referee(Generic[State]):
                 if overruled or (isinstance(question, Choice) and question.mover == piece):
                     return _length_misfit(length or 0)
                 return f"It is not {self._names[piece]}’s move."
-        return "That is not part of this match."
+        return NO_PART
+
+
+def _table_misfit(view: View, answer: SceneryLaid | PropPlaced | SightSet) -> str | None:
+    match answer:
+        case SceneryLaid(layout) if view.scenery is not None:
+            return flaw_in(layout)
+        case PropPlaced(prop) if any(each.id == prop and not each.carrier for each in view.props):
+            return None
+        case SightSet(shooter, target) if any(
+            li.sight and li.between == (shooter, target) for li in view.lines
+        ):
+            return None
+    return NO_PART
 
 
 def _length_misfit(inches: float) -> str | None:
@@ -177,6 +202,10 @@ def _misfit(question: Question, answer: Answer) -> str | None:
         case Choice(options=options) | Arrange(options=options), Chose(key):
             return next((option.barred or None for option in options if option.key == key), OUT_OF_PLACE)
         case Choice(paints=True), Tapped():
+            return None
+        case Choice(options=options), Modified(key) if any(o.key == key and o.modifiable for o in options):
+            return None
+        case Roll(key=asked), Modified(key) if asked and key == asked:
             return None
         case Choice(tally=Tally() as tally), Tallied():
             return _tally_misfit(tally, answer)

@@ -10,6 +10,7 @@ from companion.games.answers import Answer, Measurement, Moved
 from companion.games.distances import GapRuling, SmallTable
 from companion.games.events import Event
 from companion.games.forms import Field
+from companion.games.house_rules import HouseRulesSpec
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
 from companion.games.looks import PAWNS, LookOf
 from companion.games.printables import MapSet
@@ -114,6 +115,8 @@ class Game(Generic[State, House]):
     rules: Callable[[Lineup, House, Units], Rules[State]]
     recruits: Callable[[House], tuple[Entrant, ...]]  # those with a side make a fair sample line-up
     options: tuple[Field, ...] = ()
+    scenario: tuple[Field, ...] = ()  # those of the options that are picked for each match, with the sides
+    house_rules: HouseRulesSpec | None = None  # pages for the other options, and lists to add to them
     side_names: tuple[str, ...] = ()  # else they are named for their colours
     most_sides: int = MAX_SIDES
     solo: bool = False  # each entrant is a side of its own, and lends it its name

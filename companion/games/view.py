@@ -7,6 +7,7 @@ from companion.games.answers import ErrorBar
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.scenery import Scenery
 
 
 class Tone(StrEnum):
@@ -79,6 +80,8 @@ class Line:
     # It is drawn only while this piece is the target in hand. With none picked, that is the first line's.
     target: str | None = None
     close_up: Inches = 0.0  # for a melee: the view closes in on the pair, and keeps this much room round them
+    sight: str = ""  # of a line `between` two pieces, if the players may overrule it: as in `SightSet`
+    faint: bool = False  # one of a fan of sight lines, drawn thin
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,17 @@ class Mark:
     tone: Tone
     icon: str = ""
     label: str = ""
+
+
+@dataclass(frozen=True)
+class Prop:
+    """What a scenario is about, such as a relic. Unless it is carried, `PropPlaced` puts it elsewhere."""
+
+    id: str
+    name: str
+    icon: str
+    point: Point | None  # None until the players or the game have given it a place
+    carrier: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,3 +127,5 @@ class View:
     put_back_within: Inches = 0.45  # a toy this near its piece's place counts as standing there
     error_bars: tuple[ErrorBar, ...] = ()  # of the gaps that are close calls
     allowance: str = ""  # what the active piece has left to spend: "6 actions"
+    scenery: tuple[Scenery, ...] | None = None  # None where the match can have none
+    props: tuple[Prop, ...] = ()

@@ -7,6 +7,10 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
 
 
+def signed(modifier: int) -> str:
+    return f"{modifier:+}".replace("-", "−") if modifier else "0"
+
+
 def percent(chance: Fraction | float) -> str:
     """Whole percents, never rounding a possibility to 0% or a risk to 100%."""
     whole = round(chance * 100)

@@ -73,4 +73,6 @@ def test_two_fingers_on_different_parts_of_one_button_answer_once(app, label, an
     app.tap_at((x + button.width / 3, y))
     assert match.revision == revision + answers
     app.tap_at((x + button.width / 3, y))
-    assert match.revision == revision + 2 * answers, "a tap there, once there has been time to look, does answer"
+    assert match.revision == revision + 2 * answers, (
+        "a tap there, once there has been time to look, does answer"
+    )

@@ -1,10 +1,13 @@
 from companion.games.distances import GapRuling, SmallTable
-from companion.games.forms import Number, Pick
+from companion.games.forms import Pick
+from companion.games.limits import MINUTES, ROUNDS
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.games.transformers.amendments import amend
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.house import House
+from companion.games.transformers.house_rules import constants
+from companion.games.transformers.house_rules.spec import HOUSE_RULES
 from companion.games.transformers.looks import look
 from companion.games.transformers.ranges import Band, is_close_call, rule_on
 from companion.games.transformers.recruits import samples
@@ -17,9 +20,8 @@ from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 
-TABLE_FACTOR = Number(
-    "table_factor", "Small-table factor", 1, 0.2, 1, 0.05, "Scales every distance in the rules"
-)
+SCENARIO = Pick("scenario", "Scenario", "brawl", (("brawl", "Brawl"), ("relic", "Relic"), ("hill", "Hill")))
+PER_MATCH = (SCENARIO, ROUNDS, MINUTES)
 LONGEST_START: Inches = 120.0  # the longest range at which a battle starts
 BAND_TONES = {Band.MELEE: Tone.BAD, Band.VOID: Tone.WARNING, Band.RANGED: Tone.GOOD}
 
@@ -45,18 +47,12 @@ TRANSFORMERS = Game(
     rules=_rules,
     rulebook=rulebook,
     recruits=samples,
-    options=(
-        TABLE_FACTOR,
-        Pick(
-            "rounding",
-            "Range in feet is rounded",
-            "nearest",
-            (("nearest", "To nearest"), ("down", "Down"), ("up", "Up")),
-        ),
-    ),
+    options=(*constants.FIELDS, *PER_MATCH),
+    scenario=PER_MATCH,
+    house_rules=HOUSE_RULES,
     offers_tape_only=True,
     roster=ROSTER,
-    small_table=SmallTable(TABLE_FACTOR, LONGEST_START),
+    small_table=SmallTable(constants.TABLE_FACTOR, LONGEST_START),
     rule_on_gap=_rule_on_gap,
     amend=amend,
     look=look,
