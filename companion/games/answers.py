@@ -8,6 +8,7 @@ from companion.games.forms import Value
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, Point, Pose
 from companion.geometry.scenery import Scenery
+from companion.geometry.sight import Seen
 
 RollSource: TypeAlias = Literal["app", "pad", "usb"]
 
@@ -132,7 +133,7 @@ class GapSet:
 class SightSet:
     shooter: str
     target: str
-    sight: Literal["clear", "partly", "blocked"]
+    sight: Seen
     kind: Literal["sight_set"] = "sight_set"
 
 

@@ -17,6 +17,7 @@ EventKind: TypeAlias = Literal[
     "dodge",
     "repair",
     "out",
+    "objective",  # of a scenario: a point is scored, or a relic changes hands
     "overrule",
     "end",
 ]

@@ -26,8 +26,7 @@ class Scenery:
     marker_pose: Pose | None = None  # when the outline was as it is here
 
     def shape(self, margin: Inches = 0.0) -> shapely.Geometry:
-        """Grown by the margin, or shrunk by a negative one, with its corners kept sharp."""
-        return _shape(self.outline, margin)
+        return shape_of(self.outline, margin)
 
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.shape(), *point))
@@ -53,7 +52,8 @@ def flaw_in(layout: tuple[Scenery, ...]) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _shape(outline: tuple[Point, ...], margin: Inches) -> shapely.Geometry:
+def shape_of(outline: tuple[Point, ...], margin: Inches) -> shapely.Geometry:
+    """Grown by the margin, or shrunk by a negative one, with its corners kept sharp."""
     shape = shapely.Polygon(outline)
     shape = shape.buffer(margin, join_style="mitre", mitre_limit=1.5) if margin else shape
     shapely.prepare(shape)

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable
 
-from companion.games.questions import Arrange, Choice, Finished, Option, Question, Roll, Spot, Tally
-from companion.games.transformers import odds
-from companion.games.transformers.attacks import attack_on, punch_odds, shot_number, shot_odds
+from companion.games.questions import Arrange, Choice, Option, Question, Roll, Spot, Tally
+from companion.games.transformers import named_actions
+from companion.games.transformers.attacks import advice_on_cover, attack_on, say_odds, to_damage
 from companion.games.transformers.battle import OTHER_MODE, Battle, Step
-from companion.games.transformers.close_calls import close_call
+from companion.games.transformers.close_calls import close_call, close_call_on_sight
 from companion.games.transformers.deployment import STARTING_GAP_FEET, return_spot
+from companion.games.transformers.endings import ending
 from companion.games.transformers.field import Field
+from companion.games.transformers.scenarios.choice import scenario_of
+from companion.games.transformers.target_numbers import (
+    TargetNumber,
+    to_dodge,
+    to_punch,
+    to_shoot,
+    to_transform,
+    to_use,
+)
 from companion.games.wording import counted, percent
 
 MODE_ICONS = {"robot": "robot", "vehicle": "car-sports"}
@@ -16,19 +26,11 @@ END_TURN = Option("end", "End turn", icon="skip-next", minor=True)
 
 
 def question(field: Field, battle: Battle) -> Question:
-    standing = field.sides_standing(battle)
-    if len(standing) < 2:
-        return _finished(field, battle, standing.pop() if standing else None)
+    if field.is_over(battle):
+        return ending(field, battle)
     if battle.step != "deploy" and (pair := field.disputed(battle)):
         return close_call(field, battle, pair)
     return _ASKS[battle.step](field, battle)
-
-
-def _finished(field: Field, battle: Battle, winner: int | None) -> Finished:
-    if winner is None:
-        return Finished(None, "A draw", "Nobody is left standing.")
-    left = ", ".join(field.name(figure.id) for figure in battle.figures if figure.standing)
-    return Finished(winner, f"{field.lineup.sides[winner].name} wins", f"Still standing: {left}.")
 
 
 def _deploy(field: Field, battle: Battle) -> Arrange:
@@ -45,7 +47,9 @@ def _deploy(field: Field, battle: Battle) -> Arrange:
 def starting_advice(field: Field) -> str:
     least, most = (field.units.say(feet * field.ranges.foot) for feet in STARTING_GAP_FEET)
     apart = f"{least} to {most} apart" if len(field.lineup.sides) == 2 else "evenly round the table"
-    return f"Set the sides {apart}. Tap a name to change its mode."
+    return " ".join(
+        (f"Set the sides {apart}. Tap a name to change its mode.", *scenario_of(field).rules()[:1])
+    )
 
 
 def mode_options(field: Field, battle: Battle) -> tuple[Option, ...]:
@@ -73,21 +77,47 @@ def _act(field: Field, battle: Battle) -> Choice:
         prompt=f"{field.name(figure.id)}’s turn",
         why=f"{counted(battle.actions, 'action')} left. Move the toy, at "
         f"{field.units.say(field.stride(figure))} per action, or:",
-        options=(*attacks, transform_option(field, battle), END_TURN),
+        options=(*attacks, *house_options(field, battle), transform_option(field, battle), END_TURN),
         mover=figure.id,
         tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
     )
 
 
+def house_options(field: Field, battle: Battle) -> tuple[Option, ...]:
+    return *scenario_of(field).options(battle), *named_actions.options(field, battle)
+
+
 def transform_option(field: Field, battle: Battle) -> Option:
-    into, skill = OTHER_MODE[battle.figure(battle.active).mode], field.fighters[battle.active].stats.skill
+    figure, needed = battle.figure(battle.active), to_transform(field, battle)
+    into = OTHER_MODE[figure.mode]
     return Option(
         "transform",
         f"Transform to {into}",
-        f"On {odds.succeeds_on(skill)} or less: Skill {skill}. {percent(odds.chance(skill))}.",
-        icon=MODE_ICONS[into],
-        chance=odds.chance(skill),
+        f"On {_or_less(needed)}",
+        "Not while it carries the relic." * figure.carrying,
+        MODE_ICONS[into],
+        needed.chance,
         retries=True,
+        modifiable=True,
+    )
+
+
+def _or_less(needed: TargetNumber) -> str:
+    return f"{needed.succeeds_on} or less: {needed.explained}. {percent(needed.chance)}."
+
+
+def _roll(
+    field: Field, battle: Battle, piece: str, prompt: str, why: str, needed: TargetNumber, attempt: str
+) -> Roll:
+    modifier = dict(battle.modifiers).get(needed.key, 0)
+    return Roll(
+        field.side(piece),
+        prompt,
+        why=why,
+        good=needed.good,
+        attempt=attempt,
+        key=needed.key,
+        modifier=modifier,
     )
 
 
@@ -106,42 +136,57 @@ def _ask_reach(field: Field, battle: Battle) -> Choice:
 
 
 def _attack(field: Field, battle: Battle) -> Roll:
-    fighter, target = field.fighters[battle.active], field.name(battle.target)
+    fighter, target = field.fighters[battle.active], battle.target
     if battle.step == "shoot":
-        verb, number, why = (
+        verb, needed, advice = (
             "fires at",
-            shot_number(field, battle, battle.target),
-            shot_odds(field, battle, battle.target),
+            to_shoot(field, battle, target),
+            advice_on_cover(field, battle, target),
         )
+        why = say_odds(needed, to_damage(field, battle, target, needed))
     else:
-        verb, number, why = "punches", fighter.stats.strength, punch_odds(field, battle)
-    critical = min(fighter.critical_on, odds.succeeds_on(number))
-    why += f" Critical on {critical}{' or less' * (critical > 1)}."
-    prompt = f"{fighter.name} {verb} {target}"
-    return Roll(field.side(battle.active), prompt, why=why, good=odds.good_faces(number), attempt="Hit")
+        verb, needed, advice = "punches", to_punch(field, battle, target), ""
+        why = say_odds(needed, needed.chance)
+    if critical := min(fighter.critical_on, needed.succeeds_on):
+        why += f" Critical on {critical}{' or less' * (critical > 1)}."
+    prompt = f"{fighter.name} {verb} {field.name(target)}"
+    return _roll(field, battle, fighter.id, prompt, f"{why} {advice}".strip(), needed, "Hit")
+
+
+def _named_action(field: Field, battle: Battle) -> Roll:
+    number, piece = battle.using or 0, battle.active
+    name, needed = field.house_rules.actions[number].name, to_use(field, battle, number, battle.target)
+    prompt = f"{field.name(piece)} tries {name}" + f" on {field.name(battle.target)}" * (
+        battle.target != piece
+    )
+    return _roll(field, battle, piece, prompt, f"On {_or_less(needed)}", needed, name)
 
 
 def _dodge(field: Field, battle: Battle) -> Question:
-    if field.ranges.is_close_call(field.gap(battle, battle.active, battle.target)):
+    target, name = battle.target, field.name(battle.target)
+    if battle.using is None and field.ranges.is_close_call(field.gap(battle, battle.active, target)):
         return _call_range(field, battle)  # the players have moved one of the two since the hit
-    side, name = field.side(battle.target), field.name(battle.target)
-    courage = field.fighters[battle.target].stats.courage
-    why = f"Dodge on {odds.succeeds_on(courage)} or less: Courage {courage}. {percent(odds.chance(courage))}."
+    needed = to_dodge(field, battle, target)
+    why = f"Dodge on {_or_less(needed)}"
+    threat = (
+        f"{battle.incoming} damage" if battle.using is None else field.house_rules.actions[battle.using].name
+    )
     if battle.step == "dodge":
-        why += f" Otherwise {battle.incoming} damage."
-        return Roll(side, f"{name} tries to dodge", why=why, good=odds.good_faces(courage), attempt="Dodge")
+        return _roll(
+            field, battle, target, f"{name} tries to dodge", f"{why} Otherwise {threat}.", needed, "Dodge"
+        )
     options = (
-        Option("dodge", "Dodge", why, icon="run-fast", chance=odds.chance(courage), obvious=True),
+        Option("dodge", "Dodge", why, icon="run-fast", chance=needed.chance, obvious=True),
         Option("take", "Take the hit", icon="shield-off", minor=True),
     )
-    return Choice(side, f"{name} is under fire", options, why=f"{battle.incoming} damage is on its way.")
+    return Choice(field.side(target), f"{name} is under fire", options, why=f"{threat} is on its way.")
 
 
 def _transform(field: Field, battle: Battle) -> Roll:
-    skill = field.fighters[battle.active].stats.skill
-    why = f"Transform on {odds.succeeds_on(skill)} or less: Skill {skill}. {percent(odds.chance(skill))}."
-    prompt = f"{field.name(battle.active)} tries to transform"
-    return Roll(field.side(battle.active), prompt, why=why, good=odds.good_faces(skill), attempt="Transform")
+    needed, prompt = to_transform(field, battle), f"{field.name(battle.active)} tries to transform"
+    return _roll(
+        field, battle, battle.active, prompt, f"Transform on {_or_less(needed)}", needed, "Transform"
+    )
 
 
 def _return(field: Field, battle: Battle) -> Arrange:
@@ -163,11 +208,13 @@ _ASKS: dict[Step, Callable[[Field, Battle], Question]] = {
     "initiative": _initiative,
     "act": _act,
     "call_range": _call_range,
+    "call_sight": close_call_on_sight,
     "ask_reach": _ask_reach,
     "shoot": _attack,
     "punch": _attack,
     "offer_dodge": _dodge,
     "dodge": _dodge,
     "transform": _transform,
+    "named_action": _named_action,
     "return": _return,
 }

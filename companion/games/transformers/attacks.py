@@ -1,41 +1,27 @@
 """What the active figure can do to each enemy, with the odds or the reason it cannot."""
 
+from fractions import Fraction
+
 from companion.games.questions import Option
-from companion.games.transformers import odds
+from companion.games.transformers import sightlines
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.field import Field
 from companion.games.transformers.ranges import Band
+from companion.games.transformers.target_numbers import TargetNumber, to_dodge, to_punch, to_shoot
 from companion.games.wording import percent
 from companion.geometry.pose import Inches
 
-
-def signed(modifier: int) -> str:
-    return f"−{-modifier}" if modifier else "0"
+HOPELESS = "No roll can hit"
 
 
-def shot_number(field: Field, battle: Battle, target: str) -> int:
-    modifier = field.ranges.rule_on(field.gap(battle, battle.active, target).inches).modifier
-    return field.fighters[battle.active].stats.fireblast + modifier
+def to_damage(field: Field, battle: Battle, target: str, needed: TargetNumber) -> Fraction:
+    """The chance that a shot hits, and is not dodged."""
+    return needed.chance * (1 - to_dodge(field, battle, target).chance)
 
 
-def shot_odds(field: Field, battle: Battle, target: str) -> str:
-    gap = field.gap(battle, battle.active, target).inches
-    modifier, number = field.ranges.rule_on(gap).modifier, shot_number(field, battle, target)
-    penalty = f", {signed(modifier)}" if modifier else ""
-    to_damage = odds.chance_to_damage(number, field.fighters[target].stats.courage)
-    return (
-        f"{_hit_on(number)}: Fireblast {number - modifier}{penalty} at {field.say_gap(gap)}. "
-        f"{percent(to_damage)} to damage."
-    )
-
-
-def punch_odds(field: Field, battle: Battle) -> str:
-    strength = field.fighters[battle.active].stats.strength
-    return f"{_hit_on(strength)}: Strength {strength}, no dodge. {percent(odds.chance(strength))} to damage."
-
-
-def _hit_on(number: int) -> str:
-    return "Hit only on a 1" if number <= 1 else f"Hit on {odds.succeeds_on(number)} or less"
+def say_odds(needed: TargetNumber, damaging: Fraction) -> str:
+    hit_on = "Hit only on a 1" if needed.succeeds_on == 1 else f"Hit on {needed.succeeds_on} or less"
+    return f"{hit_on}: {needed.explained}. {percent(damaging)} to damage."
 
 
 def attack_on(field: Field, battle: Battle, target: str) -> Option:
@@ -53,35 +39,69 @@ def _punch(field: Field, battle: Battle, target: str) -> Option:
     key, label = f"punch:{target}", f"Punch {field.name(target)}"
     gap = field.gap(battle, battle.active, target).inches
     if battle.figure(battle.active).mode == "vehicle":
-        barred = (
-            f"Only robots punch: transform, or back off {_up_to(field, field.ranges.foot - gap)} to fire."
-        )
+        back = _up_to(field, field.ranges.void_edge - gap)
+        barred = f"Only robots punch: transform, or back off {back} to fire."
         return Option(key, label, barred=barred, icon="boxing-glove", target=target)
-    detail = punch_odds(field, battle)
+    needed = to_punch(field, battle, target)
+    if not needed.succeeds_on:
+        return Option(key, label, barred=_hopeless(needed), icon="boxing-glove", target=target)
+    detail = say_odds(needed, needed.chance)
     if not field.in_reach(battle, battle.active, target):
         detail = f"At {field.say_gap(gap)}, if you agree it is close enough. {detail}"
-    chance = odds.chance(field.fighters[battle.active].stats.strength)
-    return Option(key, label, detail, icon="boxing-glove", chance=chance, target=target, repeats=True)
+    return _open(key, label, detail, "boxing-glove", needed.chance, target)
 
 
 def _shot(field: Field, battle: Battle, target: str) -> Option:
     key, label = f"shoot:{target}", f"Fire at {field.name(target)}"
     if barred := _shot_barred(field, battle, target):
         return Option(key, label, barred=barred, icon="target", target=target)
-    gap = field.gap(battle, battle.active, target)
+    gap, needed = field.gap(battle, battle.active, target), to_shoot(field, battle, target)
+    chance, sights = (
+        to_damage(field, battle, target, needed),
+        sightlines.readings(field, battle, battle.active, target),
+    )
+    if sights == ("blocked",):
+        behind = sightlines.sight_of(field, battle, battle.active, target).behind
+        advice = _sidestep(field, battle, target) or "Go round it."
+        barred = f"Blocked by {behind}. {advice}"
+        return Option(key, label, barred=barred, icon="target", target=target)
     if field.ranges.is_close_call(gap):
         detail = f"A close call at {field.say_gap(gap.inches)}: you will be asked."
+    elif len(sights) > 1:
+        detail = "A close call on sight: you will be asked."
+    elif not needed.succeeds_on:
+        return Option(key, label, barred=_hopeless(needed), icon="target", target=target)
     else:
-        detail = shot_odds(field, battle, target)
-    chance = odds.chance_to_damage(shot_number(field, battle, target), field.fighters[target].stats.courage)
-    return Option(key, label, detail, icon="target", chance=chance, target=target, repeats=True)
+        detail = say_odds(needed, chance)
+    return _open(key, label, detail, "target", chance, target)
+
+
+def _open(key: str, label: str, detail: str, icon: str, chance: Fraction, target: str) -> Option:
+    return Option(key, label, detail, icon=icon, chance=chance, target=target, repeats=True, modifiable=True)
+
+
+def _hopeless(needed: TargetNumber) -> str:
+    return f"{HOPELESS}: {needed.explained}."
+
+
+def advice_on_cover(field: Field, battle: Battle, target: str) -> str:
+    covered = sightlines.sight_of(field, battle, battle.active, target).cover
+    return _sidestep(field, battle, target) if covered else ""
+
+
+def _sidestep(field: Field, battle: Battle, target: str) -> str:
+    step = sightlines.sidestep(field, battle, target)
+    return f"Step {_up_to(field, step[0])} {step[1]} for a clear shot." if step else ""
 
 
 def _shot_barred(field: Field, battle: Battle, target: str) -> str:
     ranges, gap = field.ranges, field.gap(battle, battle.active, target)
     if ranges.rule_on(gap.most).band is not Band.RANGED:
         # Closing must get under the limit, not merely to it.
-        back, close = _up_to(field, ranges.foot - gap.inches), _up_to(field, gap.inches - ranges.melee + 1e-6)
+        back, close = (
+            _up_to(field, ranges.void_edge - gap.inches),
+            _up_to(field, gap.inches - ranges.melee + 1e-6),
+        )
         return f"In the void: back off {back}, or close {close}."
     for foe in battle.engaged_with(battle.active):
         short = ranges.retreat - field.gap(battle, battle.active, foe).inches

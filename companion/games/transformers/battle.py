@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from companion.games.roll_off import RollOff
-from companion.geometry.pose import Inches, Pose
+from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.scenery import Scenery
+from companion.geometry.sight import Seen
 
 Mode: TypeAlias = Literal["robot", "vehicle"]
 OTHER_MODE: dict[Mode, Mode] = {"robot": "vehicle", "vehicle": "robot"}
@@ -14,17 +16,29 @@ Step: TypeAlias = Literal[
     "initiative",
     "act",
     "call_range",  # a shot was asked for, and its range is a close call
+    "call_sight",  # and so is whether the shooter can see its target
     "ask_reach",  # a punch was asked for, from a little too far
     "shoot",
     "punch",
     "offer_dodge",
     "dodge",
     "transform",
+    "named_action",
     "return",  # the toy is being transformed by hand
     "ask_range",  # this and the next two come before an attack, with tape only
     "ask_far_range",
     "ask_engaged",
 ]
+
+
+@dataclass(frozen=True)
+class Boost:
+    """A named action's modifier. It lasts until the next turn of the figure that gave it."""
+
+    name: str
+    giver: str
+    by: int
+    on: Literal["attacks", "dodges", "rolls"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,9 @@ class Figure:
     toy_mode: Mode = "vehicle"  # differs from `mode` when players transform on screen only
     conceded: bool = False
     nudged_to: Pose | None = None  # where its toy was last measured, if that is a little off its place
+    boosts: tuple[Boost, ...] = ()
+    sprawling: bool = False  # it fumbled a dodge, and loses its next turn
+    carrying: bool = False  # the relic
 
     @property
     def rests_at(self) -> Pose:
@@ -62,6 +79,7 @@ class Pair:
     close_enough: bool | None = None  # whether they agreed to a punch, once asked
     newly: bool = False  # how they stand now is what engaged or freed them, so a corrected gap may undo it
     in_doubt: bool = False  # with tape only: one has moved since the players said whether they are engaged
+    sights: tuple[tuple[str, Seen], ...] = ()  # by shooter, where the players have called it
 
     @property
     def was_engaged(self) -> bool:
@@ -74,14 +92,14 @@ class Pair:
     @property
     def agreed(self) -> bool:
         """The players have had their say on it."""
-        return self.called is not None or self.close_enough is not None
+        return self.called is not None or self.close_enough is not None or bool(self.sights)
 
 
 @dataclass(frozen=True)
 class Battle:
     figures: tuple[Figure, ...]  # in turn order, once there is one
     step: Step = "deploy"
-    initiative: RollOff = field(default_factory=lambda: RollOff({}))
+    initiative: RollOff = field(default_factory=lambda: RollOff({}), hash=False)
     round: int = 0
     turn: int = 0
     active: str = ""
@@ -91,6 +109,16 @@ class Battle:
     pairs: tuple[Pair, ...] = ()  # only those with something to say
     starts: tuple[Pose, ...] = ()  # where the figures began: all that the app knows of the table's extent
     incoming_roll: int = 0  # what hit, in case the shot's gap is corrected before it lands
+    # The rest is for house rules.
+    scenery: tuple[Scenery, ...] = ()
+    error_bar: Inches = 0.0  # the widest as the battle began, for lines of sight
+    modifiers: tuple[tuple[str, int], ...] = ()  # the players' own, by roll, until a move or the turn's end
+    using: int | None = None  # the named action that is being rolled or dodged
+    used: tuple[int, ...] = ()  # those tried in this turn
+    objective: Point | None = None  # where the relic lies or last lay, or the middle of the hill
+    points: tuple[int, ...] = ()  # by side
+    last_round: int = 0  # once time is up
+    decided_by: Literal["", "objective", "limit"] = ""  # with more than one side left standing
 
     def figure(self, piece: str) -> Figure:
         return next(figure for figure in self.figures if figure.id == piece)

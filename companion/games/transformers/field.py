@@ -8,14 +8,15 @@ from functools import lru_cache, partial
 from companion.games.answers import ErrorBar
 from companion.games.lineup import Lineup
 from companion.games.transformers.battle import Battle, Figure, Pair
-from companion.games.transformers.ranges import Ranges, Rounding
-from companion.games.transformers.recruits import fighter_of
+from companion.games.transformers.house_rules.in_force import InForce
+from companion.games.transformers.house_rules.traits import Trait
 from companion.geometry.footprint import Placed
 from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches, Pose
 
-ROBOT_STRIDE: Inches = 3.0
+CARRYING_SHARE = 0.5  # of a walk, under the relic
+LEAST_STRIDE: Inches = 0.5
 GRACE: Inches = 0.25
 NUDGE: Inches = 1.0
 
@@ -38,11 +39,9 @@ class Field:
         self.lineup = lineup
         self.units = units
         self.entrants = {entrant.id: entrant for entrant in lineup.entrants}
-        self.fighters = {entrant.id: fighter_of(entrant) for entrant in lineup.entrants}
-        self.ranges = Ranges(
-            float(lineup.options.get("table_factor", 1)),
-            Rounding(str(lineup.options.get("rounding", "nearest"))),
-        )
+        self.house_rules = InForce(lineup)
+        self.constants, self.ranges = self.house_rules.constants, self.house_rules.ranges
+        self.fighters = {entrant.id: self.house_rules.fighter(entrant) for entrant in lineup.entrants}
 
     def name(self, piece: str) -> str:
         return self.entrants[piece].name
@@ -55,6 +54,12 @@ class Field:
 
     def sides_standing(self, battle: Battle) -> set[int]:
         return {self.side(figure.id) for figure in battle.figures if figure.standing}
+
+    def is_over(self, battle: Battle) -> bool:
+        return bool(battle.decided_by) or len(self.sides_standing(battle)) < 2
+
+    def traits(self, figure: Figure) -> tuple[Trait, ...]:
+        return self.house_rules.traits[figure.id, figure.mode]
 
     def placed(self, figure: Figure) -> Placed:
         """Where its toy rests, nudged or not."""
@@ -71,8 +76,10 @@ class Field:
 
     def stride(self, figure: Figure) -> Inches:
         """How far one action takes it."""
-        inches = self.fighters[figure.id].stats.speed if figure.mode == "vehicle" else ROBOT_STRIDE
-        return inches * self.ranges.factor
+        inches = self.fighters[figure.id].stats.speed if figure.mode == "vehicle" else self.constants.walk
+        for trait in self.traits(figure):
+            inches = max(inches + trait.extra_move, LEAST_STRIDE)
+        return inches * self.ranges.factor * (CARRYING_SHARE if figure.carrying else 1)
 
     def reach(self, figure: Figure, actions: int) -> Inches:
         return actions * self.stride(figure) + GRACE * self.ranges.factor

@@ -30,15 +30,17 @@ class Fighter:
     name: str
     size: int
     stats: Stats
+    extra_life: int = 0  # this and the next come from house rules
+    extra_critical: int = 0
 
     @property
     def life(self) -> int:
-        return self.size + math.ceil(self.stats.endurance / 4)
+        return max(self.size + math.ceil(self.stats.endurance / 4) + self.extra_life, 1)
 
     @property
     def critical_on(self) -> int:
-        """A hit with this roll or less does double damage."""
-        return 1 + math.ceil(self.stats.intelligence / 4)
+        """A hit with this roll or less is critical."""
+        return max(1 + math.ceil(self.stats.intelligence / 4) + self.extra_critical, 0)
 
     @property
     def fight_value(self) -> float:

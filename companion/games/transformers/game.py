@@ -1,5 +1,4 @@
 from companion.games.distances import GapRuling, SmallTable
-from companion.games.forms import Pick
 from companion.games.limits import MINUTES, ROUNDS
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
@@ -14,13 +13,13 @@ from companion.games.transformers.recruits import samples
 from companion.games.transformers.roster import ROSTER
 from companion.games.transformers.rulebook import rulebook
 from companion.games.transformers.rules import TransformersRules
+from companion.games.transformers.scenarios.choice import SCENARIO
 from companion.games.transformers.tape.rules import TapeRules
 from companion.games.view import Tone
 from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 
-SCENARIO = Pick("scenario", "Scenario", "brawl", (("brawl", "Brawl"), ("relic", "Relic"), ("hill", "Hill")))
 PER_MATCH = (SCENARIO, ROUNDS, MINUTES)
 LONGEST_START: Inches = 120.0  # the longest range at which a battle starts
 BAND_TONES = {Band.MELEE: Tone.BAD, Band.VOID: Tone.WARNING, Band.RANGED: Tone.GOOD}

@@ -14,10 +14,6 @@ def chance(target_number: int) -> Fraction:
     return Fraction(succeeds_on(target_number), DIE)
 
 
-def good_faces(target_number: int) -> frozenset[int]:
-    return frozenset(range(1, succeeds_on(target_number) + 1))
-
-
 def chance_to_damage(target_number: int, courage: int | None) -> Fraction:
     """`courage` is the target's, or None where there is no dodge."""
     return chance(target_number) * (1 if courage is None else 1 - chance(courage))

@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from companion.geometry.gaps import Gap
+from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Inches
 
 
@@ -32,44 +34,63 @@ class Ranges:
 
     factor: float = 1.0
     rounding: Rounding = Rounding.NEAREST
+    # On a full-size table.
+    full_melee: Inches = 1.0
+    full_retreat: Inches = 6.0
+    full_void_edge: Inches = 12.0
+    full_step: Inches = 12.0
 
-    @property
+    @cached_property
     def melee(self) -> Inches:
-        return self.factor
+        return self.scaled(self.full_melee)
 
-    @property
+    @cached_property
     def close_enough(self) -> Inches:
-        return 2 * self.factor
+        return 2 * self.melee
 
-    @property
+    @cached_property
     def retreat(self) -> Inches:
-        return round(6 * self.factor, 9)
+        return self.scaled(self.full_retreat)
 
-    @property
+    @cached_property
+    def void_edge(self) -> Inches:
+        return self.scaled(self.full_void_edge)
+
+    @cached_property
+    def step(self) -> Inches:
+        """Of range, for each point of penalty."""
+        return self.scaled(self.full_step)
+
+    @cached_property
     def foot(self) -> Inches:
-        return round(12 * self.factor, 9)  # or a typed 6.6 in would fall short of 0.55 of a foot
+        return self.scaled(INCHES_PER_FOOT)
+
+    def scaled(self, length: Inches) -> Inches:
+        return round(length * self.factor, 9)  # or a typed 6.6 in would fall short of 0.55 of a foot
 
     def rule_on(self, gap: Inches) -> RangeRuling:
-        if round(gap, 9) < self.foot:
+        if round(gap, 9) < self.void_edge:
             return RangeRuling(Band.MELEE if gap < self.melee else Band.VOID)
-        feet = round(gap / self.foot, 9)  # so that 0.7 of 18 in is still exactly a foot and a half
+        steps = round(
+            (gap - self.void_edge) / self.step, 9
+        )  # so that 0.7 of 18 in is still exactly half a step
         whole = {
-            Rounding.NEAREST: math.floor(feet + 0.5),
-            Rounding.DOWN: math.floor(feet),
-            Rounding.UP: math.ceil(feet),
+            Rounding.NEAREST: math.floor(steps + 0.5),
+            Rounding.DOWN: math.floor(steps),
+            Rounding.UP: math.ceil(steps),
         }
-        return RangeRuling(Band.RANGED, 1 - whole[self.rounding])
+        return RangeRuling(Band.RANGED, -whole[self.rounding])
 
     def is_close_call(self, gap: Gap) -> bool:
         return self.rule_on(gap.least) != self.rule_on(gap.most)
 
     def near_edge(self, modifier: int) -> Inches:
-        return max(self.far_edge(modifier + 1), self.foot)
+        return max(self.far_edge(modifier + 1), self.void_edge)
 
     def far_edge(self, modifier: int) -> Inches:
         """Where shots with this modifier end and the next worse begins."""
         past = {Rounding.NEAREST: 0.5, Rounding.DOWN: 1, Rounding.UP: 0}
-        return (1 - modifier + past[self.rounding]) * self.foot
+        return self.void_edge + (past[self.rounding] - modifier) * self.step
 
 
 rule_on = Ranges().rule_on

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.games.answers import Moved
-from companion.games.transformers import moving
-from companion.games.transformers.attacks import attack_on, signed
+from companion.games.transformers import moving, sightlines
+from companion.games.transformers.attacks import attack_on
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
 from companion.games.transformers.ranges import Band
 from companion.games.view import Line, Tone, Zone
-from companion.games.wording import counted
+from companion.games.wording import counted, signed
 from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Inches, Pose, path_length
 
@@ -26,7 +26,14 @@ def range_lines(field: Field, battle: Battle) -> tuple[Line, ...]:
     disputed = field.disputed(battle)
     in_hand = (battle.target, *(disputed.ids if disputed else ()))
     lines = (_range_line(field, battle, enemy) for enemy in field.enemies(battle, battle.active))
-    return tuple(sorted(lines, key=lambda li: (li.target not in in_hand, li.tone is Tone.BAD, li.inches)))
+    ranges = sorted(lines, key=lambda li: (li.target not in in_hand, li.tone is Tone.BAD, li.inches))
+    return *ranges, *(each for line in ranges for each in _sight_lines(field, battle, line))
+
+
+def _sight_lines(field: Field, battle: Battle, to: Line) -> Iterator[Line]:
+    if to.sight and to.target and to.inches >= field.ranges.void_edge:
+        for start, end, clear in sightlines.sight_of(field, battle, battle.active, to.target).lines:
+            yield Line((start, end), Tone.GOOD if clear else Tone.BAD, target=to.target, faint=True)
 
 
 def zones_at_rest(field: Field, battle: Battle) -> Iterator[Zone]:
@@ -36,7 +43,7 @@ def zones_at_rest(field: Field, battle: Battle) -> Iterator[Zone]:
     yield from (replace(_edge(field, aimed_at, -n), target=None, extra=True) for n in range(BANDS_DRAWN))
     for enemy in enemies[:VOIDS_DRAWN]:
         gap = field.gap(battle, figure.id, enemy.id).inches
-        if field.ranges.close_enough < gap < field.ranges.foot:
+        if field.ranges.close_enough < gap < field.ranges.void_edge:
             yield replace(_void(field, enemy), target=enemy.id)
         else:
             yield replace(_void(field, enemy), filled=False, extra=True)
@@ -52,13 +59,13 @@ def zones_while_carried(field: Field, battle: Battle, move: Moved, there: Battle
     figure, ranges = battle.figure(move.piece), field.ranges
     near = NEAR * ranges.factor
     for number, enemy in enumerate(_nearest_first(field, there)[:VOIDS_DRAWN]):
-        if field.gap(there, figure.id, enemy.id).inches < ranges.foot + near:
+        if field.gap(there, figure.id, enemy.id).inches < ranges.void_edge + near:
             yield replace(_void(field, enemy), label="") if number else _void(field, enemy)
     for enemy in field.enemies(there, figure.id):
         gap = field.gap(there, figure.id, enemy.id).inches
         modifier = ranges.rule_on(gap).modifier
         for edge in (modifier + 1, modifier):
-            if ranges.far_edge(edge) > ranges.foot and abs(ranges.far_edge(edge) - gap) < near:
+            if ranges.far_edge(edge) > ranges.void_edge and abs(ranges.far_edge(edge) - gap) < near:
                 yield _edge(field, enemy, edge)
     yield from _breaking_away(field, battle)
     cost, stops = moving.cost_of(field, battle, move), move.legs[:-1]
@@ -80,7 +87,7 @@ def _ring(field: Field, figure: Figure, actions: int, stops: tuple[Pose, ...] = 
 
 
 def _void(field: Field, enemy: Figure) -> Zone:
-    return Zone(field.placed(enemy).outline(field.ranges.foot), Tone.WARNING, "void", filled=True)
+    return Zone(field.placed(enemy).outline(field.ranges.void_edge), Tone.WARNING, "void", filled=True)
 
 
 def _edge(field: Field, enemy: Figure, modifier: int) -> Zone:
@@ -105,6 +112,8 @@ def _range_line(field: Field, battle: Battle, enemy: Figure) -> Line:
         inches=gap,
         target=enemy.id,
         close_up=ranges.retreat + ranges.close_enough if in_melee else 0.0,
+        sight=sightlines.sight_of(field, battle, battle.active, enemy.id).seen
+        * sightlines.matters(field, battle),
     )
 
 
@@ -114,16 +123,30 @@ def _verdict(field: Field, battle: Battle, enemy: str) -> tuple[Tone, str]:
     band, modifier = field.ranges.rule_on(gap.inches)
     punching = attack.key.startswith("punch:")
     if attack.barred and punching:
-        return Tone.BAD, "only robots punch"
+        return Tone.BAD, "only robots punch" if battle.figure(
+            battle.active
+        ).mode == "vehicle" else "no chance"
+    sights = sightlines.readings(field, battle, battle.active, enemy)
     if attack.barred:
-        return Tone.BAD, "engaged: no shot" if band is Band.RANGED else "void: no shot"
+        engaged, blocked = bool(battle.engaged_with(battle.active)), sights == ("blocked",)
+        why = (
+            "void"
+            if band is not Band.RANGED
+            else "engaged"
+            if engaged
+            else "blocked"
+            if blocked
+            else "too far"
+        )
+        return Tone.BAD, f"{why}: no shot"
     if field.in_reach(battle, battle.active, enemy):
         verdict = "melee"
-    elif field.ranges.is_close_call(gap):
+    elif field.ranges.is_close_call(gap) or (len(sights) > 1 and not punching):
         return Tone.WARNING, "close call"
     elif punching:
         return Tone.WARNING, "close enough?"
     else:
-        verdict = signed(modifier) if modifier else ""
+        cover = sightlines.sight_of(field, battle, battle.active, enemy).cover
+        verdict = " · ".join([signed(modifier)] * bool(modifier) + [f"cover {signed(-cover)}"] * bool(cover))
     spent = battle.step == "act" and battle.actions < 1
     return (Tone.PLAIN, f"{verdict} next turn".strip()) if spent else (Tone.GOOD, verdict)

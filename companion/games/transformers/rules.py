@@ -11,21 +11,39 @@ from companion.games.answers import (
     GapSet,
     LifeSet,
     Measurement,
+    Modified,
     Moved,
+    PropPlaced,
     Rolled,
+    SceneryLaid,
+    SightSet,
     Tallied,
+    TimeUp,
 )
 from companion.games.events import Event
 from companion.games.lineup import Lineup
 from companion.games.questions import Finished, Question
 from companion.games.roll_off import RollOff
 from companion.games.rules import Candidate, Outcome, Preview, Standing
-from companion.games.transformers import asking, deployment, moving, nudges, rolling, tactics, turns, view
+from companion.games.transformers import (
+    asking,
+    deployment,
+    moving,
+    nudges,
+    overrules,
+    rolling,
+    tactics,
+    turns,
+    view,
+)
 from companion.games.transformers.battle import OTHER_MODE, Battle, Figure, Pair
 from companion.games.transformers.close_calls import readings
 from companion.games.transformers.crowding import on_top
 from companion.games.transformers.field import Field
 from companion.games.transformers.house import House
+from companion.games.transformers.injuries import fallen
+from companion.games.transformers.scenarios.choice import scenario_of
+from companion.games.transformers.sightlines import SEEN
 from companion.games.view import View
 from companion.geometry.lengths import Units
 
@@ -35,6 +53,7 @@ class TransformersRules:
 
     def __init__(self, lineup: Lineup, house: House, units: Units) -> None:
         self.field = self.field_type(lineup, units)
+        self.scenario = scenario_of(self.field)
 
     def start(self) -> Battle:
         poses = deployment.starting_poses(self.field)
@@ -58,7 +77,8 @@ class TransformersRules:
         return tactics.candidates(self.field, state, question)
 
     def standing(self, state: Battle) -> Standing:
-        return Standing(state.round, state.turn, {figure.id: figure.life for figure in state.figures})
+        lives = {figure.id: figure.life for figure in state.figures}
+        return Standing(state.round, state.turn, {**lives, **self.scenario.progress(state)})
 
     def refusal(self, state: Battle, answer: Answer) -> str | None:
         field = self.field
@@ -77,13 +97,18 @@ class TransformersRules:
                 return "Only the gap between two standing enemies counts."
             case Conceded(side) if side not in field.sides_standing(state):
                 return f"{field.lineup.sides[side].name} is already out."
+            case Modified():
+                return overrules.modifier_refusal(field, state, answer)
+            case TimeUp() if state.last_round:
+                return "This is the last round already."
         return None
 
     def apply(self, state: Battle, answer: Answer) -> Outcome[Battle]:
         answered = self._answered(state, answer)
-        outcome = self._carried_on(answered.state)
-        events = [*answered.events, *self._engagements(state, outcome.state), *outcome.events]
-        if len(self.field.sides_standing(outcome.state)) < 2:
+        sequel = self.scenario.after(state, answered.state)
+        outcome = self._carried_on(sequel.state)
+        events = [*answered.events, *self._engagements(state, outcome.state), *sequel.events, *outcome.events]
+        if self.field.is_over(outcome.state):
             end = self.question(outcome.state)
             events.append(Event("end", f"{end.prompt}.", end.winner if isinstance(end, Finished) else None))
         return Outcome(outcome.state, tuple(events))
@@ -106,6 +131,21 @@ class TransformersRules:
                 return Outcome(self._deployed(battle, answer))
             case Arranged():
                 return Outcome(deployment.returned(field, battle, answer))
+            case Modified():
+                return overrules.modified(field, battle, answer)
+        return self._interrupted(battle, answer)
+
+    def _interrupted(self, battle: Battle, answer: Answer) -> Outcome[Battle]:
+        field = self.field
+        match answer:
+            case SceneryLaid():
+                return overrules.scenery_laid(battle, answer)
+            case PropPlaced():
+                return overrules.prop_placed(battle, answer)
+            case TimeUp():
+                return overrules.time_up(battle)
+            case SightSet():
+                return overrules.sight_set(field, battle, answer)
             case GapSet(a, b, inches):
                 # It takes the place of whatever was measured or typed before, and of what came of that.
                 pair = battle.pair(a, b)
@@ -127,24 +167,35 @@ class TransformersRules:
                 figure = battle.figure(piece)
                 mode = OTHER_MODE[figure.mode]
                 return Outcome(battle.with_figure(replace(figure, mode=mode, toy_mode=mode)))
-            case "call":
-                pair = self.field.disputed(battle) or battle.pair(battle.active, battle.target)
-                return self._called(battle, pair, readings(self.field, battle, pair)[key])
-            case "yes" | "no":
-                pair = battle.pair(battle.active, battle.target)
-                agreed = action == "yes"
-                return Outcome(
-                    battle.with_pair(replace(pair.with_engaged(pair.engaged or agreed), close_enough=agreed))
-                )
+            case "call" | "sight" | "yes" | "no":
+                return self._agreed(battle, key)
             case "shoot" | "punch" | "transform":
                 return Outcome(replace(battle, step=action, target=piece))
+            case "named":
+                number, _, target = piece.partition(":")
+                return Outcome(replace(battle, step="named_action", using=int(number), target=target))
+            case "objective":
+                return self.scenario.chose(battle)
             case "dodge":
                 return Outcome(replace(battle, step="dodge"))
             case "take":
-                return rolling.damaged(self.field, battle, battle.incoming)
+                return rolling.landed(self.field, battle)
             case "screen_only":
                 return Outcome(replace(battle, step="act"))
         return Outcome(replace(battle, actions=0))
+
+    def _agreed(self, battle: Battle, key: str) -> Outcome[Battle]:
+        """On a close call."""
+        field = self.field
+        if key.startswith("call:"):
+            pair = field.disputed(battle) or battle.pair(battle.active, battle.target)
+            return self._called(battle, pair, readings(field, battle, pair)[key])
+        if seen := next((each for each in SEEN if key == f"sight:{each}"), None):
+            return overrules.sight_set(field, battle, SightSet(battle.active, battle.target, seen))
+        pair, agreed = battle.pair(battle.active, battle.target), key == "yes"
+        return Outcome(
+            battle.with_pair(replace(pair.with_engaged(pair.engaged or agreed), close_enough=agreed))
+        )
 
     def _deployed(self, battle: Battle, answer: Arranged) -> Battle:
         figures = deployment.set_out(battle, answer.poses).figures
@@ -152,8 +203,11 @@ class TransformersRules:
         for piece, pose in answer.poses.items():
             battle = self.field.moved(battle, piece, pose, answer.error_bars)
         pairs = tuple(replace(pair, newly=pair.engaged) for pair in battle.pairs)  # nobody was engaged before
-        return replace(
-            battle, step="initiative", pairs=pairs, initiative=RollOff.among(f.id for f in figures)
+        battle = replace(
+            battle, pairs=pairs, error_bar=max((bar.inches for bar in answer.error_bars), default=0.0)
+        )
+        return self.scenario.begun(
+            replace(battle, step="initiative", initiative=RollOff.among(f.id for f in figures))
         )
 
     def _called(self, battle: Battle, pair: Pair, inches: float) -> Outcome[Battle]:
@@ -168,7 +222,7 @@ class TransformersRules:
             battle = self.field.moved(battle, figure.id, figure.pose)  # it may rise within reach of an enemy
         name, side = self.field.name(figure.id), self.field.side(figure.id)
         events = [Event("overrule", f"The players set {name}’s life to {life}.", side, figure.id)]
-        events += [rolling.fallen(name, side, figure.id)] * (figure.standing and not life)
+        events += [fallen(name, side, figure.id)] * (figure.standing and not life)
         return Outcome(battle, tuple(events))
 
     def _engagements(self, before: Battle, after: Battle) -> list[Event]:

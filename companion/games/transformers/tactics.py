@@ -13,11 +13,14 @@ from typing import NamedTuple
 from companion.games.answers import Answer, Arranged, Chose, Moved
 from companion.games.questions import Arrange, Choice, Option, Question
 from companion.games.rules import Candidate
+from companion.games.transformers.appraisal import Appraisal
 from companion.games.transformers.asking import question
-from companion.games.transformers.battle import OTHER_MODE, Battle, Figure, Mode, Pair
+from companion.games.transformers.battle import OTHER_MODE, Battle, Mode
 from companion.games.transformers.close_calls import readings
+from companion.games.transformers.cover import Exchange, exchange
 from companion.games.transformers.field import Field
 from companion.games.transformers.moving import cost_of, moved
+from companion.games.transformers.named_actions import in_range
 from companion.games.transformers.prospects import (
     KEEPS_GOING,
     Exposure,
@@ -27,7 +30,8 @@ from companion.games.transformers.prospects import (
     tolls,
     unfumbled,
 )
-from companion.games.transformers.stations import Stations, rough_gap
+from companion.games.transformers.scenarios.errands import errand
+from companion.games.transformers.stations import FAR, Stations, rough_gap
 from companion.geometry.pose import Inches, Pose
 
 FUSS = 0.2  # of an attack: the least gain for which a player is asked to move or transform a toy
@@ -46,7 +50,10 @@ def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]
     if not isinstance(asked, Choice):
         return []
     if asked.mover:
-        return _without_chasing(field, battle, asked, _without_dithering(field, battle, asked))
+        wanted = errand(field, battle, asked)
+        return _only(wanted, asked) if wanted else fighting(field, battle, asked)
+    if battle.step == "call_sight" and not field.disputed(battle):
+        return [Candidate(Chose(option.key), bool(option.detail)) for option in asked.options]  # as measured
     if asked.side is None:
         pair = field.disputed(battle) or battle.pair(battle.active, battle.target)
         measured = field.gap(battle, *pair.ids).inches
@@ -57,9 +64,19 @@ def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]
     return [Candidate(Chose(option.key), option.key in ("dodge", "yes")) for option in asked.options]
 
 
+def fighting(field: Field, battle: Battle, asked: Choice) -> list[Candidate]:
+    """With no thought for any objective."""
+    return _without_chasing(field, battle, asked, _without_dithering(field, battle, asked))
+
+
+def _only(wanted: Answer, asked: Choice) -> list[Candidate]:
+    others = (Chose(option.key) for option in asked.options if not option.barred)
+    return [Candidate(wanted, 0), *(Candidate(other, NEVER) for other in others if other != wanted)]
+
+
 def _without_chasing(field: Field, battle: Battle, asked: Choice, ranked: list[Candidate]) -> list[Candidate]:
     """The forecast has enemies stand still, so it would spend each turn catching one that walks off."""
-    attacks = [Chose(option.key) for option in asked.options if option.target and not option.barred]
+    attacks = [Chose(option.key) for option in asked.options if option.repeats and not option.barred]
     if battle.round <= PATIENT_ROUNDS or not attacks:
         return ranked
 
@@ -86,7 +103,7 @@ def _without_dithering(field: Field, battle: Battle, asked: Choice) -> list[Cand
 
 
 def _ranked(field: Field, battle: Battle, asked: Question) -> list[Candidate]:
-    turn = _turn(field, battle.figures, battle.active, battle.pairs, battle.starts)
+    turn = _turn(field, replace(battle, actions=0, modifiers=()))
     options = [o for o in asked.options if not o.barred] if isinstance(asked, Choice) else []
     return sorted(turn.candidates(options, battle.actions), key=lambda candidate: -candidate.score)
 
@@ -95,6 +112,7 @@ def _ranked(field: Field, battle: Battle, asked: Question) -> list[Candidate]:
 class _Place:
     pose: Pose
     gaps: list[Inches]  # to the enemies of the forecast
+    covers: list[Exchange]
     engaged: bool
     exposure: Exposure
     staying: Staying  # if the figure fought on from here
@@ -118,7 +136,7 @@ class _Turn:
         self.field, self.battle = field, battle
         self.figure = figure = battle.figure(battle.active)
         self.rank = field.fighters[figure.id].stats.rank
-        self.forecast = Forecast(field, figure, (f for f in battle.figures if f.standing))
+        self.forecast = Forecast(field, battle, figure)
         self.stations = Stations(field, battle, figure)
         self._toys = [field.placed(enemy) for enemy in self.forecast.enemies]
         self._foes = battle.engaged_with(figure.id)
@@ -131,10 +149,22 @@ class _Turn:
         # The share of the fight that is left after this round, and that a plan can still change.
         self.future = 1 - min(1 / math.sqrt(staying.ours * staying.theirs), HOTTEST)
         self.fuss = FUSS * self._blow(self.here)
-        edges = [edge for edge in self.forecast.ours[0].edges if edge < max(gaps) + field.ranges.foot]
-        self.goals = [self._place(pose) for pose in self.stations.goals(edges)]
+        edges = [edge for edge in self.forecast.ours[0].edges if edge < max(gaps) + field.ranges.void_edge]
+        goals = self.stations.goals(edges)
+        self.goals = [self._place(p) for p in goals if math.isfinite(self.stations.distance(figure.pose, p))]
 
     def candidates(self, options: list[Option], actions: int) -> Iterator[Candidate]:
+        usual = [option for option in options if not option.key.startswith("named:")]
+        yield from self._usual(usual, actions)
+        for option in (each for each in options if each not in usual):
+            _, number, target = option.key.split(":", 2)
+            left = actions - self.field.house_rules.actions[int(number)].cost
+            then = max(each.score for each in self._usual(usual, left)) if left else NEVER
+            worth = self._appraisal.worth(int(number), self.battle.figure(target), left)
+            score = worth + max(then, self._outlook(self.here))
+            yield Candidate(Chose(option.key), score if worth > 0 else NEVER)
+
+    def _usual(self, options: list[Option], actions: int) -> Iterator[Candidate]:
         here, places = self.here, self._in_reach(actions)
         havens = sorted(places, key=self._outlook, reverse=True)[:HAVENS_KEPT]
         for place in places:
@@ -146,6 +176,8 @@ class _Turn:
                 score = self._transforming(place, left)
             else:
                 score = self._attacking(place, max(self._attacks(place)), left, [here, *havens])
+            if strike := self._strike(place, left):
+                score = max(score, self._outlook(place)) + strike
             yield Candidate(Moved(self.figure.id, (place.pose,)), score - self.fuss)
 
         attacks = {enemy.id: a for enemy, a in zip(self.forecast.enemies, self._attacks(here), strict=True)}
@@ -158,6 +190,28 @@ class _Turn:
             else:
                 score = NEVER / 2  # ending the turn early
             yield Candidate(Chose(option.key), score)
+
+    def _strike(self, place: _Place, actions: int) -> float:
+        """How much more than ordinary attacks a named action would do from there."""
+        best, house = 0.0, self.field.house_rules
+        for number in house.may_use[self.figure.id, self.figure.mode]:
+            action = house.actions[number]
+            spent = action.cost > actions or (action.once_a_turn and number in self.battle.used)
+            for enemy, gap, cover in zip(self.forecast.enemies, place.gaps, place.covers, strict=True):
+                if (
+                    action.target == "enemy"
+                    and not (spent or cover.blocked)
+                    and in_range(self.field, action, gap, gap)
+                ):
+                    worth = self._appraisal.worth(number, enemy, actions - action.cost)
+                    best = max(best, worth - action.cost * max(self._attacks(place)))
+        return best
+
+    @cached_property
+    def _appraisal(self) -> Appraisal:
+        here = self.here
+        worths = dict(zip((enemy.id for enemy in self.forecast.enemies), here.staying.worths, strict=True))
+        return Appraisal(self.field, self.battle, worths, self._blow(here), 1 / here.staying.ours)
 
     def _in_reach(self, actions: int) -> list[_Place]:
         stops = [self.stations.on_the_way(plan.place.pose, actions) for plan in self._plans]
@@ -181,10 +235,15 @@ class _Turn:
     def _attacks(self, place: _Place) -> Iterator[float]:
         """The worth of one attack on each enemy, or 0 where the rules bar it."""
         ranges = self.field.ranges
-        for duel, gap, worth in zip(self.forecast.ours, place.gaps, self.here.staying.worths, strict=True):
+        each = zip(self.forecast.ours, place.gaps, place.covers, self.here.staying.worths, strict=True)
+        for duel, gap, cover, worth in each:
             punches = gap < ranges.melee and self.figure.mode == "robot"
-            shoots = gap >= ranges.foot and not place.engaged
-            yield worth * duel.blow(gap).toll if punches or shoots else 0
+            in_sight = gap >= ranges.void_edge and not (place.engaged or cover.blocked)
+            yield (
+                worth * duel.blow(gap, cover.ours).toll
+                if punches or (in_sight and duel.can_hit(gap, cover.ours))
+                else 0
+            )
 
     def _stray_attack(self, enemy: str) -> float:
         """On an enemy outside the forecast, or one that is only close enough to punch."""
@@ -193,8 +252,8 @@ class _Turn:
 
     def _blow(self, place: _Place) -> float:
         """The worth of the best attack from there, once the figure is ready to make it."""
-        each = zip(self.forecast.ours, place.gaps, self.here.staying.worths, strict=True)
-        return max(worth * duel.blow(gap).toll for duel, gap, worth in each)
+        each = zip(self.forecast.ours, place.gaps, place.covers, self.here.staying.worths, strict=True)
+        return max(worth * duel.blow(gap, cover.ours).toll for duel, gap, cover, worth in each)
 
     def _outlook(self, place: _Place) -> float:
         """Of ending the turn there."""
@@ -226,7 +285,7 @@ class _Turn:
 
     def _set_up(self, place: _Place, mode: Mode, plan: _Plan) -> float:
         """The actions that it takes to get from there to the plan's first attack."""
-        way = place.pose.distance_to(plan.place.pose)
+        way = min(self.stations.distance(place.pose, plan.place.pose), FAR)
         strides = max(way / self._strides[mode], 1) if place is not plan.place else 0
         return strides + self.forecast.ours[0].to_transform * (plan.punches and mode == "vehicle")
 
@@ -245,8 +304,7 @@ class _Turn:
         return sorted(plans, key=promise, reverse=True)[:PLANS_KEPT]
 
     def _standing_at(self, place: _Place) -> Iterator[_Plan]:
-        nearest, ranges = min(place.gaps), self.field.ranges
-        if nearest < ranges.melee or (max(place.gaps) >= ranges.foot and not place.engaged):
+        if min(place.gaps) < self.field.ranges.melee or any(self._attacks(place)):
             yield self._plan(place, place.staying)
 
     def _plans_for(self, place: _Place) -> Iterator[_Plan]:
@@ -254,11 +312,14 @@ class _Turn:
         yield from self._standing_at(place)
         if (
             self.rank > 2
-            and min(place.gaps) >= self.field.ranges.foot
+            and min(place.gaps) >= self.field.ranges.void_edge
+            and any(self._attacks(place))
             and (rest := self._retreats.get(place))
         ):
             share = (unfumbled(self.rank - 2) - 2 * FUSS) / unfumbled(self.rank)
-            fire = [share * toll for toll in tolls(self.forecast.ours, place.gaps)]
+            fire = [
+                share * toll for toll in tolls(self.forecast.ours, place.gaps, [c.ours for c in place.covers])
+            ]
             exposure = place.exposure.mixed(rest.exposure, KEEPS_GOING ** (self.rank - 2))
             yield self._plan(place, self.forecast.staying(fire, exposure))._replace(place=rest)
 
@@ -269,7 +330,7 @@ class _Turn:
 
     @cached_property
     def _retreats(self) -> dict[_Place, _Place]:
-        firing = (p for p in (self.here, *self.goals) if min(p.gaps) >= self.field.ranges.foot)
+        firing = (p for p in (self.here, *self.goals) if min(p.gaps) >= self.field.ranges.void_edge)
         return {place: self._place(pose) for place in firing if (pose := self.stations.retreat(place.pose))}
 
     def _gap(self, enemy: str) -> Inches:
@@ -277,7 +338,8 @@ class _Turn:
         return 0 if self.field.in_reach(*pair) else self.field.gap(*pair).inches
 
     def _cost(self, start: _Place, end: _Place) -> int:
-        return 0 if start is end else self.field.cost(self.figure, start.pose.distance_to(end.pose))
+        way = min(self.stations.distance(start.pose, end.pose), FAR)
+        return 0 if start is end else self.field.cost(self.figure, way)
 
     def _place(self, pose: Pose) -> _Place:
         if pose not in self._places:
@@ -289,15 +351,14 @@ class _Turn:
         return self._places[pose]
 
     def _weighed(self, pose: Pose, gaps: list[Inches], *, engaged: bool) -> _Place:
-        exposure = exposed_to(self.forecast.theirs, gaps)
-        return _Place(
-            pose, gaps, engaged, exposure, self.forecast.staying(tolls(self.forecast.ours, gaps), exposure)
-        )
+        forecast, there = self.forecast, self.figure.set_down(pose)
+        covers = [exchange(self.field, self.battle, there, enemy) for enemy in forecast.enemies]
+        exposure = exposed_to(forecast.theirs, gaps, [cover.theirs for cover in covers])
+        fire = tolls(forecast.ours, gaps, [cover.ours for cover in covers])
+        return _Place(pose, gaps, covers, engaged, exposure, forecast.staying(fire, exposure))
 
 
 @lru_cache(maxsize=1)
-def _turn(
-    field: Field, figures: tuple[Figure, ...], active: str, pairs: tuple[Pair, ...], starts: tuple[Pose, ...]
-) -> _Turn:
+def _turn(field: Field, battle: Battle) -> _Turn:
     """Most attacks miss, and leave nothing to weigh again."""
-    return _Turn(field, Battle(figures, "act", active=active, pairs=pairs, starts=starts))
+    return _Turn(field, battle)

@@ -5,16 +5,19 @@ from dataclasses import replace
 from companion.games.events import Event
 from companion.games.roll_off import RollOff
 from companion.games.rules import Outcome
-from companion.games.transformers import odds
-from companion.games.transformers.attacks import attack_on, shot_number
-from companion.games.transformers.battle import Battle
+from companion.games.transformers import named_actions, sightlines
+from companion.games.transformers.attacks import attack_on
+from companion.games.transformers.battle import Battle, Figure
+from companion.games.transformers.endings import last_round
 from companion.games.transformers.field import Field
+from companion.games.transformers.scenarios.choice import scenario_of
+from companion.games.transformers.target_numbers import to_shoot
 
 
 def carried_on(field: Field, battle: Battle) -> Outcome[Battle]:
     standing = {figure.id for figure in battle.figures if figure.standing}
     battle = replace(battle, pairs=tuple(pair for pair in battle.pairs if standing.issuperset(pair.ids)))
-    if battle.step == "deploy" or len(field.sides_standing(battle)) < 2:
+    if battle.step == "deploy" or field.is_over(battle):
         return Outcome(battle)
     if battle.step == "initiative":
         return _ordered(field, battle, standing)
@@ -40,6 +43,10 @@ def _attack_checked(field: Field, battle: Battle) -> Outcome[Battle]:
     """Takes a declared attack to its next step. A call or an overrule may also have ruled it out."""
     if battle.step == "act" or not battle.figure(battle.target).standing:
         return Outcome(_attack_over(battle))
+    if battle.using is not None:
+        rolled = battle.step != "named_action"
+        allowed = rolled or not named_actions.option_for(field, battle, battle.using, battle.target).barred
+        return Outcome(battle if allowed else _attack_over(battle))
     if battle.step in ("offer_dodge", "dodge"):
         return _hit_checked(field, battle)
     attack = attack_on(field, battle, battle.target)
@@ -49,8 +56,10 @@ def _attack_checked(field: Field, battle: Battle) -> Outcome[Battle]:
     if punching:
         in_reach = field.in_reach(battle, battle.active, battle.target)
         return Outcome(replace(battle, step="punch" if in_reach else "ask_reach"))
-    close = field.ranges.is_close_call(field.gap(battle, battle.active, battle.target))
-    return Outcome(replace(battle, step="call_range" if close else "shoot"))
+    if field.ranges.is_close_call(field.gap(battle, battle.active, battle.target)):
+        return Outcome(replace(battle, step="call_range"))
+    in_doubt = len(sightlines.readings(field, battle, battle.active, battle.target)) > 1
+    return Outcome(replace(battle, step="call_sight" if in_doubt else "shoot"))
 
 
 def _hit_checked(field: Field, battle: Battle) -> Outcome[Battle]:
@@ -62,28 +71,43 @@ def _hit_checked(field: Field, battle: Battle) -> Outcome[Battle]:
         event = Event("note", text, field.side(shooter), shooter, target)
         return Outcome(replace(_attack_over(battle), actions=battle.actions + 1), (event,))
     still_to_call = field.ranges.is_close_call(field.gap(battle, shooter, target))
-    if still_to_call or battle.incoming_roll <= odds.succeeds_on(shot_number(field, battle, target)):
+    if still_to_call or battle.incoming_roll <= to_shoot(field, battle, target).succeeds_on:
         return Outcome(battle)
     text = f"At that range {name}’s roll of {battle.incoming_roll} is a miss."
     return Outcome(_attack_over(battle), (Event("miss", text, field.side(shooter), shooter, target),))
 
 
 def _attack_over(battle: Battle) -> Battle:
-    return replace(battle, step="act", target="", incoming=0, incoming_roll=0)
+    return replace(battle, step="act", target="", incoming=0, incoming_roll=0, using=None)
 
 
 def _next_turn(field: Field, battle: Battle) -> Outcome[Battle]:
     place = battle.figures.index(battle.figure(battle.active))
-    later = [figure for figure in battle.figures[place + 1 :] if figure.standing]
-    piece = (later or [figure for figure in battle.figures if figure.standing])[0].id
-    battle = replace(
-        _attack_over(battle),
-        round=battle.round + (not later),
-        turn=battle.turn + 1,
-        active=piece,
-        actions=field.fighters[piece].stats.rank,
-    )
-    return Outcome(
-        battle,
-        (Event("turn", f"Round {battle.round}: {field.name(piece)}’s turn.", field.side(piece), piece),),
-    )
+    battle, later = replace(_attack_over(battle), modifiers=(), used=()), battle.figures[place + 1 :]
+    if any(figure.standing for figure in later):
+        return _turn_of(field, battle, later)
+    ended = scenario_of(field).round_ended(battle) if battle.round else Outcome(battle)
+    battle = ended.state
+    if not battle.decided_by and 0 < last_round(field, battle) <= battle.round:
+        battle = replace(battle, decided_by="limit")
+    if battle.decided_by:
+        return Outcome(battle, ended.events)
+    battle = replace(battle, round=battle.round + 1)
+    warning = [Event("note", "This is the last round.")] * (battle.round == field.house_rules.round_limit)
+    return _turn_of(field, battle, (*later, *battle.figures)).after(*ended.events, *warning)
+
+
+def _turn_of(field: Field, battle: Battle, waiting: tuple[Figure, ...]) -> Outcome[Battle]:
+    """The first that stands. A boost lapses when its giver's turn comes, or would have."""
+    place = next(number for number, figure in enumerate(waiting) if figure.standing)
+    piece, passed = waiting[place].id, {figure.id for figure in waiting[: place + 1]}
+    for figure in (each for each in battle.figures if each.boosts):
+        battle = battle.with_figure(
+            replace(figure, boosts=tuple(b for b in figure.boosts if b.giver not in passed))
+        )
+    battle = replace(battle, turn=battle.turn + 1, active=piece, actions=field.fighters[piece].stats.rank)
+    figure, name, side = battle.figure(piece), field.name(piece), field.side(piece)
+    if figure.sprawling:
+        note = Event("note", f"{name} picks itself up, and loses its turn.", side, piece)
+        return _next_turn(field, battle.with_figure(replace(figure, sprawling=False))).after(note)
+    return Outcome(battle, (Event("turn", f"Round {battle.round}: {name}’s turn.", side, piece),))

@@ -94,3 +94,6 @@ def mistakes_in(options: Mapping[str, Value]) -> Iterator[Mistake]:
         yield Mistake("Breaking away must be at least twice the melee reach.", "break_away")
     if constants.void_edge < constants.break_away:
         yield Mistake("The void’s edge must be at least as far as breaking away.", "void_edge")
+
+
+AUTHORS = constants_of({})

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.games.questions import Choice, Option, Tally
 from companion.games.transformers import asking
-from companion.games.transformers.attacks import attack_on
+from companion.games.transformers.attacks import HOPELESS, attack_on
 from companion.games.transformers.battle import Battle, Step
 from companion.games.transformers.tape.bands import NEAR_PENALTIES, bands, worst_penalty
 from companion.games.transformers.tape.field import TapeField, doubts, held_by
@@ -32,7 +32,13 @@ def _act(field: TapeField, battle: Battle) -> Choice:
         side=field.side(figure.id),
         prompt=f"{field.name(figure.id)}’s turn",
         why=f"{counted(battle.actions, 'action')} left. After a move, tap the actions that it took.",
-        options=(*attacks, asking.transform_option(field, battle), *moves, asking.END_TURN),
+        options=(
+            *attacks,
+            *asking.house_options(field, battle),
+            asking.transform_option(field, battle),
+            *moves,
+            asking.END_TURN,
+        ),
         tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
     )
 
@@ -54,7 +60,9 @@ def attack(field: TapeField, battle: Battle, target: str) -> Option:
     option = attack_on(field, battle, target)
     if not option.barred:
         return option
-    melee, foot = field.units.say(field.ranges.melee), field.units.say(field.ranges.foot)
+    melee, foot = field.units.say(field.ranges.melee), field.units.say(field.ranges.void_edge)
+    if option.barred.startswith(HOPELESS):
+        return option
     if option.key.startswith("punch:"):
         return replace(option, barred=f"Only robots punch: transform, or back off to {foot} to fire.")
     void = f"In the void: back off to {foot}, or close to under {melee}."

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from companion.games.transformers.attacks import signed
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.tape.field import TapeField, held_by
+from companion.games.transformers.target_numbers import modifiers
+from companion.games.wording import signed
 from companion.geometry.pose import Inches
 
 NEAR_PENALTIES = 10  # out to 10 ft, the longest start. Any beyond are behind "Further".
@@ -26,22 +27,32 @@ def bands(field: TapeField, battle: Battle) -> dict[str, RangeBand]:
 
 
 def worst_penalty(field: TapeField, battle: Battle) -> int:
-    """From there on both figures hit only on a 1, so nobody need measure further."""
-    return max(field.fighters[piece].stats.fireblast for piece in (battle.active, battle.target)) - 1
+    """From there on both figures hit only on a 1, or not at all, so nobody need measure further."""
+    figures = [battle.figure(piece) for piece in (battle.active, battle.target)]
+    best = max(
+        field.fighters[figure.id].stats.fireblast
+        + sum(max(each.by, 0) for each in modifiers(field, battle, figure, "attacks", f"shoot:{other.id}"))
+        + sum(max(trait.shots_at_it, 0) for trait in field.traits(other))
+        for figure, other in (figures, figures[::-1])
+    )
+    return best - field.constants.one_always_hits
 
 
 def _close(field: TapeField, battle: Battle) -> dict[str, RangeBand]:
     ranges, say = field.ranges, field.units.say
-    melee, retreat, foot = say(ranges.melee), say(ranges.retreat), say(ranges.foot)
+    melee, retreat, foot = say(ranges.melee), say(ranges.retreat), say(ranges.void_edge)
     close = {"range:melee": RangeBand("Melee", f"under {melee}", ranges.melee / 2)}
     if held_by(battle):
         return close
     engaged = battle.pair(battle.active, battle.target).engaged
-    if engaged:
+    if engaged and ranges.retreat > ranges.close_enough:
         too_far_to_punch = (ranges.close_enough + ranges.retreat) / 2
         close["range:engaged"] = RangeBand("Engaged", f"{melee} to {retreat}", too_far_to_punch)
-    span = f"{retreat if engaged else melee} to {foot}"
-    return close | {"range:void": RangeBand("The void", span, (ranges.retreat + ranges.foot) / 2)}
+    if ranges.void_edge > (ranges.retreat if engaged else ranges.close_enough):
+        span = f"{retreat if engaged else melee} to {foot}"
+        nearest = ranges.retreat if ranges.retreat < ranges.void_edge else ranges.close_enough
+        close["range:void"] = RangeBand("The void", span, (nearest + ranges.void_edge) / 2)
+    return close
 
 
 def _ranged(field: TapeField, battle: Battle, penalty: int) -> RangeBand:

@@ -25,7 +25,7 @@ class TapeField(Field):
         band, modifier = ranges.rule_on(gap)
         if band is Band.RANGED:
             return f"{say(ranges.near_edge(modifier))} or more"
-        return f"under {say(ranges.melee if band is Band.MELEE else ranges.foot)}"
+        return f"under {say(ranges.melee if band is Band.MELEE else ranges.void_edge)}"
 
     def moved(self, battle: Battle, piece: str, pose: Pose, error_bars: Iterable[ErrorBar] = ()) -> Battle:
         return self.forgetting(battle, piece)

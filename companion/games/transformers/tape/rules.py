@@ -30,7 +30,7 @@ class TapeRules(TransformersRules):
         return Battle(tuple(Figure(f.id, f.life, Pose(0, 0)) for f in self.field.fighters.values()))
 
     def question(self, state: Battle) -> Question:
-        asks = state.step in ASKS and len(self.field.sides_standing(state)) > 1
+        asks = state.step in ASKS and not self.field.is_over(state)
         return ASKS[state.step](self.field, state) if asks else super().question(state)
 
     def remeasured(self, state: Battle, measurement: Measurement) -> Battle:
@@ -134,7 +134,11 @@ class TapeRules(TransformersRules):
         if battle.step not in BEFORE_AN_ATTACK:
             return super()._carried_on(battle)
         idle = super()._carried_on(replace(battle, step="act"))
-        if idle.state.turn != battle.turn or not battle.figure(battle.target).standing:
+        if (
+            idle.state.turn != battle.turn
+            or idle.state.decided_by
+            or not battle.figure(battle.target).standing
+        ):
             return idle
         battle = replace(idle.state, step=battle.step, target=battle.target)
         if battle.step == "ask_engaged":

@@ -1,0 +1,1 @@
+"""What a battle is fought for. Every scenario but the brawl is house."""

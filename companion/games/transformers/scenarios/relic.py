@@ -1,0 +1,125 @@
+"""Fetch the relic from the middle of the table, and carry it home."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from companion.games.events import Event
+from companion.games.questions import Option
+from companion.games.rules import Outcome
+from companion.games.transformers.battle import Battle, Figure
+from companion.games.transformers.field import CARRYING_SHARE
+from companion.games.transformers.scenarios.brawl import Brawl
+from companion.games.transformers.scenarios.ground import camps, disc, middle, open_middle
+from companion.games.view import Prop, Tone, Zone
+from companion.geometry.footprint import Placed
+from companion.geometry.pose import Inches, Point
+
+PICK_UP = "objective:pick_up"
+HOME_FEET = 1.0
+HOME_SHARE = 1 / 3  # of the way to the middle, where sides begin close together
+
+
+def carrier_in(battle: Battle) -> Figure | None:
+    return next((figure for figure in battle.figures if figure.carrying), None)
+
+
+class Relic(Brawl):
+    title = "Relic"
+    icon = "diamond-stone"
+
+    def rules(self) -> tuple[str, ...]:
+        ranges, say = self.field.ranges, self.field.units.say
+        walk = self.field.constants.walk * ranges.factor * CARRYING_SHARE
+        return (
+            "The relic lies midway between the sides, unless you put it elsewhere. Carry it home to win.",
+            f"A robot within {say(ranges.close_enough)} may pick it up, which ends its turn.",
+            f"It is heavy: its carrier walks {say(walk)} an action, and cannot transform.",
+            "A carrier drops it when hurt from within reach, or when it falls.",
+        )
+
+    def begun(self, battle: Battle) -> Battle:
+        return replace(battle, objective=battle.objective or open_middle(self.field, battle))
+
+    def home(self, battle: Battle, side: int) -> Placed:
+        """Round where the side began. One that began further out has a bigger home, so all carry as far."""
+        centre, starts = middle(self.field, battle), camps(self.field, battle)
+        nearest = min(start.distance_to(centre) for start in starts)
+        carry = nearest - min(HOME_FEET * self.field.ranges.foot, HOME_SHARE * nearest)
+        return disc(starts[side], starts[side].distance_to(centre) - carry)
+
+    def from_home(self, battle: Battle, figure: Figure) -> Inches:
+        return self.field.placed(figure).gap_to(self.home(battle, self.field.side(figure.id)))
+
+    def options(self, battle: Battle) -> Iterator[Option]:
+        figure, field = battle.figure(battle.active), self.field
+        if battle.objective is None or carrier_in(battle):
+            return
+        gap = field.placed(figure).gap_to(disc(battle.objective, 0))
+        barred = "Only robots can lift it: transform first." * (figure.mode != "robot")
+        if gap - battle.error_bar > field.ranges.close_enough:
+            barred = (
+                f"It is {field.units.say(gap)} away: get within {field.units.say(field.ranges.close_enough)}."
+            )
+        yield Option(PICK_UP, "Pick up the relic", "It ends the turn.", barred, self.icon)
+
+    def chose(self, battle: Battle) -> Outcome[Battle]:
+        figure = replace(battle.figure(battle.active), carrying=True)
+        return Outcome(
+            replace(battle.with_figure(figure), actions=0), (self._told(figure, "picks up the relic"),)
+        )
+
+    def after(self, before: Battle, battle: Battle) -> Outcome[Battle]:
+        field, carrier = self.field, carrier_in(battle)
+        if carrier is None:
+            return Outcome(battle)
+        struck = carrier.life < before.figure(carrier.id).life and carrier.id != before.active
+        if struck and field.gap(before, before.active, carrier.id).least <= field.ranges.close_enough:
+            toys = (field.placed(before.figure(piece)) for piece in (carrier.id, before.active))
+            ours, theirs = Placed.nearest_points(*toys)
+            return self._dropped(battle, carrier, Point((ours.x + theirs.x) / 2, (ours.y + theirs.y) / 2))
+        if not carrier.standing:
+            return self._dropped(battle, carrier, carrier.rests_at.point)
+        if self.from_home(battle, carrier) > battle.error_bar:
+            return Outcome(battle)
+        return Outcome(
+            replace(battle, decided_by="objective"), (self._told(carrier, "brings the relic home"),)
+        )
+
+    def lead(self, battle: Battle, side: int) -> int:
+        carrier = carrier_in(battle)
+        return int(carrier is not None and self.field.side(carrier.id) == side)
+
+    def say_lead(self, battle: Battle, side: int) -> str:
+        name = next(self.field.name(figure.id) for figure in battle.figures if figure.carrying)
+        return (
+            f"{name} brought the relic home."
+            if battle.decided_by == "objective"
+            else f"{name} has the relic."
+        )
+
+    def progress(self, battle: Battle) -> Mapping[str, float]:
+        carrier = carrier_in(battle)
+        return {f"relic of {self.field.side(carrier.id)}": self.from_home(battle, carrier)} if carrier else {}
+
+    def tags(self, battle: Battle, figure: Figure) -> tuple[str, ...]:
+        return ("Relic",) * figure.carrying
+
+    def props(self, battle: Battle) -> tuple[Prop, ...]:
+        carrier = carrier_in(battle)
+        point = carrier.rests_at.point if carrier else battle.objective
+        return (Prop("relic", "Relic", self.icon, point, carrier.id if carrier else None),)
+
+    def zones(self, battle: Battle) -> Iterator[Zone]:
+        for number, side in enumerate(self.field.lineup.sides if battle.starts else ()):
+            wanted = bool(self.lead(battle, number))
+            outline = self.home(battle, number).outline()
+            yield Zone(outline, Tone.GOOD if wanted else Tone.PLAIN, f"{side.name}’s home", filled=wanted)
+
+    def _dropped(self, battle: Battle, carrier: Figure, point: Point) -> Outcome[Battle]:
+        battle = replace(battle.with_figure(replace(carrier, carrying=False)), objective=point)
+        return Outcome(battle, (self._told(carrier, "drops the relic"),))
+
+    def _told(self, figure: Figure, deed: str) -> Event:
+        return Event(
+            "objective", f"{self.field.name(figure.id)} {deed}.", self.field.side(figure.id), figure.id
+        )
