@@ -7,7 +7,7 @@ from companion.ui import theme
 
 ALWAYS_IN_SIGHT = 12  # more cards than this may scroll
 DIGIT_EM, LINE_EM = 0.68, 1.25  # the room that the font takes
-WIDE_CARD = 104  # from here there is room for words beside the portrait
+WIDE_CARD = 104  # from here there is room for a whole name
 WIDEST_CARD = 260
 SCROLLING_CARD = 128
 
@@ -32,6 +32,8 @@ class CardLayout(NamedTuple):
     life: Slot
     tags: Slot  # empty if there is no room
     bar: Slot
+    name_align: str = "center"
+    tags_align: str = "center"
 
 
 class StripLayout(NamedTuple):
@@ -51,12 +53,14 @@ class StripLayout(NamedTuple):
         return self.rows * (self.card_height + self.gap) - self.gap + 2 * self.margin
 
 
-def card_layout(width: float, height: float, digits: int) -> CardLayout:
+def card_layout(width: float, height: float, digits: int, *, tagged: bool) -> CardLayout:
     """The life comes first: it gets the room that its digits need, and the rest make do."""
     if height >= 90 and width < 1.5 * height:
         return _upright(width, height, digits and max(digits, 2))  # so that a 6 is no larger than an 11
-    if width >= WIDE_CARD:
+    if width >= WIDE_CARD + height:
         return _wide(width, height, digits)
+    if width >= WIDE_CARD:
+        return _headed(width, height, digits, tagged=tagged)
     return _narrow(width, height, digits)
 
 
@@ -113,6 +117,28 @@ def _narrow(width: float, height: float, digits: int) -> CardLayout:
     )
 
 
+def _headed(width: float, height: float, digits: int, *, tagged: bool) -> CardLayout:
+    """The name runs across the top."""
+    pad, name_height = 4.0, max(height * 0.24, 15)
+    ceiling = height - name_height - 2
+    side = min(ceiling - pad, width * 0.4)
+    left = side + 2 * pad
+    inner, floor = width - left - 1.5 * pad, pad + 3
+    tags = Slot(left, floor, inner, 13) if tagged and (height >= 56 or not digits) else Slot(y=floor)
+    floor += tags.height
+    life_width, life_height = _life(digits, inner, ceiling - floor)
+    return CardLayout(
+        portrait=Slot(pad, pad, side, side),
+        name=Slot(1.5 * pad, ceiling, width - 3 * pad, name_height),
+        life=Slot(
+            left + (inner - life_width) / 2, (floor + ceiling - life_height) / 2, life_width, life_height
+        ),
+        tags=tags,
+        bar=Slot(left, pad, inner, 3),
+        name_align="left",
+    )
+
+
 def _wide(width: float, height: float, digits: int) -> CardLayout:
     pad = max(height * 0.07, 4)
     side = min(height - 2 * pad, width * 0.36)
@@ -129,6 +155,8 @@ def _wide(width: float, height: float, digits: int) -> CardLayout:
         life=Slot(left, (floor + ceiling - life_height) / 2, life_width, life_height),
         tags=tags if tags.width >= 36 else Slot(),
         bar=Slot(left, pad, inner, bar),
+        name_align="left",
+        tags_align="left",
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from kivy.clock import Clock
 from kivy.metrics import dp
@@ -11,7 +11,6 @@ from kivy.uix.widget import Widget
 
 from companion.core.presentation import Presentation
 from companion.games.view import Piece, ReferenceCard
-from companion.match.likeness import likeness
 from companion.match.match import Match
 from companion.storage.portraits import Portraits
 from companion.ui import theme
@@ -19,6 +18,8 @@ from companion.ui.layouts import load_layout
 from companion.ui.play.card_layout import Slot, StripLayout, card_layout, large_strip, lean_strip
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, Row, Scroll, Tappable, Text, flow
+from companion.ui.widgets.portrait import Portrait
+from companion.ui.widgets.text_width import as_many_as_fit, text_width
 
 
 class CardFace(Widget):
@@ -26,35 +27,41 @@ class CardFace(Widget):
 
     piece = ObjectProperty(rebind=True)
     palette = ObjectProperty()
-    likeness = ObjectProperty(None, allownone=True)  # a Portrait's source
     targeted = BooleanProperty(False)
     ink = ColorProperty(theme.MUTED)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, portrait: Portrait | None = None, **properties: Any) -> None:
+        self.portrait = portrait or Portrait()
         super().__init__(**properties)
+        self.ids.portrait.add_widget(self.portrait)
         self._rearrange = Clock.create_trigger(self._arrange, -1)
         self.bind(pos=self._rearrange, size=self._rearrange, piece=self._rearrange)
         self._rearrange()
 
     @classmethod
-    def of(cls, portraits: Portraits, match: Match, piece: Piece, **properties: Any) -> "CardFace":
-        entrant = next(each for each in match.lineup.entrants if each.id == piece.id)
-        source = partial(likeness, portraits, match.game, entrant, match.palette[piece.side])
-        return cls(piece=piece, palette=match.palette, likeness=source, **properties)
+    def of(cls, portraits: Portraits, match: Match, piece: Piece, **properties: Any) -> Self:
+        number, entrant = next((n, e) for n, e in enumerate(match.lineup.entrants) if e.id == piece.id)
+        portrait = Portrait.of(portraits, match.game, entrant, match.palette[piece.side], queued=number)
+        return cls(portrait=portrait, piece=piece, palette=match.palette, **properties)
 
     def _arrange(self, *_: object) -> None:
         ids, piece = self.ids, self.piece
         digits = len(str(max(piece.life, piece.full_life))) if piece.full_life else 0
-        layout = card_layout(self.width / dp(1), self.height / dp(1), digits)
+        news = [tag for tag in piece.tags if tag.casefold() != piece.mode]  # the toy itself shows its mode
+        layout = card_layout(self.width / dp(1), self.height / dp(1), digits, tagged=bool(news))
         x, y, side, _height = layout.portrait
         badge = min(max(side * 0.42, 16), 48)
-        for part, slot in (*layout._asdict().items(), ("badge", Slot(x + side - badge, y, badge, badge))):
+        slots = {part: getattr(layout, part) for part in ("portrait", "name", "life", "tags", "bar")}
+        for part, slot in (*slots.items(), ("badge", Slot(x + side - badge, y, badge, badge))):
             ids[part].pos = round(self.x + dp(max(slot.x, 1))), round(self.y + dp(slot.y))
             ids[part].size = dp(max(slot.width, 0)), dp(max(slot.height, 0))
         for part in ("name", "life", "tags"):
-            ids[part].font_size = max(int(dp(getattr(layout, part).points)), 1)
-        ids.name.halign = ids.tags.halign = "center" if layout.name.x <= layout.portrait.x else "left"
-        ids.tags.text = " · ".join(piece.tags) if layout.tags.width else ""
+            ids[part].font_size = max(int(dp(slots[part].points)), 1)
+        self.portrait.greyed = piece.out
+        ids.name.halign, ids.tags.halign = layout.name_align, layout.tags_align
+        room, size = ids.tags.width, ids.tags.font_size
+        tags = piece.tags if text_width(" · ".join(piece.tags), size) <= room - 2 else news
+        ids.tags.text = as_many_as_fit(tags, room, size) if layout.tags.width else ""
 
 
 class PieceCard(Tappable, CardFace):
@@ -69,10 +76,19 @@ class CardStrip(Scroll):
     """Sets its own height or, if `large`, fills the room that it is given. `tapped` gets a piece's id."""
 
     def __init__(
-        self, shell: Shell, tapped: Callable[[str], object], *, large: bool = False, **properties: Any
+        self,
+        shell: Shell,
+        tapped: Callable[[str], object],
+        *,
+        large: bool = False,
+        match: Match | None = None,
+        **properties: Any,
     ) -> None:
+        """Of the match in play, unless it is given another."""
         super().__init__(do_scroll_x=True, do_scroll_y=False, size_hint_y=1 if large else None, **properties)
         self._shell, self._tapped, self._large = shell, tapped, large
+        session = shell.services.session
+        self._match = match or (session.match if session else None)
         self._pieces: Sequence[Piece] = ()
         self._target: str | None = None
         self._built: object = None
@@ -99,14 +115,12 @@ class CardStrip(Scroll):
         return lean_strip(count, width, shell.height / dp(1), compact=min(shell.size) < dp(600))
 
     def _arrange(self, *_: object) -> None:
-        if self._shell.services.session is None:  # the match has been left
-            return
         layout = self._layout()
         self._build(tappable=layout.card_width >= theme.TOUCH)
         if not self._large:
             self.height = dp(layout.height)
         holder = self.children[0]
-        holder.size = max(dp(layout.width), self.width), self.height
+        holder.size = max(dp(layout.width) - 1, self.width), self.height
         left = (holder.width - dp(layout.width)) / 2 + dp(layout.gap)
         top = (holder.height + dp(layout.height)) / 2 - dp(layout.margin)
         for number, piece in enumerate(self._pieces):
@@ -134,11 +148,11 @@ class CardStrip(Scroll):
         self.add_widget(holder)
 
     def _card(self, piece: Piece, action: Callable[[], object] | None, **properties: Any) -> CardFace:
-        services = self._shell.services
-        assert services.session
+        portraits, match = self._shell.services.portraits, self._match
+        assert match
         if action is None:
-            return CardFace.of(services.portraits, services.session.match, piece)
-        return PieceCard.of(services.portraits, services.session.match, piece, action=action, **properties)
+            return CardFace.of(portraits, match, piece)
+        return PieceCard.of(portraits, match, piece, action=action, **properties)
 
     def _offer_all(self) -> None:
         cards = (

@@ -19,6 +19,9 @@ from companion.match.likeness import likeness
 from companion.storage.portraits import Portraits
 from companion.ui import theme
 
+# A figurine takes some 40 ms to draw, and eighty at once would freeze the screen.
+AT_ONCE, TURN_S = 12, 0.1
+
 
 class Portrait(Widget):
     """The largest square that fits. `source` is not called until there is something to draw."""
@@ -27,8 +30,12 @@ class Portrait(Widget):
     ink = ColorProperty(theme.MUTED)
     greyed = BooleanProperty(False)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, queued: int = 0, **properties: Any) -> None:
+        """`queued` is how many were made just before it. In a crowd it waits its turn to be drawn."""
         super().__init__(**properties)
+        self._waiting = queued >= AT_ONCE
+        if self._waiting:
+            Clock.schedule_once(self._take_turn, (queued - AT_ONCE + 1) * TURN_S)
         self.texture: Texture | None = None
         self._redraw = Clock.create_trigger(self._draw, -1)
         self.bind(pos=self._redraw, size=self._redraw, ink=self._redraw)
@@ -51,12 +58,16 @@ class Portrait(Widget):
         self.texture = None
         self._redraw()
 
+    def _take_turn(self, *_: object) -> None:
+        self._waiting = False
+        self._redraw()
+
     def _draw(self, *_: object) -> None:
         self.canvas.clear()
         side_px = int(min(self.size))
         if side_px < dp(8) or self.source is None:
             return
-        if self.texture is None or self.texture.width != side_px:
+        if not self._waiting and (self.texture is None or self.texture.width != side_px):
             picture = self.source()
             self.texture = _texture(picture, side_px, greyed=self.greyed) if picture else None
         corner = round(self.center_x - side_px / 2), round(self.center_y - side_px / 2)

@@ -52,9 +52,10 @@ def assert_every_life_is_whole(strip, pieces):
 @pytest.mark.parametrize(("count", "large"), [(6, False), (12, False), (6, True), (12, True)])
 def test_every_life_is_whole_at_every_size(app, count, large):
     strip, pieces, _ = strip_of(app, count, large=large)
-    for size in (PHONE, SMALL, PORTRAIT, LANDSCAPE):
+    for size in (PHONE, PHONE[::-1], SMALL, PORTRAIT, LANDSCAPE):
         assert inspect(app, f"cards-{count}{'-large' * large}", [size]) == []
         assert_every_life_is_whole(strip, pieces)
+        assert strip.viewport_size[0] <= strip.width and strip.viewport_size[1] <= strip.height
         if size == PHONE and not large:
             assert strip.height <= dp(52 if count == 6 else 100) + 0.01
 
@@ -75,7 +76,7 @@ def test_a_card_takes_up_a_new_portrait(app):
     app.services.portraits.keep(pieces[0], encoded(Image.new("RGB", (9, 9), "lime")))
     strip.show_pieces(pieces)
     app.lay_out()
-    red, green, blue = strip.cards[pieces[0].id].ids.portrait.texture.pixels[:3]
+    red, green, blue = strip.cards[pieces[0].id].portrait.texture.pixels[:3]
     assert green > 240 and max(red, blue) < 15
 
 
