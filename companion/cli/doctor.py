@@ -24,6 +24,7 @@ from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.players_file import load_players
 from companion.storage.roster_file import load_roster
 from companion.storage.settings import ignored_options, load_settings
 from companion.storage.table_file import load_table, unit_doubts
@@ -227,6 +228,7 @@ def data_folder() -> Iterator[CheckResult]:
         folder.table: load_table,
         **{folder.roster(game): partial(load_roster, spec=spec) for game, spec in rosters()},
         folder.settings: _check_settings,
+        folder.players: load_players,
         **{
             folder.house(key): partial(load_house, game.package, game.house_type)
             for key, game in GAMES.items()

@@ -1,4 +1,4 @@
-"""The player's settings, table and roster, each saved as it changes."""
+"""The player's settings, table, rosters and names, each saved as it changes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.players_file import Players, load_players, save_players
 from companion.storage.portraits import Portraits
 from companion.storage.roster_file import load_roster, save_roster
 from companion.storage.settings import Settings, load_settings, save_settings
@@ -42,6 +43,7 @@ class PlayerFiles:
             )
             for game, spec in rosters()
         }
+        self.players_file = StoredFile(self.folder.players, load_players, save_players, Players())
         self.portraits = Portraits(self.folder.portraits)
         # Files that the player has yet to be asked about: read again, or replace?
         self.to_ask_about = [file for file in (self.settings_file, *self.toy_files) if file.problem]
@@ -49,6 +51,10 @@ class PlayerFiles:
     @property
     def settings(self) -> Settings:
         return self.settings_file.value
+
+    @property
+    def players(self) -> Players:
+        return self.players_file.value
 
     @property
     def table(self) -> Table:
@@ -73,6 +79,10 @@ class PlayerFiles:
         """Some of one game's options, or the kit's. The rest stay."""
         options = self.settings.options
         self.change_settings(options={**options, key: {**options.get(key, {}), **values}})
+
+    def change_players(self, players: Players) -> None:
+        if players != self.players:
+            self._change(self.players_file, players)
 
     def change_table(self, table: Table) -> None:
         self._change(self.table_file, table)

@@ -1,5 +1,6 @@
 """Who plays. A match freezes its line-up, so a later change to the roster leaves it alone."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -9,6 +10,9 @@ from companion.geometry.footprint import Footprint
 
 MAX_SIDES = 12
 MAX_ENTRANTS = 80
+_SEVERAL = re.compile(
+    r"\w (and|&|\+) \w|\w[&+]\w|^the .*[^s]s$|^(we|you|they|kids|boys|girls)$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,11 @@ class Side:
     by_app: bool = False
     colour: str = ""  # a colour's name; without one, it wears the colour of its number
     player: str = ""  # who plays it, if they have given their name
+
+    def doing(self, singular: str, plural: str) -> str:
+        """Its name with the verb that agrees: "Red wins", but "Mum and Dad win" and "The Wreckers win"."""
+        several = self.name == self.player and _SEVERAL.search(self.name)
+        return f"{self.name} {plural if several else singular}"
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Entrant:
     mode_footprints: Mapping[str, Footprint] = field(default_factory=dict)
     worth: float = 0.0  # what it adds to its side, to tell whether a fight is fair
     summary: str = ""
+    fights_for: int | None = None  # the side that it is made for, in a game whose sides differ in kind
 
     def footprint_in(self, mode: str) -> Footprint:
         return self.mode_footprints.get(mode, self.footprint)

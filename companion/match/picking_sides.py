@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from random import Random
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from companion.geometry.table import Table, Toy
 from companion.match.colours import SIDE_COLOURS
 
 FAIR_WITHIN = 0.1  # of the strongest side's worth
+DEALS_TRIED = 60
 
 
 def bench(
@@ -85,14 +87,52 @@ def worth_by_side(entrants: Sequence[Entrant]) -> dict[int, float]:
 
 
 def is_fair(entrants: Sequence[Entrant]) -> bool:
+    return _imbalance(entrants) <= FAIR_WITHIN
+
+
+def _imbalance(entrants: Sequence[Entrant]) -> float:
     worths = worth_by_side(entrants).values()
-    return not worths or max(worths) - min(worths) <= FAIR_WITHIN * max(worths)
+    return 1 - min(worths) / max(worths) if any(worths) else 0.0
+
+
+def dealt(entrants: Sequence[Entrant], sides: int, rng: Random) -> tuple[Entrant, ...]:
+    """A random deal that is fair if it can be, and differs from the present one if a fair one does."""
+
+    def merit(deal: tuple[Entrant, ...]) -> tuple[float, bool]:
+        return max(_imbalance(deal), FAIR_WITHIN), _teams(deal) == _teams(entrants)
+
+    involved = [e for e in entrants if e.side is not None or e.fights_for is not None]
+    spares = [e for e in entrants if e.side is None and e.fights_for is None]
+    involved += rng.sample(spares, min(max(sides - len(involved), 0), len(spares)))
+    best = min((_deal(involved, sides, rng) for _ in range(DEALS_TRIED)), key=merit)
+    by_id = {entrant.id: entrant for entrant in (best if is_fair(best) else evened(best))}
+    return tuple(by_id.get(entrant.id, entrant) for entrant in entrants)
+
+
+def _deal(entrants: Sequence[Entrant], sides: int, rng: Random) -> tuple[Entrant, ...]:
+    """Each goes to the side that is weakest so far. Those made for one side are drawn afresh for it."""
+    places = [max(sum(e.side == side for e in entrants), 1) for side in range(sides)]
+    worths, deal = [(0.0, 0)] * sides, []
+    for entrant in rng.sample(entrants, len(entrants)):
+        side = worths.index(min(worths)) if entrant.fights_for is None else entrant.fights_for
+        worth, count = worths[side]
+        if entrant.fights_for is not None and count >= places[side]:
+            deal.append(replace(entrant, side=None))
+        else:
+            worths[side] = worth + entrant.worth, count + 1
+            deal.append(replace(entrant, side=side))
+    return tuple(deal)
+
+
+def _teams(entrants: Sequence[Entrant]) -> set[frozenset[str]]:
+    return {frozenset(e.id for e in entrants if e.side == side) for side in sides_of(entrants)}
 
 
 def evened(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
     """The same players on the same sides, moved or swapped one step at a time while that helps."""
     sides = [entrant.side for entrant in entrants]
     playing = [(n, entrant.worth) for n, entrant in enumerate(entrants) if entrant.side is not None]
+    movable = [(n, worth) for n, worth in playing if entrants[n].fights_for is None]
     while True:
         totals = {
             side: sum(worth for n, worth in playing if sides[n] == side) for side in set(sides) - {None}
@@ -100,12 +140,12 @@ def evened(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
         # Handing worth w from a side to one that is d weaker lowers the sum of squares by 2w(d - w).
         steps = [
             (worth * (totals[sides[n]] - totals[side] - worth), {n: side})
-            for n, worth in playing
+            for n, worth in movable
             for side in totals
         ]
         steps += [
             ((wa - wb) * (totals[sides[a]] - totals[sides[b]] - wa + wb), {a: sides[b], b: sides[a]})
-            for (a, wa), (b, wb) in combinations(playing, 2)
+            for (a, wa), (b, wb) in combinations(movable, 2)
         ]
         gain, changes = max(steps, key=lambda step: step[0], default=(0.0, {}))
         if gain < 1e-9:

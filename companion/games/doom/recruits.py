@@ -11,6 +11,7 @@ def recruits(house: House) -> tuple[Entrant, ...]:
             id=f"{kind}-{number}",
             name=profile.name,
             side=side if profile.sample else None,
+            fights_for=side,
             kind=profile.name,
             footprint=BASE,
             worth=profile.worth,

@@ -73,7 +73,7 @@ class MatRules(ABC, Generic[State]):
             case Arranged():
                 return self._misdeployed(state, answer)
             case Conceded(side) if side not in state.sides_left:
-                return f"{self.lineup.sides[side].name} is already out."
+                return f"{self.lineup.sides[side].doing('is', 'are')} already out."
             case GapSet():
                 return "On a mat the squares give the distance: move the piece instead."
         return self._barred(state, answer)

@@ -51,4 +51,4 @@ def strength(field: Field, battle: Battle, side: int) -> Fraction:
 
 
 def _won(field: Field, side: int, why: str) -> Finished:
-    return Finished(side, f"{field.lineup.sides[side].name} wins", why)
+    return Finished(side, field.lineup.sides[side].doing("wins", "win"), why)

@@ -96,7 +96,7 @@ class TransformersRules:
             ):
                 return "Only the gap between two standing enemies counts."
             case Conceded(side) if side not in field.sides_standing(state):
-                return f"{field.lineup.sides[side].name} is already out."
+                return f"{field.lineup.sides[side].doing('is', 'are')} already out."
             case Modified():
                 return overrules.modifier_refusal(field, state, answer)
             case TimeUp() if state.last_round:
@@ -156,7 +156,7 @@ class TransformersRules:
                 figures = tuple(
                     replace(f, conceded=True) if field.side(f.id) == side else f for f in battle.figures
                 )
-                event = Event("note", f"{field.lineup.sides[side].name} concedes.", side)
+                event = Event("note", f"{field.lineup.sides[side].doing('concedes', 'concede')}.", side)
                 return Outcome(replace(battle, figures=figures), (event,))
         raise ValueError(f"Transformers never asks for {answer}")
 
