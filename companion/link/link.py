@@ -199,7 +199,7 @@ def _fields(offscreen: OffscreenShell) -> list[dict[str, object]]:
 
 def _pickers(offscreen: OffscreenShell) -> list[dict[str, object]]:
     return [
-        {"box": box, "accept": ",".join(button.suffixes), "most": MAX_FILE_BYTES}
+        {"box": box, "accept": button.accept, "most": MAX_FILE_BYTES}
         for button in offscreen.reachable(UploadButton)
         if (box := offscreen.visible_box(button))
     ]

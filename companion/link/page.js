@@ -6,6 +6,8 @@ const TILE_PX = 16;
 const QUIET_MS = 1500; // three missed beats: say so, and take no touches
 const DEAD_MS = 6000; // give this connection up, and try another
 const RETRY_MS = 700;
+const PHOTO_BYTES = 50e6;
+const PHOTO_SIDE_PX = 1600;
 const PIECE_BYTES = 15000; // under the limit on a message
 
 const JOINING = ["Joining the table…", "Keep this tablet on the same Wi-Fi as the computer."];
@@ -311,15 +313,32 @@ saveButton.addEventListener("click", (event) => (saveButton.hidden = event.isTru
 function pickFile({ accept, most }) {
   Object.assign(fileInput, { accept, value: "" });
   fileInput.onchange = async () => {
-    const [file] = fileInput.files;
-    if (!file) return;
+    const [chosen] = fileInput.files;
+    if (!chosen) return;
+    const file = accept === "image/*" ? await shrunk(chosen).catch(() => chosen) : chosen;
     // One that is too large goes by its size alone, and one that cannot be read as empty.
     const bytes = await file.slice(0, file.size > most ? 0 : most).arrayBuffer().catch(() => new ArrayBuffer(0));
-    const name = [...file.name.replace(/\p{Cs}/gu, "")].slice(-255).join("") || "file";
+    const name = [...chosen.name.replace(/\p{Cs}/gu, "")].slice(-255).join("") || "file";
     upload = { name, size: file.size > most ? file.size : bytes.byteLength, bytes };
     sendUpload();
   };
   fileInput.click();
+}
+
+// A tablet's photo may be over the limit, and a portrait needs few pixels. Drawing it also turns it upright.
+// One that this browser cannot draw goes as it is, for the app to read or refuse.
+async function shrunk(photo) {
+  if (photo.size > PHOTO_BYTES) return photo;
+  const [reader, image] = [new FileReader(), new Image()];
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(photo));
+  await new Promise((onload, onerror) => Object.assign(image, { onload, onerror, src: reader.result }));
+  const scale = Math.min(PHOTO_SIDE_PX / Math.max(image.width, image.height), 1);
+  const [width, height] = [image.width, image.height].map((side) => Math.ceil(side * scale));
+  const sheet = Object.assign(document.createElement("canvas"), { width, height });
+  const pen = Object.assign(sheet.getContext("2d"), { fillStyle: "white", imageSmoothingQuality: "high" });
+  pen.fillRect(0, 0, width, height);
+  pen.drawImage(image, 0, 0, width, height);
+  return (await new Promise((done) => sheet.toBlob(done, "image/jpeg", 0.9))) || photo;
 }
 
 function sendUpload() {

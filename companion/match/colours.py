@@ -33,6 +33,7 @@ SIDE_COLOURS: Palette = (
     SideColour("Sky", "#9FDDFF"),
     SideColour("Sand", "#D9B98C"),
 )
+NO_SIDE = SideColour("Bench", "#8B97A8")
 NAMED_COLOURS = {colour.name: colour for colour in SIDE_COLOURS}
 
 

@@ -186,11 +186,15 @@ class ToyDraft:
         numbered = (f"{wanted[: MAX_NAME - 5]} {n}" for n in count(2))
         return next(name for name in chain([wanted], numbered) if name_key(name) not in taken)
 
+    def own_id(self, table: Table, rosters: Rosters) -> str:
+        taken = {each.id for each in known_toys(table, rosters)}
+        return self.entry.id or id_from_name(self.own_name(table, rosters), taken)
+
     def saved(self, table: Table, rosters: Rosters, into: RosterEntry | None = None) -> tuple[Table, Rosters]:
         """As a toy of its own or, with `into`, as that one. Raises ValueError if there is no room."""
-        name = self.own_name(table, rosters)
-        toy_id = self.entry.id or id_from_name(name, {each.id for each in known_toys(table, rosters)})
-        entry = into or replace(self.entry, id=toy_id, name=name)
+        entry = into or replace(
+            self.entry, id=self.own_id(table, rosters), name=self.own_name(table, rosters)
+        )
         if into:
             table, rosters = without(table, rosters, self.entry.id)
         toys = {toy.id: toy for toy in table.toys}

@@ -1,6 +1,8 @@
-"""Undo and redo for the toys: saves, deletions and imports, since the app was started."""
+"""Undo and redo for the toys: saves, deletions, imports and portraits, since the app was started."""
 
 from collections import deque
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from companion.geometry.table import Toy
@@ -12,6 +14,7 @@ MOST_STEPS = 50
 class Toys(NamedTuple):
     marked: tuple[Toy, ...]
     rosters: Rosters
+    portraits: Mapping[str, bytes] = MappingProxyType({})  # by id, of those that have one
 
 
 class ToyChange(NamedTuple):

@@ -78,20 +78,19 @@ def read_text(path: Path) -> str:
     return decode_text(path, read_bytes(path))
 
 
-def read_bytes(path: Path) -> bytes:
-    """Of a text file or a workbook."""
+def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with open_to_read(path) as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise FileProblem(path, explain(error)) from error
-    if len(data) > MAX_FILE_BYTES:
-        raise too_large(path)
+    if len(data) > most_bytes:
+        raise too_large(path, most_bytes)
     return data
 
 
-def too_large(path: Path) -> FileProblem:
-    return FileProblem(path, f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Is it the right file?")
+def too_large(path: Path, most_bytes: int = MAX_FILE_BYTES) -> FileProblem:
+    return FileProblem(path, f"it is over the limit of {most_bytes // 10**6} MB. Is it the right file?")
 
 
 def decode_text(path: Path, data: bytes) -> str:

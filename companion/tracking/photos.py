@@ -56,17 +56,17 @@ def is_photo(path: Path) -> bool:
         return True  # read_photo says what is wrong with it
 
 
-def read_photo(path: Path) -> Frame:
-    """Upright, as a photo viewer shows it."""
+def read_photo(path: Path, data: bytes | None = None, subject: str = "a marker") -> Frame:
+    """Upright, as a photo viewer shows it. Given the file's `data`, the path only names it."""
     try:
-        if path.stat().st_size > MOST_PHOTO_MEGABYTES * 1e6:
+        if data is None and path.stat().st_size > MOST_PHOTO_MEGABYTES * 1e6:
             raise SourceError(f"{path} is over the limit of {MOST_PHOTO_MEGABYTES} MB. Save it as a JPEG.")
         with (
             warnings.catch_warnings(action="ignore"),
-            Image.open(path, formats=FORMATS) as opened,
+            Image.open(path if data is None else io.BytesIO(data), formats=FORMATS) as opened,
         ):
-            check_size(str(path), *opened.size, MOST_PHOTO_MEGAPIXELS)
-            image = _loaded(opened, path)
+            check_size(str(path), *opened.size, MOST_PHOTO_MEGAPIXELS, subject)
+            image = _loaded(opened, path, data)
             ImageOps.exif_transpose(image, in_place=True)
             pixels = cast(Pixels, cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR))
             return Frame(pixels, 0.0, focal_35mm(image))
@@ -81,7 +81,7 @@ def read_photo(path: Path) -> Frame:
         ) from error
 
 
-def _loaded(image: Image.Image, path: Path) -> Image.Image:
+def _loaded(image: Image.Image, path: Path, data: bytes | None) -> Image.Image:
     """Some cameras leave off a JPEG's end marker. One that lacks more than that is still refused."""
     try:
         image.load()
@@ -89,7 +89,7 @@ def _loaded(image: Image.Image, path: Path) -> Image.Image:
         if image.format not in ("JPEG", "MPO"):
             raise
         # Given an end marker, libjpeg makes up whatever is missing. Only a whole picture ignores the filler.
-        data = path.read_bytes().removesuffix(b"\xff")
+        data = (data or path.read_bytes()).removesuffix(b"\xff")
         image, filled = (Image.open(io.BytesIO(data + extra + JPEG_END)) for extra in (b"", JPEG_FILLER))
         if image.tobytes() != filled.tobytes():
             raise

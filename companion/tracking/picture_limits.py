@@ -9,7 +9,7 @@ MOST_PIXEL_ASPECT = 3  # anamorphic video goes to 2
 LEAST_SIDE_PX = 64
 
 
-def check_size(name: str, width: int, height: int, most_megapixels: int) -> None:
+def check_size(name: str, width: int, height: int, most_megapixels: int, subject: str = "a marker") -> None:
     if width * height > most_megapixels * 1e6:
         raise SourceError(
             f"{name} is {width} × {height} pixels, over the limit of {most_megapixels} megapixels. "
@@ -17,6 +17,6 @@ def check_size(name: str, width: int, height: int, most_megapixels: int) -> None
         )
     if min(width, height) < LEAST_SIDE_PX:
         raise SourceError(
-            f"{name} is only {width} × {height} pixels, too small to show a marker. "
+            f"{name} is only {width} × {height} pixels, too small to show {subject}. "
             "Use the full-size picture."
         )

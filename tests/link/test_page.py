@@ -8,6 +8,7 @@ import pytest
 from companion.link.tablet import STALE_S
 from companion.storage.disk import MAX_FILE_BYTES
 from tests.link.browser import Tablet, WiFi
+from tests.setup.test_portrait_crop import is_red, photo
 from tests.tools import chromium
 
 # isort: split
@@ -259,3 +260,18 @@ def test_a_tablet_uploads_its_own_sheet_even_if_its_picker_ends_the_connection(r
     rig.until(lambda: rig.app.shows("[b]Zoë’s.csv") and rig.app.shows("Señor Rust"))
     tap(rig, tablet, "Import")
     assert [fighter.name for fighter in rig.app.services.rosters["transformers"]] == ["Señor Rust"]
+
+
+def test_a_tablets_photo_arrives_upright_though_it_is_over_the_limit(rig, join):
+    app, tablet, choosers = rig.app, join(), []
+    tablet.page.on("filechooser", lambda chooser: choosers.append(chooser))
+    for label in ("Toys", "Add a toy", "Portrait"):
+        tap(rig, tablet, label)
+    rig.until(lambda: tablet.page.evaluate("pickers.length"))
+    tap(rig, tablet, "Take a photo with the tablet")
+    rig.until(lambda: not tablet.notice and choosers)
+    assert choosers[0].element.get_attribute("accept") == "image/*"
+    large = photo((4000, 3000), orientation=6) + bytes(MAX_FILE_BYTES)
+    choosers[0].set_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": large})
+    crop = rig.until(lambda: app.screen.crop)
+    assert crop.pixels.shape[:2] == (1600, 1200) and is_red(crop.image(), 0.5, 0.1)

@@ -23,6 +23,7 @@ from companion.ui.setup.outline import OutlineView
 from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.safeguards import files_are_sound
 from companion.ui.setup.stats import StatsForm
+from companion.ui.setup.toy_portrait import ToyPortrait
 from companion.ui.setup.toy_sheets import ask_to_delete, ask_which_toy
 from companion.ui.setup.workspace import Workspace, check_marker_size
 from companion.ui.shell import Shell
@@ -51,7 +52,8 @@ class ToyScreen(SplitScreen):
         self.workspace, self.draft, self.mode = workspace, draft, OWN_SHAPE
         self.declined: Callable[[], object] | None = None  # hears if it is left unsaved
         self.units = self.services.settings.units
-        self.name = TextField(text=draft.entry.name)
+        self.likeness = ToyPortrait(shell, workspace, draft)
+        self.name = TextField(text=draft.entry.name, pos_hint={"center_y": 0.5})
         self.name.bind(text=self._named)
         self.stats = StatsForm(draft, draft.spec, workspace.house, self._show_draft) if draft.spec else None
         self._suggestions, self._hint = (
@@ -96,10 +98,12 @@ class ToyScreen(SplitScreen):
             self.outline.see(tracked.frame, tracked.snapshot.outlines[marker], tracked.snapshot.print_scale)
             self._measured = reading.height
             self._leaning = fitting.off_centre(tracked.frame.pixels, tracked.snapshot.outlines[marker])
+        if self.mode == OWN_SHAPE:
+            self.likeness.see(tracked)
         self._hint.text = self._advice()
 
     def unsaved(self) -> str:
-        edited = (self.draft.entry, self.draft.shapes) != self._opened_as
+        edited = self.likeness.edited or (self.draft.entry, self.draft.shapes) != self._opened_as
         return "What you have filled in is not saved." if edited else ""
 
     def leave(self) -> None:
@@ -108,7 +112,7 @@ class ToyScreen(SplitScreen):
             self.declined()
 
     def _lay_out(self) -> None:
-        naming = Column(self.name, self._suggestions, spacing=0)
+        naming = Column(Row(self.likeness, self.name), self._suggestions, spacing=0)
         self.ids.body.show([naming, self.stats] if self.stats else [naming])
         self.ids.foot.show([self.stats.totals] if self.stats else [])
         if self.draft.entry.id:
@@ -156,6 +160,7 @@ class ToyScreen(SplitScreen):
         self.name.hint_text = f"Name: {draft.spare_name}"
         buttons = [self._suggestion(each) for each in self._waiting(draft.entry.name)[:MOST_SUGGESTIONS]]
         self._suggestions.show(buttons)
+        self.likeness.look_again()
         self._suggestions.padding = 0, dp(theme.GAP) * bool(buttons), 0, 0
         if self.outline:
             self.outline.show(self.shape)
@@ -263,19 +268,27 @@ class ToyScreen(SplitScreen):
         if not files_are_sound(self.shell, self.workspace):
             return
         namesake = self.draft.namesake(self.workspace.table, self.workspace.rosters)
-        if namesake is None or (namesake == self.draft.adopted and namesake.stats == self.draft.entry.stats):
+        if namesake is None:
+            self._save_as(None)
+            return
+        new_portrait = self.likeness.replaces_that_of(namesake)
+        if namesake == self.draft.adopted and namesake.stats == self.draft.entry.stats and not new_portrait:
             self._save_as(namesake)
         else:
-            ask_which_toy(self.shell, self.workspace, self.draft, namesake, self._save_as)
+            ask_which_toy(
+                self.shell, self.workspace, self.draft, namesake, self._save_as, new_portrait=new_portrait
+            )
 
     def _save_as(self, into: RosterEntry | None) -> None:
         draft, workspace = self.draft, self.workspace
         name = into.name if into else draft.own_name(workspace.table, workspace.rosters)
+        toy_id = into.id if into else draft.own_id(workspace.table, workspace.rosters)
         try:
-            workspace.change_toys(f"Saved {name}", *draft.saved(workspace.table, workspace.rosters, into))
+            table, rosters = draft.saved(workspace.table, workspace.rosters, into)
         except ValueError as refusal:
             self.shell.tell("Not saved", str(refusal))
             return
+        workspace.change_toys(f"Saved {name}", table, rosters, {toy_id: self.likeness.saved_as(into)})
         self.declined = None
         self.shell.back()
         if mode := next((mode for mode in draft.modes if mode.starts and mode.key in draft.guessed), None):

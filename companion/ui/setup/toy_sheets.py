@@ -21,6 +21,8 @@ def ask_which_toy(
     draft: ToyDraft,
     namesake: RosterEntry,
     save: Callable[[RosterEntry | None], object],
+    *,
+    new_portrait: bool,
 ) -> None:
     """`save` gets the entry that the form turns out to be, or None for a toy of its own."""
     marker = _marker_of(workspace, namesake.id)
@@ -32,10 +34,12 @@ def ask_which_toy(
             if marker is None
             else f"It gets {new} and this outline, in place of marker {marker}."
         )
+    if new_portrait:
+        effects.append("Its portrait is replaced.")
     if draft.entry.id:
         effects.append(f"{draft.spare_name} is deleted.")
     choices = []
-    if draft.shapes:
+    if draft.shapes or new_portrait:
         detail = " ".join([*effects, *(["It keeps its stats."] if draft.spec else [])])
         choices.append(PushButton("It is that toy", partial(save, namesake), icon="check", detail=detail))
     restated = replace(namesake, stats=draft.entry.stats)
@@ -64,12 +68,13 @@ def ask_to_delete(shell: Shell, workspace: Workspace, draft: ToyDraft) -> None:
             shell.back()
 
     stats = "Its stats and notes go. " if draft.spec else ""
+    portrait = "Its portrait goes. " if draft.entry.id in workspace.toys.portraits else ""
     outline = "" if marker is None else f"Its outline goes, and marker {marker} is free again. "
     choices = [
         PushButton(
             "Delete it",
             partial(delete, f"Deleted {name}", stats_too=True),
-            detail=(stats + outline).strip(),
+            detail=(stats + portrait + outline).strip(),
             icon="delete",
             tint=theme.BAD,
         )

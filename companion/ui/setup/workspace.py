@@ -11,9 +11,11 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table, Toy
 from companion.printing.kit import LEAST_MARKER_SIZE
-from companion.setup.enrolment import Rosters, unfitted_start, with_spares
+from companion.setup.enrolment import Rosters, known_toys, unfitted_start, with_spares
 from companion.setup.practice import Practice
 from companion.setup.toy_history import ToyChange, ToyHistory, Toys
+from companion.storage.errors import FileProblem
+from companion.storage.portraits import Portraits, PortraitsById
 from companion.storage.settings import KIT
 from companion.tracking.output import TrackerOutput, Watcher
 from companion.ui.services import Services
@@ -41,7 +43,7 @@ class Workspace:
     practice: Practice | None = None
 
     def __init__(self, services: Services) -> None:
-        self.services, self.history = services, services.toy_history
+        self.services, self.history, self.portraits = services, services.toy_history, services.portraits
         self.use_game(next((game for game, _ in rosters()), None))
 
     @property
@@ -62,7 +64,9 @@ class Workspace:
 
     @property
     def toys(self) -> Toys:
-        return Toys(self.table.toys, self.rosters)
+        by_id = {toy.id: toy for toy in known_toys(self.table, self.rosters)}
+        portraits = {toy.id: jpeg for toy in by_id.values() if (jpeg := self.portraits.of(toy))}
+        return Toys(self.table.toys, self.rosters, portraits)
 
     @property
     def files(self) -> list[StoredFile[Any]]:
@@ -78,10 +82,12 @@ class Workspace:
     def catch_up(self) -> None:
         self.services.catch_up_with_toys()
 
-    def change_toys(self, said: str, table: Table, rosters: Rosters) -> None:
-        """As one step that can be undone."""
+    def change_toys(
+        self, said: str, table: Table, rosters: Rosters, portraits: PortraitsById | None = None
+    ) -> None:
+        """As one step that can be undone. A toy that is given no portrait keeps its own."""
         before = self.toys
-        self.keep(table, rosters)
+        self._keep_toys(table, rosters, portraits or {})
         self.history.record(ToyChange(said, before, self.toys))
 
     def undo(self) -> None:
@@ -116,7 +122,16 @@ class Workspace:
         self.services.expect_new_toys(None)
 
     def _restore(self, toys: Toys) -> None:
-        self.keep(replace(self.table, toys=toys.marked), toys.rosters)
+        portraits = dict.fromkeys(self.toys.portraits) | dict(toys.portraits)
+        self._keep_toys(replace(self.table, toys=toys.marked), toys.rosters, portraits)
+
+    def _keep_toys(self, table: Table, rosters: Rosters, portraits: PortraitsById) -> None:
+        before = known_toys(self.table, self.rosters)
+        self.keep(table, rosters)
+        try:
+            self.portraits.follow(before, known_toys(self.table, self.rosters), portraits)
+        except FileProblem as problem:
+            self.services.problems.append(str(problem))
 
 
 class PracticeWorkspace(Workspace):
@@ -124,7 +139,7 @@ class PracticeWorkspace(Workspace):
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.practice, self.history = Practice(), ToyHistory()
+        self.practice, self.history, self.portraits = Practice(), ToyHistory(), Portraits()
         self._table = Table()
         self._rosters: Rosters = dict.fromkeys(services.rosters, ())
         self._watcher: Watcher | None = None

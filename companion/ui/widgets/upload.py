@@ -14,7 +14,11 @@ class UploadButton(PushButton):
         label: str,
         suffixes: Sequence[str],
         received: Callable[[str, bytes | None], object],
+        *,
+        is_photo: bool = False,
         **properties: Any,
     ) -> None:
+        """For a photo the browser offers its camera too, and shrinks what it sends."""
         super().__init__(label, **properties)
-        self.suffixes, self.received = suffixes, received
+        self.accept = "image/*" if is_photo else ",".join(suffixes)
+        self.received = received

@@ -1,10 +1,12 @@
-"""Finding a spreadsheet on this computer or on a tablet, by touch."""
+"""Finding a spreadsheet or a photo on this computer or on a tablet, by touch."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from os.path import isdir, isfile
 from pathlib import Path
+from typing import TypeAlias
 
 import platformdirs
 from kivy.uix.widget import Widget
@@ -17,10 +19,10 @@ from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Column, Key, Note, PushButton, Text, flow
 from companion.ui.widgets.upload import UploadButton
 
-# The last two cannot be read, but are listed so that they can be told how to save it again.
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".toml", ".rtf", ".numbers")
 MOST_READ = 20_000
 PAGE = 40
+
+Picked: TypeAlias = Callable[[Path, bytes], object]  # refuses a file by raising FileProblem
 
 
 def usual_places() -> dict[str, Path]:
@@ -38,20 +40,57 @@ def shown_name(name: object) -> str:
     return str(name).encode(errors="replace").decode()
 
 
-class FilePicker(Page):
-    def __init__(self, shell: Shell, picked: Callable[[Path, bytes], object]) -> None:
-        """`picked` refuses a file by raising FileProblem."""
-        super().__init__(shell)
-        self._picked, self._places = picked, usual_places()
-        self.folder, self._most = next(iter(self._places.values()), Path.cwd()), PAGE
-        self._upload = UploadButton(
-            "Choose a file on the tablet",
-            SUFFIXES,
-            self._uploaded,
-            detail=f"Up to {MAX_FILE_BYTES // 10**6} MB",
+@dataclass(frozen=True)
+class FileKind:
+    title: str
+    suffixes: tuple[str, ...]
+    icon: str
+    none_here: str
+    refused: str  # the title over the reason
+    most_bytes: int = MAX_FILE_BYTES
+    is_photo: bool = False
+
+    def upload_button(self, shell: Shell, label: str, picked: Picked) -> UploadButton:
+        def received(name: str, data: bytes | None) -> None:
+            """Its name is only shown, and never opened."""
+            try:
+                if data is None:
+                    raise too_large(Path(name))
+                picked(Path(name), data)
+            except FileProblem as problem:
+                shell.tell(self.refused, shown_name(problem))
+
+        limit = "" if self.is_photo else f"Up to {MAX_FILE_BYTES // 10**6} MB"
+        return UploadButton(
+            label,
+            self.suffixes,
+            received,
+            is_photo=self.is_photo,
+            detail=limit,
             icon="tablet",
             style="primary",
         )
+
+
+SPREADSHEET = FileKind(
+    title="Pick a spreadsheet",
+    # The last two cannot be read, but are listed so that they can be told how to save it again.
+    suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".toml", ".rtf", ".numbers"),
+    icon="file-table",
+    none_here="No spreadsheet here. The app reads CSV, .xlsx, .xls and .ods files.",
+    refused="Nothing was imported",
+)
+
+
+class FilePicker(Page):
+    def __init__(self, shell: Shell, picked: Picked, kind: FileKind = SPREADSHEET) -> None:
+        self.kind = kind
+        super().__init__(shell)
+        self._picked, self._places = picked, usual_places()
+        if kind.is_photo and (pictures := platformdirs.user_pictures_path()).is_dir():
+            self._places = {"Pictures": pictures} | self._places
+        self.folder, self._most = next(iter(self._places.values()), Path.cwd()), PAGE
+        self._upload = kind.upload_button(shell, "Choose a file on the tablet", picked)
 
     def tick(self, now_s: float) -> None:
         # It stays if the tablet goes, as one does while its own picker is open.
@@ -79,18 +118,11 @@ class FilePicker(Page):
         self.folder, self._most = folder, most
         self.refresh()
 
-    def _open(self, path: Path, read: Callable[[Path], bytes] = read_bytes) -> None:
+    def _open(self, path: Path) -> None:
         try:
-            self._picked(path, read(path))
+            self._picked(path, read_bytes(path, self.kind.most_bytes))
         except FileProblem as problem:
-            self.shell.tell("Nothing was imported", shown_name(problem))
-
-    def _uploaded(self, name: str, data: bytes | None) -> None:
-        """Its name is only shown, and never opened."""
-        if data is None:
-            self.shell.tell("Nothing was imported", str(too_large(Path(name))))
-        else:
-            self._open(Path(name), lambda _: data)
+            self.shell.tell(self.kind.refused, shown_name(problem))
 
     def _entries(self) -> list[Widget]:
         listed = islice(self.folder.iterdir(), MOST_READ)
@@ -98,19 +130,19 @@ class FilePicker(Page):
             (p for p in listed if not p.name.startswith((".", "~$"))), key=lambda p: p.name.casefold()
         )
         # Unlike Path's, these answer False for an entry that is closed to us.
-        sheets = [path for path in paths if path.suffix.lower() in SUFFIXES and isfile(path)]  # noqa: PTH113
+        files = [path for path in paths if path.suffix.lower() in self.kind.suffixes and isfile(path)]  # noqa: PTH113
         folders = [path for path in paths if isdir(path)]  # noqa: PTH112
         buttons = [
-            PushButton(shown_name(path.name), partial(self._open, path), icon="file-table", style="chosen")
-            if path in sheets
+            PushButton(shown_name(path.name), partial(self._open, path), icon=self.kind.icon, style="chosen")
+            if path in files
             else PushButton(shown_name(path.name), partial(self.enter, path), icon="folder")
-            for path in [*sheets, *folders][: self._most]
+            for path in [*files, *folders][: self._most]
         ]
-        if len(sheets) + len(folders) > self._most:
+        if len(files) + len(folders) > self._most:
             more = partial(self.enter, self.folder, self._most + PAGE)
             buttons.append(PushButton("Show more", more, icon="chevron-down", style="quiet"))
-        none = Note(text="No spreadsheet here. The app reads CSV, .xlsx, .xls and .ods files.")
-        return [*([] if sheets else [none]), flow(buttons, 300)]
+        none = Note(text=self.kind.none_here)
+        return [*([] if files else [none]), flow(buttons, 300)]
 
 
 load_layout(__file__)
