@@ -1,59 +1,105 @@
 """Picking sides."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kivy.metrics import dp
+from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
 from companion.games.forms import Value
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.match import picking_sides
-from companion.match.colours import SIDE_COLOURS
+from companion.match.colours import NO_SIDE, SideColour
+from companion.match.picks import Picks
+from companion.setup.enrolment import known_toys, name_key
+from companion.storage.players_file import Players, Venue
 from companion.ui import theme
 from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
+from companion.ui.setup.workspace import Workspace
 from companion.ui.shell import Page, Shell
-from companion.ui.widgets.basics import Bar, Column, Note, PushButton
-from companion.ui.widgets.fields import FormView, Toggle
+from companion.ui.table.labels import shortened
+from companion.ui.teams.arena import TeamPanel
+from companion.ui.teams.figure_tile import FLAT_DP, FigureTile
+from companion.ui.teams.gallery import open_gallery
+from companion.ui.teams.who_plays import WhoPlays
+from companion.ui.widgets.basics import IconButton, Note, PushButton, Row, Text
+from companion.ui.widgets.fields import FormView, TextField
+from companion.ui.widgets.portrait import Portrait
+
+BENCH_PAGE = 18
+VENUES = {Venue.CAMERA: "Camera", Venue.VIRTUAL: "Virtual table", Venue.TAPE: "Tape only"}
 
 
 class SidesScreen(Page):
+    short = BooleanProperty(False)  # the bench goes beside the teams, for want of height
+
     def __init__(self, shell: Shell, game: Game[Any, Any]) -> None:
         self.game = game
         super().__init__(shell)
         self.services.catch_up_with_toys()
-        self._suggest_sides()
-        self.by_app: set[int] = set()
-        self.virtual = not self.services.camera
+        self.services.players_file.catch_up()
+        self._search = TextField(hint_text="Find on the bench")
+        self._search.bind(text=lambda *_: self.refresh())
+        self._bench_shown = BENCH_PAGE
+        self._portraits_seen = self.services.portraits.revision
+        self._begin()
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.picks.entrants
+
+    @property
+    def venue(self) -> Venue:
+        offered = self._venues()
+        return self.picks.venue if self.picks.venue in offered else offered[0]
 
     def refresh(self) -> None:
-        if self._toys != (self.services.table, self.services.rosters):  # a file has been put right
-            self._suggest_sides()
-        self.ids.troubles.show(
-            trouble_buttons(self.shell, self.services.toy_files if self.game.roster else ())
-        )
-        self._show_bench()
-        worths, objection = (
-            picking_sides.worth_by_side(self.entrants),
-            picking_sides.objection(self.game, self.entrants),
-        )
-        most = 0 if self.game.solo else max(worths.values(), default=0)  # one a side needs no weighing
-        sides = [self._side(side, worth, most) for side, worth in worths.items()]
-        self.ids.sides.show([*self._remarks(objection), *sides])
-        self.ids.start.disabled, self.ids.start.detail = bool(objection), objection or ""
+        services, ids = self.services, self.ids
+        if self._toys != (services.table, services.rosters):  # a file has been put right
+            self._begin()
+        files = [*(services.toy_files if self.game.roster else ()), services.players_file]
+        ids.troubles.show(trouble_buttons(self.shell, files))
+        self._show_figures()
+        ids.extras.show(self._extras())
+        ids.tools.show(self._tools())
+        ids.venue.show(self._venue_choice())
+        objection = self.picks.objection(self.venue)
+        where = "On the virtual table" if self._venues() == [Venue.VIRTUAL] else ""
+        ids.start.disabled, ids.start.detail = bool(objection), objection or where
+        ids.undo.disabled = not self._undo_steps
+
+    def tick(self, now_s: float) -> None:
+        if self._portraits_seen != self.services.portraits.revision:
+            self._portraits_seen = self.services.portraits.revision
+            for tile in self._tiles.values():
+                tile.portrait.look_again()
 
     def unsaved(self) -> str:
-        return (
-            "The sides that you have picked are not kept." if tuple(self.entrants) != self._suggested else ""
-        )
+        return "The sides that you have picked are not kept." if self.entrants != self._opened_with else ""
 
     def start(self) -> None:
-        options = self.services.settings.options.get(self.game.key)
-        lineup = picking_sides.line_up(self.game, self.entrants, self.by_app, options)
-        playing.begin(self.shell, self.game, replace(lineup, virtual=self.virtual))
+        services = self.services
+        services.change_players(self.picks.remembered_in(services.players))
+        lineup = self.picks.line_up(self.venue, services.settings.options.get(self.game.key))
+        playing.begin(self.shell, self.game, lineup)
+
+    def change(self, picks: Picks, players: Players | None = None) -> None:
+        """As one step that can be undone."""
+        before = self.picks, self.services.players
+        if (picks, players or before[1]) != before:
+            self._undo_steps.append(partial(self._take, *before))
+            self._take(picks, players or before[1])
+            self.refresh()
+
+    def undo(self) -> None:
+        self._undo_steps.pop()()
+        self.refresh()
 
     def open_options(self) -> None:
         def changed(values: dict[str, Value]) -> None:
@@ -62,98 +108,208 @@ class SidesScreen(Page):
         values = self.services.settings.options.get(self.game.key, {})
         self.shell.open_sheet("House options", FormView(self.game.options, values, changed))
 
-    def _suggest_sides(self) -> None:
+    def _open_portraits(self) -> None:
+        """Those on screen, so that the bench's search finds any toy here too."""
+        own = self._own_toys()
+        shown = [(own[toy_id], colour) for toy_id, colour in self._tiles if toy_id in own]
+        open_gallery(self.shell, self.game, shown, self._change_portrait)
+
+    def _own_toys(self) -> dict[str, Entrant]:
+        """The samples are nobody's toys, and keep their figurines."""
+        known = {toy.id for toy in known_toys(*self._toys)} if self.game.roster else set()
+        return {entrant.id: entrant for entrant in self.entrants if entrant.id in known}
+
+    def _change_portrait(self, toy: Entrant, jpeg: bytes | None) -> None:
+        if jpeg != self.services.portraits.of(toy):
+            workspace = Workspace(self.services)
+            workspace.change_toys(f"Changed {toy.name}’s portrait", *self._toys, {toy.id: jpeg})
+            self._undo_steps.append(workspace.undo)
+            self.refresh()
+
+    def _extras(self) -> Iterator[Widget]:
+        for label, icon, action, offered in (
+            ("Portraits", "camera-outline", self._open_portraits, self._own_toys()),
+            ("Options", "tune-variant", self.open_options, self.game.options),
+        ):
+            if offered and self.compact and self.portrait:
+                yield IconButton(label=label, icon=icon, action=action)
+            elif offered:
+                yield PushButton(label, action, icon=icon, style="quiet", size_hint_x=None, width=dp(144))
+
+    def _begin(self) -> None:
         services = self.services
         table, rosters = self._toys = services.table, services.rosters
-        house = services.house(self.game)
-        self._suggested = picking_sides.bench(self.game, house, rosters.get(self.game.key, ()), table)
-        self.entrants = list(self._suggested)
-        self._buttons: dict[tuple[int, int | None], Widget] = {}
-
-    def _side_name(self, side: int) -> str:
-        if self.game.solo:
-            return next(entrant.name for entrant in self.entrants if entrant.side == side)
-        return picking_sides.side_name(self.game, side)
-
-    def _show_bench(self) -> None:
-        """A button is slow to build, so those that have not changed are kept."""
-        old = self._buttons
-        self._buttons = {
-            (number, entrant.side): old.get((number, entrant.side)) or self._recruit(number, entrant)
-            for number, entrant in enumerate(self.entrants)
-        }
-        self.ids.bench.show(self._buttons.values())
-
-    def _recruit(self, number: int, entrant: Entrant) -> Widget:
-        side = entrant.side
-        return PushButton(
-            entrant.name,
-            partial(self._pass_on, number),
-            detail=entrant.summary,
-            icon=self.game.icon,
-            note="Bench" if side is None else "In" if self.game.solo else self._side_name(side),
-            style="plain" if side is None else "chosen",
-            tint=theme.side_colour(SIDE_COLOURS, side),
+        bench = picking_sides.bench(
+            self.game, services.house(self.game), rosters.get(self.game.key, ()), table
         )
+        self.picks = Picks.opening(self.game, bench, services.players)
+        self._opened_with = self.picks.entrants
+        self._undo_steps: list[Callable[[], None]] = []
+        self._picker: int | None = None  # until the players say, the weakest side picks
+        self._tiles: dict[tuple[str, SideColour], FigureTile] = {}
 
-    def _side(self, side: int, worth: float, most: float) -> Widget:
-        by_app = Toggle(label=self._side_name(side), value=side in self.by_app)
-        by_app.detail = ("Played by the app" if by_app.value else "Played by you") + (
-            f" · worth {worth:g}" if most else ""
-        )
-        by_app.bind(value=partial(self._hand_over, side))
-        return Column(
-            by_app,
-            *([Bar(share=worth / most, ink=theme.side_colour(SIDE_COLOURS, side))] if most else []),
-            spacing=0,
-        )
+    def _take(self, picks: Picks, players: Players) -> None:
+        if len(picks.seats) != len(self.picks.seats):
+            self._picker = None
+        self.picks = picks
+        self.services.change_players(players)
 
-    def _remarks(self, objection: str | None) -> list[Widget]:
-        if objection:
-            return []
-        remarks: list[Widget] = []
-        if self.services.can_film(self.game, picking_sides.line_up(self.game, self.entrants)):
-            virtual = Toggle(label="Virtual table", detail="Play without the camera", value=self.virtual)
-            virtual.bind(value=lambda _, value: setattr(self, "virtual", value))
-            remarks.append(virtual)
-        elif self.services.camera:
-            remarks.append(Note(text="None of these has a marker yet, so they play on the virtual table."))
-        if self.game.solo or not any(entrant.worth for entrant in self.entrants):
-            return remarks
-        if picking_sides.is_fair(self.entrants):
-            return [*remarks, Note(text="A fair fight", icon="scale-balance", ink=theme.GOOD)]
-        if list(picking_sides.evened(self.entrants)) == self.entrants:
-            return [
-                *remarks,
-                Note(text="Lopsided. Bring someone off the bench to even it out.", icon="scale-unbalanced"),
-            ]
-        return [
-            *remarks,
-            PushButton(
-                "Even it out", self._even_out, detail="This fight is lopsided", icon="scale-unbalanced"
-            ),
+    @property
+    def _next_to_pick(self) -> int | None:
+        """None where the figure itself settles which side it joins."""
+        if self.game.solo or not (bench := self.picks.team(None)):
+            return None
+        if self._picker is None and all(entrant.fights_for is None for entrant in bench):
+            return self.picks.neediest
+        return self._picker
+
+    def _pick_for(self, side: int) -> None:
+        self._picker = side
+        self.refresh()
+
+    def _tapped(self, entrant_id: str) -> None:
+        picks = self.picks
+        entrant = next(each for each in picks.entrants if each.id == entrant_id)
+        if entrant.side is not None:
+            self.change(
+                picks.without_side(entrant.side) if self.game.solo else picks.joined(entrant_id, None)
+            )
+        elif not self.game.solo:
+            sides = self._picker, entrant.fights_for, picks.neediest
+            self.change(picks.joined(entrant_id, next(side for side in sides if side is not None)))
+        elif picks.has_room_for_a_side:
+            self.change(picks.with_new_side().joined(entrant_id, len(picks.seats)))
+        else:
+            self.shell.toast(f"{self.game.title} takes at most {self.game.most_sides}.")
+
+    def _show_figures(self) -> None:
+        """A tile is slow to build, so those that have not changed are kept."""
+        picks, old, made = self.picks, self._tiles, 0
+        self._tiles = {}
+
+        def tile(entrant: Entrant) -> FigureTile:
+            nonlocal made
+            colour = NO_SIDE if entrant.side is None else picks.colour(entrant.side)
+            if (found := old.get((entrant.id, colour))) is None:
+                portrait = Portrait.of(self.services.portraits, self.game, entrant, colour, queued=made)
+                found, made = (
+                    FigureTile(entrant, portrait, action=partial(self._tapped, entrant.id)),
+                    made + 1,
+                )
+            if found.parent:
+                found.parent.remove_widget(found)
+            found.note = NO_SIDE.name if entrant.side is None else picks.name(entrant.side)
+            self._tiles[entrant.id, colour] = found
+            return found
+
+        for side, panel in enumerate(self.ids.arena.keep_panels(len(picks.seats))):
+            self._describe(panel, side)
+            panel.show([tile(entrant) for entrant in picks.team(side)])
+        wanted = name_key(self._search.text)
+        waiting = [entrant for entrant in picks.team(None) if wanted in name_key(entrant.name)]
+        self._show_bench([tile(entrant) for entrant in waiting[: self._bench_shown]], len(waiting))
+        self.ids.balance.shares = [
+            (picks.worth(side), theme.ink_of(picks.colour(side)))
+            for side in range(len(picks.seats) * self._weighed)
         ]
 
-    def _pass_on(self, number: int) -> None:
-        """To the next side in use, then to a new one, then to the bench."""
-        entrant = self.entrants[number]
-        others = picking_sides.sides_of([other for other in self.entrants if other is not entrant])
-        free = [side for side in range(self.game.most_sides) if side not in others][:1]
-        stops = free if self.game.solo else sorted({0, 1, *others, *free})
-        if entrant.side is None:
-            side = stops[0] if stops else None
-        else:
-            side = None if self.game.solo else next((stop for stop in stops if stop > entrant.side), None)
-        self.entrants[number] = replace(entrant, side=side)
-        self.refresh()
+    @property
+    def _weighed(self) -> bool:
+        """One a side needs no weighing."""
+        return not self.game.solo and any(entrant.worth for entrant in self.entrants)
 
-    def _hand_over(self, side: int, _: Widget, to_app: bool) -> None:
-        self.by_app = self.by_app | {side} if to_app else self.by_app - {side}
-        self.refresh()
+    def _describe(self, panel: TeamPanel, side: int) -> None:
+        picks, name, player = self.picks, self.picks.name(side), self.picks.player(side)
+        by_app, given = picks.seats[side].by_app, self.game.side_names[side : side + 1]
+        who = ["The app"] if by_app else ["Tap to name"] if not player else [player, *given]
+        value = [f"Value {picks.worth(side):g}"] * self._weighed
+        panel.title, panel.details = name, value + [each for each in who if each != name]
+        panel.ink, panel.by_app = theme.ink_of(picks.colour(side)), by_app
+        panel.picking = side == self._next_to_pick
+        panel.hint = "" if picks.team(side) else "Nobody yet"
+        panel.action = partial(self._pick_for, side)
+        panel.name_tapped = lambda: WhoPlays(self.shell, self.picks, side, self.change).open()
+        panel.app_switched = lambda to_app: self.change(self.picks.handed_over(side, to_app))
 
-    def _even_out(self) -> None:
-        self.entrants = list(picking_sides.evened(self.entrants))
-        self.refresh()
+    def _show_bench(self, tiles: list[FigureTile], waiting: int) -> None:
+        def show_more() -> None:
+            self._bench_shown += BENCH_PAGE
+            self.refresh()
+
+        for tile in tiles:
+            tile.height = dp(FLAT_DP[1] if self.compact else 72)
+        shown: list[Widget] = [*tiles]
+        if waiting > len(tiles):
+            more = f"{waiting - len(tiles)} more"
+            shown.append(PushButton("Show more", show_more, icon="chevron-down", detail=more, style="quiet"))
+        self.ids.bench.show(shown)
+        hint = "Tap a figure to bring it in, or to sit it out."
+        if not shown:
+            hint = "Nobody has that in their name." if self._search.text else "Tap a figure to sit it out."
+        self.ids.bench_hint.text = f"Bench · {hint}"
+
+    def _tools(self) -> list[Widget]:
+        picks, side, tools = self.picks, self._next_to_pick, []
+        if side is not None:
+            pass_on = partial(self._pick_for, (side + 1) % len(picks.seats))
+            ink = theme.ink_of(picks.colour(side))
+            tools.append(
+                PushButton(
+                    f"Next: {shortened(picks.name(side))}",
+                    pass_on,
+                    icon="hand-pointing-down",
+                    style="chosen",
+                    tint=ink,
+                )
+            )
+        if len(picks.team(None)) > BENCH_PAGE or self._search.text:
+            tools.append(self._search)
+        if not self.game.solo:
+            tools.append(
+                PushButton(
+                    "Shuffle", lambda: self.change(picks.dealt(self.services.rng)), icon="shuffle-variant"
+                )
+            )
+            if picks.has_room_for_a_side:
+                tools.append(
+                    PushButton("Add a side", partial(self.change, picks.with_new_side()), icon="plus")
+                )
+        last = picks.as_last_time(self.services.players)
+        if last and last.entrants not in (picks.entrants, self._opened_with):
+            tools.append(PushButton("As last time", partial(self.change, last), icon="history"))
+        return [*tools, self._verdict()] if self._weighed else tools
+
+    def _verdict(self) -> Widget:
+        picks, tall = self.picks, {"height": dp(theme.TOUCH + 4)}
+        if len(picking_sides.sides_of(picks.entrants)) > 1 and picking_sides.is_fair(picks.entrants):
+            return Note(text="A fair fight", icon="scale-balance", ink=theme.GOOD, **tall)
+        if (evened := picks.evened()) == picks:
+            return Note(text="Lopsided", icon="scale-unbalanced", **tall)
+        return PushButton(
+            "Even it out", partial(self.change, evened), icon="scale-unbalanced", tint=theme.WARNING
+        )
+
+    def _venues(self) -> list[Venue]:
+        filmed = self.services.can_film(self.game, picking_sides.line_up(self.game, self.entrants))
+        return [Venue.CAMERA] * filmed + [Venue.VIRTUAL] + [Venue.TAPE] * self.game.offers_tape_only
+
+    def _venue_choice(self) -> list[Widget]:
+        offered = self._venues()
+        buttons = (
+            PushButton(
+                VENUES[venue],
+                partial(self.change, replace(self.picks, venue=venue)),
+                size_hint_x=len(VENUES[venue]) + 9,
+                icon="radiobox-marked" if venue is self.venue else "radiobox-blank",
+                style="chosen" if venue is self.venue else "quiet",
+            )
+            for venue in offered
+        )
+        choice = [Row(*buttons)] if len(offered) > 1 else []
+        if self.services.camera and Venue.CAMERA not in offered:
+            why = "None of these has a marker yet, so the camera cannot follow them."
+            return [Text(text=why, points=theme.SMALL, ink=theme.WARNING), *choice]
+        return choice
 
 
 load_layout(__file__)
