@@ -174,7 +174,7 @@ def test_what_is_asked_before_toys_are_replaced(tour, tmp_path, monkeypatch):
         "\n".join(["Name,Size,STR,INT,SPD,END,RNK,COU,FP,SKL,Year", *rows]), "utf-8"
     )
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
-    app, look = tour(link=SimpleNamespace(status=LinkStatus(tablets=1)))
+    app, look = tour(link=SimpleNamespace(status=LinkStatus(tablets=1), speech=None, speaker=None))
     app.services.change_rosters(
         {"transformers": (entry("a", LONG_NAME), entry("b", "Bo", 4, Stats(*[5] * 8)))}
     )
