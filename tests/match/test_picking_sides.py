@@ -39,7 +39,7 @@ def test_a_side_that_nobody_joined_is_closed_up():
     )
     assert [(side.name, side.by_app) for side in lineup.sides] == [("Red", False), ("Blue", True)]
     assert [entrant.side for entrant in lineup.entrants] == [0, 1]
-    assert lineup.options == {"table_factor": 1, "rounding": "nearest"}
+    assert lineup.options == {field.key: field.default for field in TRANSFORMERS.options}
 
 
 def test_one_side_or_a_crowd_cannot_play():

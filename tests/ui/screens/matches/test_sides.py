@@ -57,7 +57,8 @@ def test_house_options_are_remembered_and_frozen_into_the_match(start_app):
     app = start_app()
     for label in ("Transformers D20", "Start"):
         app.tap(label)
-    assert app.screen.match.lineup.options == {"table_factor": 0.95, "rounding": "down"}
+    usual = {field.key: field.default for field in app.screen.match.game.options}
+    assert app.screen.match.lineup.options == usual | {"table_factor": 0.95, "rounding": "down"}
 
 
 def test_a_name_with_brackets_and_accents_stays_text(app):
