@@ -20,7 +20,6 @@ from companion.setup.enrolment import LYING_FLAT, ToyDraft
 from companion.ui import theme
 from companion.ui.screens.split import SplitScreen
 from companion.ui.setup.outline import OutlineView
-from companion.ui.setup.pictures import CameraPicture
 from companion.ui.setup.safeguards import files_are_sound
 from companion.ui.setup.stats import StatsForm
 from companion.ui.setup.toy_portrait import ToyPortrait
@@ -128,8 +127,7 @@ class ToyScreen(SplitScreen):
         self.ids.bar.add_widget(save)
         if self.outline is None:
             self._hint.text = "No marker yet. To give it one, put it down in Set up and pick its name."
-            icon = self.draft.game.icon if self.draft.game else "toy-brick"
-            self.ids.picture.show([CameraPicture(icon), self._hint])
+            self.ids.picture.show([self.likeness.enlarged, self._hint])
             return
         self.ids.picture.show([self._shape_controls(), self.outline, self._hint])
 

@@ -15,6 +15,7 @@ from companion.ui.setup.workspace import Workspace
 from companion.ui.shell import Shell
 from companion.ui.teams.portrait_screen import PortraitScreen
 from companion.ui.widgets.basics import Tappable
+from companion.ui.widgets.portrait import Portrait
 
 
 class ToyPortrait(Tappable, Widget):
@@ -29,6 +30,7 @@ class ToyPortrait(Tappable, Widget):
         self._cut: Crop | None = None
         self._cut_from: object = None
         self.ids.portrait.source = self._likeness
+        self.enlarged = Portrait(source=self._likeness)  # for a form that has no camera's picture to show
 
     def see(self, tracked: TrackerOutput) -> None:
         """Only a new toy is cut out unasked, so that one whose portrait was removed stays without."""
@@ -41,6 +43,7 @@ class ToyPortrait(Tappable, Widget):
 
     def look_again(self) -> None:
         self.ids.portrait.look_again()
+        self.enlarged.look_again()
 
     def saved_as(self, into: RosterEntry | None) -> bytes | None:
         """For the toy as itself or, with `into`, as that one."""
