@@ -24,8 +24,10 @@ from companion.storage.disk import exists
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.house_rules_file import load_house_rules
 from companion.storage.players_file import load_players
 from companion.storage.roster_file import load_roster
+from companion.storage.saved_sets import files_of_sets
 from companion.storage.settings import ignored_options, load_settings
 from companion.storage.table_file import load_table, unit_doubts
 from companion.tracking.cameras import (
@@ -234,6 +236,13 @@ def data_folder() -> Iterator[CheckResult]:
             for key, game in GAMES.items()
         },
     }
+    for key, game in GAMES.items():
+        try:
+            loaders |= dict.fromkeys(
+                files_of_sets(folder.house_rules(key)), partial(load_house_rules, game=game)
+            )
+        except FileProblem as problem:
+            yield CheckResult(Level.PROBLEM, str(problem))
     for path, load in loaders.items():
         try:
             if exists(path):

@@ -12,6 +12,7 @@ from typing import Any
 from companion.core.dice import DiceDesk
 from companion.core.dice_tray import DiceTray
 from companion.core.player_files import PlayerFiles
+from companion.core.rule_sets import RuleSets
 from companion.core.session import Session
 from companion.core.stored_file import StoredFile
 from companion.core.tracking import Tracking, Watch
@@ -48,6 +49,7 @@ class Core(PlayerFiles):
         self.session: Session | None = None
         self.unsaved: list[Match] = []  # left while the disk would not take them, and not to be lost
         self._revisions = count(1)
+        self._rule_sets: dict[str, RuleSets] = {}
         self._spare_size: Inches | None = None
 
     @property
@@ -117,6 +119,9 @@ class Core(PlayerFiles):
         """Figures that have no toys play on the virtual table, whatever camera is set up."""
         toys = {toy.id for toy in self.table.toys}
         return bool(self.camera and (game.mat or any(entrant.id in toys for entrant in lineup.entrants)))
+
+    def rule_sets(self, game: Game[Any, Any]) -> RuleSets:
+        return self._rule_sets.setdefault(game.key, RuleSets(self, game))
 
     def new_match(self, game: Game[Any, Any], lineup: Lineup) -> Match:
         path = new_match_path(self.folder.matches, game)

@@ -67,6 +67,10 @@ class DataFolder:
     def house(self, game_key: str) -> Path:
         return self.root / "house" / f"{game_key}.toml"
 
+    def house_rules(self, game_key: str) -> Path:
+        """A folder, with a file for each named set."""
+        return self.root / "house-rules" / game_key
+
     def roster(self, game: Game[Any, Any]) -> Path:
         named = game.roster and game.roster.file
         return self.root / (named or f"rosters/{game.key}.toml")

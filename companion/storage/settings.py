@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from companion.games.catalogue import GAMES
 from companion.games.forms import Number, Switch, Value
@@ -14,6 +14,7 @@ from companion.geometry.pose import Degrees
 from companion.storage.checking import STRAYED, Name, Section, checked
 from companion.storage.disk import exists
 from companion.storage.errors import quoted, suggestion
+from companion.storage.house_rules_file import rule_fields
 from companion.storage.toml_file import Data, read_toml
 from companion.storage.toml_saving import save_toml
 from companion.tracking.picture_sizes import BEST, parse_size
@@ -22,6 +23,7 @@ from firmware_bridge.pairing import PairedDie
 MIN_UI_SCALE = 0.5
 MAX_UI_SCALE = 4.0
 MAX_SOURCE_CHARACTERS = 2000
+MAX_FILE_NAME = 255
 
 KIT = "kit"  # what was planned and printed is kept beside the games' options
 
@@ -43,6 +45,7 @@ class Settings:
     seat: Degrees = 0.0  # how far the view is turned
     die: PairedDie | None = None
     options: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by game, then option
+    house_rules: Mapping[str, str] = field(default_factory=dict)  # by game: the file of the set in use
 
 
 def load_settings(path: Path) -> Settings:
@@ -62,6 +65,12 @@ def ignored_options(settings: Settings) -> Iterator[str]:
         for name, value in options.items():
             if fault := _option_fault(key, name, value):
                 yield f"options, {key}, {name}: {fault}"
+            elif (file := settings.house_rules.get(key)) and name in _rule_keys(key):
+                yield f"options, {key}, {name}: the house rules in {file} are in use. Move it there."
+
+
+def _rule_keys(key: str) -> list[str]:
+    return [each.key for each in rule_fields(GAMES[key])] if key in GAMES else []
 
 
 def _option_fault(key: str, name: str, value: Value) -> str:
@@ -88,6 +97,12 @@ def _camera_size(typed: object) -> str:
     return str(typed)
 
 
+def _file_name(typed: str) -> str:
+    if len(typed) > MAX_FILE_NAME or "\0" in typed or Path(typed).name != typed:
+        raise ValueError(f"{quoted(typed)} should be only a file's name, with no folder.")
+    return typed
+
+
 def _option(value: object) -> object:
     if not isinstance(value, int | float | str) or value != value:
         raise ValueError(f"{quoted(value)} should be a number, true, false or text in quotes.")
@@ -110,9 +125,10 @@ class _SettingsEntry(Section):
     seat: float = Settings.seat
     die: PairedDie | None = None
     options: dict[Name, dict[Name, Annotated[Any, BeforeValidator(_option)]]] = Field(default_factory=dict)
+    house_rules: dict[Name, Annotated[str, AfterValidator(_file_name)]] = Field(default_factory=dict)
 
 
-_TOP_KEYS = _SettingsEntry.model_fields.keys() - {"die", "options"}
+_TOP_KEYS = _SettingsEntry.model_fields.keys() - {"die", "options", "house_rules"}
 
 
 def _settings(path: Path, data: Data) -> Settings:
@@ -122,6 +138,7 @@ def _settings(path: Path, data: Data) -> Settings:
 def _data(settings: Settings) -> Data:
     data = vars(settings) | {"units": str(settings.units)}
     data["options"] = {game: dict(options) for game, options in settings.options.items()} or None
+    data["house_rules"] = dict(settings.house_rules) or None
     data["die"] = settings.die and asdict(settings.die, dict_factory=_without_nones)
     return _without_nones(list(data.items()))
 
