@@ -18,21 +18,28 @@ from rich.table import Table
 
 from companion.cli.terminal import cell, say
 from companion.games.catalogue import GAMES
+from companion.games.forms import Value
+from companion.games.house_rules import HouseRules
+from companion.games.limits import ROUNDS
 from companion.games.lineup import MAX_ENTRANTS, Entrant, Lineup
 from companion.games.referee import Referee
 from companion.games.roster import Roster, RosterEntry, RosterSpec
 from companion.games.rules import Game
 from companion.games.wording import percent
 from companion.geometry.lengths import Units
+from companion.match.house_rules import AUTHORS_RULES, for_nobody, scenario_pick, scenario_terms, under_rules
 from companion.match.match import Match
 from companion.match.picking_sides import evened, line_up, objection
 from companion.match.simulation import Result, best_play, next_answer, play_out, result_of
 from companion.storage.disk import read_bytes
-from companion.storage.errors import FileProblem
+from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
+from companion.storage.house_rules_file import load_house_rules
 from companion.storage.match_file import SUFFIX
 from companion.storage.roster_sheet import import_roster
+from companion.storage.saved_sets import saved_sets
+from companion.storage.typed_values import read_value
 
 MAX_MATCHES = 100_000
 SIDE_COLUMNS = ("side", "team")
@@ -54,16 +61,38 @@ SIDE_COLUMNS = ("side", "team")
     type=click.Path(file_okay=False, path_type=Path),
     help="A folder to save each match in, for `companion replay`.",
 )
+@click.option("--scenario", metavar="NAME", help="What the sides play for, in a game that has scenarios.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(int(ROUNDS.least), int(ROUNDS.most)),
+    help="End each match after this many rounds. 0 is no limit.",
+)
+@click.option(
+    "--house-rules", metavar="FILE", help="A file of house rules, or the name of a set that you saved."
+)
 def command(
-    key: str, matches: int, seed: int, as_json: bool, roster: Path | None, folder: Path | None
+    *,
+    key: str,
+    matches: int,
+    seed: int,
+    as_json: bool,
+    roster: Path | None,
+    folder: Path | None,
+    scenario: str | None,
+    rounds: int | None,
+    house_rules: str | None,
 ) -> None:
-    """Play the app against itself, to test whether sides are fair."""
+    """Play the app against itself, to test whether sides and house rules are fair."""
     game = GAMES[key]
     if roster and not game.roster:
         raise click.UsageError(f"{game.title} takes no roster. Its line-up is in its house data.")
+    options = _scenario(game, scenario) | _round_limit(game, rounds)
     try:
+        rules = HouseRules() if house_rules is None else _house_rules(game, house_rules)
         house = load_house(game.package, game.house_type, DataFolder.default().house(key))
-        lineup = _lineup(game, house, roster)
+        lineup = under_rules(game, replace(_lineup(game, house, roster), options=options), rules)
+        for kind, row in for_nobody(game, lineup):
+            say(f"The {kind.key} {quoted(row[kind.fields[0].key])} is for nobody in this line-up.", err=True)
         results = _play(game, lineup, house, matches, seed, folder)
         if as_json:
             for number, result in enumerate(results, 1):
@@ -74,6 +103,37 @@ def command(
             _summarise(game, lineup, list(track(results, "Playing", matches, console=bar)))
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
+
+
+def _scenario(game: Game[Any, Any], typed: str | None) -> dict[str, Value]:
+    if typed is None:
+        return {}
+    if (pick := scenario_pick(game)) is None:
+        raise click.UsageError(f"{game.title} has no scenarios.")
+    try:
+        return {pick.key: read_value(pick, typed)}
+    except ValueError as mistake:
+        raise click.BadParameter(str(mistake), param_hint="'--scenario'") from mistake
+
+
+def _round_limit(game: Game[Any, Any], rounds: int | None) -> dict[str, Value]:
+    if rounds is not None and ROUNDS not in game.scenario:
+        raise click.UsageError(f"{game.title} has no round limit.")
+    return {} if rounds is None else {ROUNDS.key: rounds}
+
+
+def _house_rules(game: Game[Any, Any], typed: str) -> HouseRules:
+    if not game.house_rules:
+        raise click.UsageError(f"{game.title} takes no house rules. Its numbers are in its house data.")
+    if os.path.isfile(typed):  # noqa: PTH113  (unlike Path's, it never raises)
+        return load_house_rules(Path(typed), game)
+    sets = saved_sets(DataFolder.default().house_rules(game.key), game)
+    if found := next((each for each in sets if each.is_called(typed)), None):
+        return load_house_rules(found.path, game)
+    hint = suggestion(typed, [each.name for each in sets]) if sets else ""
+    raise click.ClickException(
+        f"{quoted(typed)} is neither a file nor a saved set of house rules. {hint}".strip()
+    )
 
 
 def _lineup(game: Game[Any, Any], house: Any, roster: Path | None) -> Lineup:
@@ -161,3 +221,6 @@ def _summarise(game: Game[Any, Any], lineup: Lineup, results: Sequence[Result]) 
     turns = sum(result.turns for result in results) / matches
     say(f"{game.title}: {matches} match{'es' * (matches > 1)}, {turns:.1f} turns on average")
     Console().print(table)
+    if game.house_rules or game.scenario:
+        rules = f"House rules: {lineup.rules_name}" if lineup.rules_name else AUTHORS_RULES
+        say(" · ".join([*scenario_terms(game, lineup.options), rules]))

@@ -68,6 +68,7 @@ def test_a_roster_names_its_sides_and_names_stay_text(tmp_path):
         "[/red] 2 100% 34% to 100% [bold]Big",
         "Minis 0 0% 0% to 66% Tiny, Wee",
         "Draws 0 0% 0% to 66%",
+        "Brawl · The author’s rules",
     ]
     assert "Playing" in result.stderr
 
@@ -132,3 +133,35 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     result = simulate("transformers", "--matches", 1, "--save", tmp_path / "file" / "below")
     assert (result.exit_code, "below" in result.stderr) == (1, True)
+
+
+def test_a_scenario_a_limit_and_a_saved_set_are_played_and_named(tmp_path, data):
+    (folder := data / "house-rules" / "transformers").mkdir(parents=True)
+    (folder / "a.toml").write_text('name = "Bedtime"\nshot_damage = 9\n[[handicap]]\nwho = "Gran"\nlife = 1')
+    toys = roster(tmp_path, HEADER, f"Giant,{GIANT}", f"Midget,{MIDGET}")
+    flags = ["--scenario", "BRAWL", "--rounds", 2, "--house-rules", "bedtime", "--save", tmp_path / "saved"]
+    result = simulate("transformers", "--matches", 1, "--roster", toys, *flags)
+    assert "Brawl · 2 rounds · House rules: Bedtime" in result.stdout
+    assert "The handicap “Gran” is for nobody in this line-up." in result.stderr
+    with closing(Match.open(next((tmp_path / "saved").iterdir()))) as match:
+        assert (match.lineup.options["shot_damage"], match.lineup.options["rounds"]) == (9, 2)
+    assert "Did you mean “Bedtime”?" in simulate("transformers", "--house-rules", "bedtme").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["transformers", "--scenario", "rellic"], "Did you mean “relic”?"),
+        (["transformers", "--rounds", 100], "0<=x<=99"),
+        (["transformers", "--house-rules", "bad.toml"], "bad.toml: line 2, wlak: there is no such key"),
+        (["transformers", "--house-rules", "absent.toml"], "neither a file nor a saved set"),
+        (["tanks", "--scenario", "hill"], "has no scenarios"),
+        (["doom", "--rounds", 3], "has no round limit"),
+        (["formula-x", "--house-rules", "bad.toml"], "takes no house rules"),
+    ],
+)
+def test_rules_that_cannot_be_played_are_refused(arguments, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.toml").write_text("fumbles = false\nwlak = 4")
+    result = simulate(*arguments)
+    assert result.exit_code in (1, 2) and said in result.stderr and not result.stdout
