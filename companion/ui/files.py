@@ -11,9 +11,9 @@ from companion.storage.disk import unused_name, write_atomically
 
 class Files(Protocol):
     def offer(self, name: str, data: bytes) -> str:
-        """Hands the player a file, and says where it went. The name is the app's, never a player's.
+        """Hands the player a file, and says where it went.
 
-        Raises FileProblem.
+        Of a player's words, the name has only letters and digits. Raises FileProblem.
         """
 
 

@@ -9,12 +9,11 @@ from kivy.uix.widget import Widget
 from companion.games.catalogue import GAMES
 from companion.games.rules import Game
 from companion.geometry.lengths import Units
-from companion.storage.disk import exists
-from companion.storage.errors import FileProblem
-from companion.storage.house_data import copy_house
 from companion.ui import theme, voice_advice
 from companion.ui.file_trouble import trouble_buttons
+from companion.ui.house_data import copy_house_button
 from companion.ui.layouts import load_layout
+from companion.ui.screens.house_rules.screen import HouseRulesScreen
 from companion.ui.shell import Page
 from companion.ui.support import support_button
 from companion.ui.widgets.basics import Card, Column, Icon, Note, PushButton, Row, Text, flow
@@ -115,28 +114,13 @@ class SettingsScreen(Page):
         self.shell.rescale()
 
     def _open_game(self, game: Game[Any, Any]) -> None:
+        if game.house_rules:
+            self.shell.push(HouseRulesScreen(self.shell, game))
+            return
         values = self.services.settings.options.get(game.key, {})
         form = FormView(game.options, values, partial(self.services.change_options, game.key))
-        copy = PushButton(
-            "Copy the house data to edit",
-            partial(self._copy_house, game),
-            detail="The numbers that we chose, in a text file",
-            icon="file-edit-outline",
-        )
         note = Text(text="Changes apply from the next match.", ink=theme.MUTED, points=theme.SMALL)
-        self.shell.open_sheet(game.title, form, copy, note)
-
-    def _copy_house(self, game: Game[Any, Any]) -> None:
-        path = self.services.folder.house(game.key)
-        try:
-            title = "You already have a copy" if exists(path) else "Your copy is ready"
-            copy_house(game.package, path)
-        except FileProblem as problem:
-            self.shell.tell("Not copied", str(problem))
-        else:
-            self.shell.tell(
-                title, f"{path}\n\nOpen it in any text editor. Delete it to go back to our numbers."
-            )
+        self.shell.open_sheet(game.title, form, copy_house_button(self.shell, game), note)
 
     def _credits(self) -> None:
         games = [(game.title, f"Source of the rules: {game.credit}") for game in GAMES.values()]

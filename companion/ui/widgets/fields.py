@@ -10,7 +10,18 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.textinput import TextInput
 from kivy.uix.widget import Widget
 
-from companion.games.forms import MAX_NAME_LENGTH, Field, Name, Number, Pick, Switch, Value, filled_in
+from companion.games.forms import (
+    MAX_NAME_LENGTH,
+    MAX_NAMES_LENGTH,
+    Field,
+    Name,
+    Names,
+    Number,
+    Pick,
+    Switch,
+    Value,
+    filled_in,
+)
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.widgets.basics import Column, Flow, Key, Tappable, Text
@@ -90,6 +101,30 @@ class TextField(TextInput):
             widget.typing_in = self if self.focus else None
 
 
+class LabelledText(Column):
+    value = StringProperty()
+
+    def __init__(self, label: str, value: str, most_characters: int) -> None:
+        box = TextField(text=value, hint_text=label, most_characters=most_characters)
+        super().__init__(Text(text=label, bold=True), box, value=value)
+        box.bind(text=self.setter("value"))
+
+
+def control_for(field: Field, value: Value) -> Widget:
+    """Whatever the field, its control has a `value` to bind to."""
+    match field:
+        case Name():
+            return LabelledText(field.label, str(value), MAX_NAME_LENGTH)
+        case Names():
+            return LabelledText(field.label, str(value), MAX_NAMES_LENGTH)
+        case Number(_, label, _, least, most, step, detail):
+            return Stepper(label=label, detail=detail, value=value, least=least, most=most, step=step)
+        case Pick():
+            return Segments(field.label, field.choices, value, field.detail)
+        case Switch():
+            return Toggle(label=field.label, detail=field.detail, value=value)
+
+
 class FormView(Column):
     """Any list of fields. `changed` hears of every edit, with all the values."""
 
@@ -104,21 +139,8 @@ class FormView(Column):
         super().__init__(*(self._control(field) for field in fields), spacing=dp(theme.GAP))
 
     def _control(self, field: Field) -> Widget:
-        value, edited = self.values[field.key], partial(self._edited, field.key)
-        match field:
-            case Name():
-                box = TextField(text=str(value), hint_text=field.label)
-                box.bind(text=edited)
-                return Column(Text(text=field.label, bold=True), box)
-            case Number(_, label, _, least, most, step, detail):
-                control: Widget = Stepper(
-                    label=label, detail=detail, value=value, least=least, most=most, step=step
-                )
-            case Pick():
-                control = Segments(field.label, field.choices, value, field.detail)
-            case Switch():
-                control = Toggle(label=field.label, detail=field.detail, value=value)
-        control.bind(value=edited)
+        control = control_for(field, self.values[field.key])
+        control.bind(value=partial(self._edited, field.key))
         return control
 
     def _edited(self, key: str, _: Widget, value: Value) -> None:

@@ -1,0 +1,1 @@
+"""House rules by touch: choosing a set, changing it, and passing it on."""
