@@ -2,5 +2,5 @@
 
 from companion.games.forms import Number
 
-ROUNDS = Number("rounds", "Round limit", 0, 0, 99, detail="0 for none")
-MINUTES = Number("minutes", "Time limit, in minutes", 0, 0, 240, 5, "The round is then finished. 0 for none.")
+ROUNDS = Number("rounds", "Round limit", 0, 0, 99)
+MINUTES = Number("minutes", "Time limit, in minutes", 0, 0, 240, 5, "The round is then finished")

@@ -20,6 +20,7 @@ from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
 from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun, photographing, saved
+from tests.storage.test_house_rules_file import BEDTIME
 from tests.tiers import slow
 from tests.ui import films
 from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
@@ -79,13 +80,34 @@ def test_home_and_settings(tour):
     look("settings", "Back", "Settings")
     look("support-bundle-no-camera", "Save a support bundle")
     look("credits", "OK", "Credits")
-    for game in GAMES.values():
+    for game in (each for each in GAMES.values() if not each.house_rules):
         look(f"house-rules-{game.key}", "Close", game.title)
     look("house-copied", "Copy the house data")
     look("tablet-off", "OK", "Back", "Play on a tablet")
     status = LinkStatus(("http://192.168.100.200:8765/#" + "w" * 22,) * 2, advice=USUAL_CAUSES)
     app.services.link = SimpleNamespace(status=status, can_stop=True, start=tuple, revoke=tuple)
     look("tablet", "Back", "Play on a tablet")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sizes", [(SMALL, PORTRAIT)], ids=["small and upright"])
+def test_house_rules(tour, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
+    (tmp_path / "friend.toml").write_text(BEDTIME.replace("Bedtime", "Our rules"))
+    app, look = tour()
+    look("options", "Transformers D20", "Options")
+    look("rules-authors", "House rules")
+    look("rules-page", "Distances", "More A robot’s walk", "Less The void’s edge")
+    look("rules-list", "Save", "Actions")
+    look("rules-entry", "Ram", "Itself")
+    look("rules-names", "An enemy", "Who may", "Wreckage")
+    look("rules-own", "Use these", "Save", "Back")
+    look("rules-from-a-friend", "Take from a friend", "friend.toml")
+    look("rules-naming", "Keep both", "Rename")
+    app.shell.typing_in.text = LONG_NAME
+    look("sides-house-rules", "Keep it", "Back")
+    app.services.rule_sets(GAMES["transformers"]).chosen().path.write_text("wlak = 4")
+    look("rules-unreadable", "Options", "House rules")
 
 
 @pytest.mark.slow

@@ -22,6 +22,7 @@ from companion.games.forms import (
     Value,
     filled_in,
 )
+from companion.games.limits import MINUTES, ROUNDS
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.widgets.basics import Column, Flow, Key, Tappable, Text
@@ -39,6 +40,7 @@ class Stepper(BoxLayout):
     least = NumericProperty(0)
     most = NumericProperty(99)
     step = NumericProperty(1)
+    zero = StringProperty("0")  # how it reads
 
     def nudge(self, steps: int) -> None:
         value = round(min(max(self.value + steps * self.step, self.least), self.most), 6)
@@ -118,7 +120,10 @@ def control_for(field: Field, value: Value) -> Widget:
         case Names():
             return LabelledText(field.label, str(value), MAX_NAMES_LENGTH)
         case Number(_, label, _, least, most, step, detail):
-            return Stepper(label=label, detail=detail, value=value, least=least, most=most, step=step)
+            zero = "None" if field in (ROUNDS, MINUTES) else "0"
+            return Stepper(
+                label=label, detail=detail, value=value, least=least, most=most, step=step, zero=zero
+            )
         case Pick():
             return Segments(field.label, field.choices, value, field.detail)
         case Switch():

@@ -26,6 +26,8 @@ def test_house_data_is_copied_once_and_never_over_an_edit(app):
     for game in GAMES.values():
         for label in (game.title, "Copy the house data to edit", "OK"):
             app.tap(label)
+        if game.house_rules:
+            app.tap("Back")
         assert app.services.folder.house(game.key).exists()
     own = app.services.folder.house("transformers")
     own.write_text("mine")

@@ -131,7 +131,7 @@ class NamesPicker(Column):
             if shown:
                 more = f" · type to find {len(found) - len(shown)} more" * (len(found) > len(shown))
                 parts.append(Text(text=heading + more, ink=theme.MUTED, points=theme.SMALL))
-                parts.append(flow((self._chip(name, name.casefold() in picked) for name in shown), 130))
+                parts.append(flow((self._chip(name, name.casefold() in picked) for name in shown), 175))
         if wanted and wanted not in known:
             parts.append(PushButton(f"Add “{self._typed.text.strip()}”", self._add_typed, icon="plus"))
         self._chips.show(parts)
@@ -140,7 +140,7 @@ class NamesPicker(Column):
         return PushButton(
             name,
             partial(self._toggle, name),
-            icon="check" * picked,
+            icon="checkbox-marked" if picked else "checkbox-blank-outline",
             style="chosen" if picked else "plain",
             small=True,
         )

@@ -25,8 +25,6 @@ from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Column, Note, Text
 from companion.ui.widgets.fields import control_for
 
-WIDE_DP = 900  # room for two columns
-
 
 class RuleForm(Page):
     title = StringProperty()
@@ -57,10 +55,10 @@ class RuleForm(Page):
 
     def refresh(self) -> None:
         self._notes = {field.key: Column(spacing=dp(4)) for field in self.fields}
-        rows = [Column(self._control(field), self._notes[field.key], spacing=dp(4)) for field in self.fields]
-        half = (len(rows) + 1) // 2 if self.width >= dp(WIDE_DP) else len(rows)
+        rows = [Column(self._control(field), self._notes[field.key], spacing=0) for field in self.fields]
+        half = len(rows) if self.portrait or self.compact else (len(rows) + 1) // 2
         parts = (part for part in (rows[:half], rows[half:]) if part)
-        self.ids.columns.show(Card(*part, pos_hint={"top": 1}) for part in parts)
+        self.ids.columns.show(Card(*part, spacing=dp(14), pos_hint={"top": 1}) for part in parts)
         self.comment()
 
     def comment(self) -> None:

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
 from companion.match.house_rules import AUTHORS_RULES
-from companion.storage.errors import FileProblem
+from companion.storage.errors import MAX_MISTAKES_SHOWN, FileProblem
 from companion.storage.house_rules_file import NAME, house_rules_text, lists_of
 from companion.storage.saved_sets import SavedSet, file_name_for
 from companion.storage.typed_values import read_value
@@ -69,7 +69,9 @@ class HouseRulesScreen(Page):
             detail = contents(self.game, each.rules) if each else f"By {self.game.credit}"
             return PushButton(
                 each.name if each else AUTHORS_RULES,
-                partial(self._explain, each) if each and broken else partial(self._change, self.sets.use, each),
+                partial(self._explain, each)
+                if each and broken
+                else partial(self._change, self.sets.use, each),
                 detail="Cannot be read" if broken else detail,
                 icon="file-alert-outline" if broken else "radiobox-marked" if picked else "radiobox-blank",
                 style="chosen" if picked else "quiet",
@@ -129,16 +131,10 @@ class HouseRulesScreen(Page):
 
     def _trouble_card(self, broken: SavedSet) -> Widget:
         meanwhile = Note(text="Until it is put right, matches are played by the author’s rules.")
-        return _card(
-            f"{broken.name} cannot be read",
-            meanwhile,
-            Text(text=shown_name(broken.problem)),
-            self._cures(broken),
-        )
+        return _card("This set cannot be read", meanwhile, _mistakes(broken), self._cures(broken))
 
     def _explain(self, broken: SavedSet) -> None:
-        mistakes = Text(text=shown_name(broken.problem))
-        self.shell.open_sheet(f"{broken.name} cannot be read", mistakes, footer=[self._cures(broken)])
+        self.shell.open_sheet("That set cannot be read", _mistakes(broken), footer=[self._cures(broken)])
 
     def _cures(self, broken: SavedSet) -> Widget:
         again = PushButton("Read it again", self.shell.closing_sheet(self.refresh), icon="refresh")
@@ -175,11 +171,12 @@ class HouseRulesScreen(Page):
         refusal = Text(ink=theme.BAD)
 
         def done(*_: object) -> None:
-            typed = str(read_value(NAME, field.text)) if field.text.strip() else ""
-            namesake = self.sets.called(typed)
-            if not typed:
-                refusal.text = "Give it a name."
-            elif namesake and namesake.path != (own and own.path):
+            try:
+                typed = str(read_value(NAME, field.text))
+            except ValueError as mistake:
+                refusal.text = f"That name will not do: {mistake}"
+                return
+            if (namesake := self.sets.called(typed)) and namesake.path != (own and own.path):
                 refusal.text = "Another set has that name."
             else:
                 self.shell.close_sheet()
@@ -193,6 +190,13 @@ class HouseRulesScreen(Page):
 
     def _give(self, rules: HouseRules) -> None:
         self.shell.offer_file(file_name_for(rules.name), house_rules_text(rules, self.game).encode())
+
+
+def _mistakes(broken: SavedSet) -> Widget:
+    assert broken.problem
+    mistakes = (each[0].upper() + each[1:] for each in broken.problem.mistakes[:MAX_MISTAKES_SHOWN])
+    where = Text(text=shown_name(broken.path), ink=theme.MUTED, points=theme.SMALL)
+    return Column(*(Text(text=mistake) for mistake in mistakes), where)
 
 
 def _card(title: str, *content: Widget) -> Widget:

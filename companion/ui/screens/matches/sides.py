@@ -1,5 +1,6 @@
 """Picking sides."""
 
+import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,11 +10,11 @@ from kivy.metrics import dp
 from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
-from companion.games.forms import Value
-from companion.games.lineup import Entrant
+from companion.games.lineup import Entrant, Lineup
 from companion.games.rules import Game
 from companion.match import picking_sides
 from companion.match.colours import NO_SIDE, SideColour
+from companion.match.house_rules import departures, under_rules
 from companion.match.picks import Picks
 from companion.setup.enrolment import known_toys, name_key
 from companion.storage.players_file import Players, Venue
@@ -21,6 +22,7 @@ from companion.ui import theme
 from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
+from companion.ui.screens.house_rules.for_the_match import open_rules, warnings
 from companion.ui.setup.workspace import Workspace
 from companion.ui.shell import Page, Shell
 from companion.ui.table.labels import shortened
@@ -29,10 +31,11 @@ from companion.ui.teams.figure_tile import FLAT_DP, FigureTile
 from companion.ui.teams.gallery import open_gallery
 from companion.ui.teams.who_plays import WhoPlays
 from companion.ui.widgets.basics import IconButton, Note, PushButton, Row, Text
-from companion.ui.widgets.fields import FormView, TextField
+from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.portrait import Portrait
 
 BENCH_PAGE = 18
+MOST_WARNING_CHARACTERS = 80
 VENUES = {Venue.CAMERA: "Camera", Venue.VIRTUAL: "Virtual table", Venue.TAPE: "Tape only"}
 
 
@@ -64,14 +67,17 @@ class SidesScreen(Page):
         if self._toys != (services.table, services.rosters):  # a file has been put right
             self._begin()
         files = [*(services.toy_files if self.game.roster else ()), services.players_file]
-        ids.troubles.show(trouble_buttons(self.shell, files))
+        troubles, extras = trouble_buttons(self.shell, files), list(self._extras())
+        if (warning := self._rules_warning()) and self.short:
+            extras[-1:] = warning  # in place of Options, which it opens
+        else:
+            troubles += warning
+        ids.troubles.show(troubles)
         self._show_figures()
-        ids.extras.show(self._extras())
+        ids.extras.show(extras)
         ids.tools.show(self._tools())
         ids.venue.show(self._venue_choice())
-        objection = self.picks.objection(self.venue)
-        where = "On the virtual table" if self._venues() == [Venue.VIRTUAL] else ""
-        ids.start.disabled, ids.start.detail = bool(objection), objection or where
+        self._show_start()
         ids.undo.disabled = not self._undo_steps
 
     def tick(self, now_s: float) -> None:
@@ -86,8 +92,7 @@ class SidesScreen(Page):
     def start(self) -> None:
         services = self.services
         services.change_players(self.picks.remembered_in(services.players))
-        lineup = self.picks.line_up(self.venue, services.settings.options.get(self.game.key))
-        playing.begin(self.shell, self.game, lineup)
+        playing.begin(self.shell, self.game, self._lineup())
 
     def change(self, picks: Picks, players: Players | None = None) -> None:
         """As one step that can be undone."""
@@ -102,11 +107,30 @@ class SidesScreen(Page):
         self.refresh()
 
     def open_options(self) -> None:
-        def changed(values: dict[str, Value]) -> None:
-            self.services.change_options(self.game.key, values)
+        open_rules(self.shell, self.game, self._lineup(), self._show_start)
 
-        values = self.services.settings.options.get(self.game.key, {})
-        self.shell.open_sheet("House options", FormView(self.game.options, values, changed))
+    def _lineup(self) -> Lineup:
+        lineup = self.picks.line_up(self.venue, self.services.settings.options.get(self.game.key))
+        return under_rules(self.game, lineup, self.services.rule_sets(self.game).in_use())
+
+    def _show_start(self) -> None:
+        start, objection = self.ids.start, self.picks.objection(self.venue)
+        where = ["On the virtual table"] * (self._venues() == [Venue.VIRTUAL])
+        lineup = self._lineup()
+        terms = " · ".join(
+            [*where, *departures(self.game, replace(lineup, rules_name=shortened(lineup.rules_name)))]
+        )
+        start.disabled, start.detail = bool(objection), objection or terms
+
+    def _rules_warning(self) -> list[Widget]:
+        """One button, as the teams need the room. A tap shows every warning."""
+        if not (found := warnings(self.shell, self.game, self._lineup())):
+            return []
+        button = partial(PushButton, action=self.open_options, icon="alert-outline", tint=theme.WARNING)
+        if self.short:
+            return [button("Check the rules", style="chosen", size_hint_x=None, width=dp(190))]
+        label = textwrap.shorten(found[0], MOST_WARNING_CHARACTERS, placeholder="…")
+        return [button(label, note=f"{len(found) - 1} more" * (len(found) > 1), small=True)]
 
     def _open_portraits(self) -> None:
         """Those on screen, so that the bench's search finds any toy here too."""

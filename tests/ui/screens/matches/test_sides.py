@@ -50,15 +50,14 @@ def test_a_third_side_can_be_made_and_one_side_alone_cannot_start(app):
     assert app.shows("Put someone on each of two sides.")
 
 
-def test_house_options_are_remembered_and_frozen_into_the_match(start_app):
+def test_a_games_options_are_remembered_and_frozen_into_the_match(start_app):
     app = start_app()
-    for label in ("Transformers D20", "Options", "Less Small-table factor", "Down"):
+    for label in ("Formula X", "Options", "One race"):
         app.tap(label)
     app = start_app()
-    for label in ("Transformers D20", "Start"):
+    for label in ("Formula X", "Start"):
         app.tap(label)
-    usual = {field.key: field.default for field in app.screen.match.game.options}
-    assert app.screen.match.lineup.options == usual | {"table_factor": 0.95, "rounding": "down"}
+    assert app.screen.match.lineup.options["length"] == "race"
 
 
 def test_a_name_with_brackets_and_accents_stays_text(app):
