@@ -98,6 +98,8 @@ class _Reader:
         self._entry_names: dict[tuple[str, int], Value] = {}
 
     def rules(self, data: Data) -> HouseRules:
+        if not data:
+            raise FileProblem(self._path, "it is empty. Is it the right file?")
         top = self._folded(data, _synonyms(self._game))
         self._check_game(top.pop("game", self._game.key))
         lists = {key: tuple(self._rows(kind, top.pop(key, []))) for key, kind in self._kinds.items()}

@@ -122,6 +122,7 @@ fumbles = false
     [
         ('game = "doom"\nclips = 3', "line 1, game: these rules are for “doom”, not Transformers D20."),
         ("walk = 3\nWalk = 4", "walk: it is given twice"),
+        ("# All gone", "it is empty"),
         ("walk = nan", "should be a length"),
         (f"walk = {'9' * 400}", "too large"),
         ('walk = "3 furlongs"', "is not a unit of length"),
