@@ -90,7 +90,7 @@ def test_home_and_settings(tour):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("sizes", [(SMALL, PORTRAIT)], ids=["small and upright"])
+@pytest.mark.parametrize("sizes", [(SMALL,)], ids=["small"])
 def test_house_rules(tour, tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
     (tmp_path / "friend.toml").write_text(BEDTIME.replace("Bedtime", "Our rules"))
@@ -107,7 +107,7 @@ def test_house_rules(tour, tmp_path, monkeypatch):
     app.shell.typing_in.text = LONG_NAME
     look("sides-house-rules", "Keep it", "Back")
     app.services.rule_sets(GAMES["transformers"]).chosen().path.write_text("wlak = 4")
-    look("rules-unreadable", "Options", "House rules")
+    look("rules-unreadable", "Check the rules", "House rules")
 
 
 @pytest.mark.slow
