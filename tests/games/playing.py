@@ -39,13 +39,13 @@ def house_of(game):
     return game.house_type.model_validate(house_data(game))
 
 
-def referee_for(game, entrants=None, house=None, **options):
+def referee_for(game, entrants=None, house=None, lists=None, **options):
     """For these entrants, or the sample line-up."""
     house = house or house_of(game)
     entrants = tuple(entrants or (e for e in game.recruits(house) if e.side is not None))
     names = {e.side: e.name if game.solo else f"Side {e.side + 1}" for e in entrants}
     sides = tuple(Side(names[side], by_app=True) for side in range(len(names)))
-    lineup = Lineup(sides, entrants, filled_in(game.options, options))
+    lineup = Lineup(sides, entrants, filled_in(game.options, options), rule_lists=lists or {})
     return Referee(game.rules(lineup, house, Units.INCHES), lineup)
 
 
@@ -72,7 +72,7 @@ def win_rate(referee, rival, matches, seed=0):
     return wins / matches
 
 
-def check_random_match(game, referee, seed):
+def check_random_match(game, referee, seed, interfere=None):
     """Plays at random, with the players interfering, and checks every state. Returns the events."""
     rng = Random(seed)
     policies = [rng.choice((random_play, random_play, best_play)) for _ in referee.lineup.sides]
@@ -83,7 +83,7 @@ def check_random_match(game, referee, seed):
         if answer is None:
             break
         if rng.random() < MISCHIEF:
-            other = mischief(referee, position, view, rng)
+            other = (interfere or mischief)(referee, position, view, rng)
             answer = answer if referee.refusal(position, other) else other
         outcome = referee.apply(position, answer)
         record.append((answer, outcome))

@@ -5,10 +5,12 @@ the true rate that it catches at least 95 times in 100, by the binomial law. If 
 and the size, and measure more matches with tests/benchmarks/opponents.py.
 """
 
+from random import Random
+
 import pytest
 
 from companion.games.catalogue import GAMES
-from companion.match.simulation import random_play
+from companion.match.simulation import best_play, random_play, result_of, steps
 from tests.games.doom import plain as doom
 from tests.games.formula_x import policies as formula_x
 from tests.games.playing import referee_for, shares, win_rate
@@ -37,6 +39,26 @@ def test_the_sample_sides_are_fair(game, matches, least):
     won = shares(referee_for(GAMES[game]), matches)
     print(won)
     assert min(won[0], won[1]) > least
+
+
+@pytest.mark.parametrize("scenario", ["relic", "hill"])
+def test_a_scenario_is_fair_and_brings_the_toys_together(scenario):
+    """300 matches catch a side that wins 35%, and punches in only 76%."""
+    referee, matches = referee_for(GAMES["transformers"], scenario=scenario), 300
+    wins = punches = 0
+    for n in range(matches):
+        played = list(steps(referee, [best_play] * 2, Random(f"0/{n}")))
+        wins += result_of(referee, played[-1].position).winner == 0
+        punches += any(step.position.state.step == "punch" for step in played)
+    print(f"The first side wins {wins} of {matches}, and {punches} see a punch")
+    assert 0.4 < wins / matches < 0.6 and punches / matches >= 0.8
+
+
+@pytest.mark.parametrize("scenario", ["relic", "hill"])
+def test_the_app_beats_a_player_who_ignores_the_objective(scenario):
+    """100 matches catch an app that wins 61%."""
+    referee = referee_for(GAMES["transformers"], scenario=scenario)
+    check_wins([referee], transformers.ignoring_the_objective, 100, least=0.7)
 
 
 def check_wins(referees, rival, matches_each, least):

@@ -15,7 +15,6 @@ from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches, Pose
 
-CARRYING_SHARE = 0.5  # of a walk, under the relic
 LEAST_STRIDE: Inches = 0.5
 GRACE: Inches = 0.25
 NUDGE: Inches = 1.0
@@ -79,7 +78,7 @@ class Field:
         inches = self.fighters[figure.id].stats.speed if figure.mode == "vehicle" else self.constants.walk
         for trait in self.traits(figure):
             inches = max(inches + trait.extra_move, LEAST_STRIDE)
-        return inches * self.ranges.factor * (CARRYING_SHARE if figure.carrying else 1)
+        return inches * self.ranges.factor
 
     def reach(self, figure: Figure, actions: int) -> Inches:
         return actions * self.stride(figure) + GRACE * self.ranges.factor

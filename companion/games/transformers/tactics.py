@@ -154,9 +154,9 @@ class _Turn:
         self.goals = [self._place(p) for p in goals if math.isfinite(self.stations.distance(figure.pose, p))]
 
     def candidates(self, options: list[Option], actions: int) -> Iterator[Candidate]:
-        usual = [option for option in options if not option.key.startswith("named:")]
+        usual = [option for option in options if not option.key.startswith(("named:", "objective:"))]
         yield from self._usual(usual, actions)
-        for option in (each for each in options if each not in usual):
+        for option in (each for each in options if each.key.startswith("named:")):
             _, number, target = option.key.split(":", 2)
             left = actions - self.field.house_rules.actions[int(number)].cost
             then = max(each.score for each in self._usual(usual, left)) if left else NEVER

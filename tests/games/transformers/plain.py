@@ -2,6 +2,7 @@
 
 from companion.games.answers import Chose, Moved
 from companion.games.questions import Choice
+from companion.games.transformers.tactics import fighting
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play
 
@@ -33,3 +34,11 @@ def _play(referee, position, rng, pick):
     step = min(gap - field.ranges.melee / 2, field.stride(figure))
     point = figure.pose.point.stepped(figure.pose.point.bearing_to(enemy.pose.point), step)
     return Moved(figure.id, (Pose(*point, figure.pose.heading),))
+
+
+def ignoring_the_objective(referee, position, rng):
+    """It fights as well as the app does in a brawl."""
+    question = referee.question(position)
+    if not (isinstance(question, Choice) and question.mover):
+        return best_play(referee, position, rng)
+    return max(fighting(referee.rules.field, position.state, question), key=lambda each: each.score).answer

@@ -2,14 +2,18 @@
 
 from dataclasses import asdict, replace
 from itertools import combinations
+from random import Random
 
-from companion.games.answers import Arranged, Chose, ErrorBar, Measurement, Moved, Rolled
+from companion.games.answers import Arranged, Chose, ErrorBar, Measurement, Moved, Rolled, SceneryLaid
+from companion.games.questions import Finished, Roll
 from companion.games.roster import RosterEntry
 from companion.games.transformers.fighter import Fighter, Stats
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.recruits import enlist
 from companion.geometry.footprint import Footprint
-from companion.geometry.pose import Pose
+from companion.geometry.pose import Point, Pose
+from companion.geometry.scenery import Scenery
+from companion.match.simulation import best_play
 from tests.games.playing import referee_for
 
 USUAL = Stats(strength=7, intelligence=4, speed=10, endurance=7, rank=9, courage=5, fireblast=8, skill=7)
@@ -26,6 +30,16 @@ def figure(name, side, size=8, footprint=Footprint(diameter=2), vehicle=None, **
 
 def pose(place):
     return Pose(*place) if isinstance(place, tuple) else Pose(place, 0)
+
+
+def block(name, left, bottom, right, top, **kind):
+    return Scenery(
+        name, (Point(left, bottom), Point(right, bottom), Point(right, top), Point(left, top)), **kind
+    )
+
+
+def box(*edges, **more):
+    return block("Box", *edges, **{"blocks_sight": True, "cover": 2, "solid": True, **more})
 
 
 class Table:
@@ -77,6 +91,17 @@ class Table:
         self.position = replace(self.position, state=state)
         return self
 
+    def lay(self, *layout):
+        return self.answer(SceneryLaid(layout))
+
+    @property
+    def view(self):
+        return self.referee.rules.view(self.battle)
+
+    @property
+    def told(self):
+        return [event.text for event in self.events]
+
     def deploy(self, *places, robots=()):
         for name in robots:
             self.choose(f"mode:{name}")
@@ -92,3 +117,14 @@ class Table:
 def duel(gap, robots=(), options=None, **stats):
     """A at the origin is to act; B lies along x."""
     return Table(figure("A", 0, **stats), figure("B", 1), **options or {}).begin(0, gap + 2, robots=robots)
+
+
+def apps_turn(table, roll=19):
+    """With every roll the same."""
+    turn = table.battle.turn
+    while table.battle.turn == turn and not isinstance(table.question, Finished):
+        if isinstance(table.question, Roll):
+            table.roll(roll)
+        else:
+            table.answer(best_play(table.referee, table.position, Random(0)))
+    return table

@@ -25,8 +25,8 @@ class Hill(Brawl):
         across = self.field.units.say(2 * self.field.ranges.scaled(RADIUS))
         return (
             f"The hill is a circle {across} across, midway between the sides unless you put it elsewhere.",
-            "As each round ends, the side whose robots on it have the most life scores a point. "
-            "A toe on it is enough, and vehicles do not count.",
+            "As each round ends, the biggest robot on it scores a point for its side. "
+            "Of two of a size, it is the one with more life. A toe on it is enough; vehicles do not count.",
             f"The first side to {POINTS_TO_WIN} points wins.",
         )
 
@@ -42,11 +42,12 @@ class Hill(Brawl):
         return bool(zone and figure.standing and self.field.placed(figure).gap_to(zone) <= battle.error_bar)
 
     def holder(self, battle: Battle) -> int | None:
-        weights = [0] * len(self.field.lineup.sides)
-        for figure in battle.figures:
-            if figure.mode == "robot" and self.is_on(battle, figure):
-                weights[self.field.side(figure.id)] += figure.life
-        return weights.index(max(weights)) if weights.count(max(weights)) == 1 else None
+        robots = (
+            figure for figure in battle.figures if figure.mode == "robot" and self.is_on(battle, figure)
+        )
+        claims = {figure.id: (self.field.fighters[figure.id].size, figure.life) for figure in robots}
+        sides = {self.field.side(piece) for piece, claim in claims.items() if claim == max(claims.values())}
+        return sides.pop() if len(sides) == 1 else None
 
     def round_ended(self, battle: Battle) -> Outcome[Battle]:
         if (side := self.holder(battle)) is None:

@@ -7,7 +7,6 @@ from companion.games.events import Event
 from companion.games.questions import Option
 from companion.games.rules import Outcome
 from companion.games.transformers.battle import Battle, Figure
-from companion.games.transformers.field import CARRYING_SHARE
 from companion.games.transformers.scenarios.brawl import Brawl
 from companion.games.transformers.scenarios.ground import camps, disc, middle, open_middle
 from companion.games.view import Prop, Tone, Zone
@@ -29,12 +28,10 @@ class Relic(Brawl):
 
     def rules(self) -> tuple[str, ...]:
         ranges, say = self.field.ranges, self.field.units.say
-        walk = self.field.constants.walk * ranges.factor * CARRYING_SHARE
         return (
             "The relic lies midway between the sides, unless you put it elsewhere. Carry it home to win.",
-            f"A robot within {say(ranges.close_enough)} may pick it up, which ends its turn.",
-            f"It is heavy: its carrier walks {say(walk)} an action, and cannot transform.",
-            "A carrier drops it when hurt from within reach, or when it falls.",
+            f"A robot within {say(ranges.close_enough)} may pick it up, for an action.",
+            "Its carrier cannot transform, and drops it on a critical punch, or when it falls.",
         )
 
     def begun(self, battle: Battle) -> Battle:
@@ -60,19 +57,22 @@ class Relic(Brawl):
             barred = (
                 f"It is {field.units.say(gap)} away: get within {field.units.say(field.ranges.close_enough)}."
             )
-        yield Option(PICK_UP, "Pick up the relic", "It ends the turn.", barred, self.icon)
+        yield Option(PICK_UP, "Pick up the relic", "It takes an action.", barred, self.icon)
 
     def chose(self, battle: Battle) -> Outcome[Battle]:
         figure = replace(battle.figure(battle.active), carrying=True)
         return Outcome(
-            replace(battle.with_figure(figure), actions=0), (self._told(figure, "picks up the relic"),)
+            replace(battle.with_figure(figure), actions=battle.actions - 1),
+            (self._told(figure, "picks up the relic"),),
         )
 
     def after(self, before: Battle, battle: Battle) -> Outcome[Battle]:
         field, carrier = self.field, carrier_in(battle)
         if carrier is None:
             return Outcome(battle)
-        struck = carrier.life < before.figure(carrier.id).life and carrier.id != before.active
+        # Any blow from within reach that is harder than a plain punch, so that a ram can do it too.
+        lost = before.figure(carrier.id).life - carrier.life
+        struck = lost > field.constants.punch_damage and carrier.id != before.active
         if struck and field.gap(before, before.active, carrier.id).least <= field.ranges.close_enough:
             toys = (field.placed(before.figure(piece)) for piece in (carrier.id, before.active))
             ours, theirs = Placed.nearest_points(*toys)
