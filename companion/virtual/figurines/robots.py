@@ -35,7 +35,7 @@ def _frame(livery: Livery) -> list[Part]:
 def _legs(livery: Livery) -> list[Part]:
     return paired(
         slab(livery.dark, (-0.9, 1.7), (0.55, 2.15), (0, 0.8)),
-        slab(livery.main, (-0.8, 0.9), (0.55, 2.05), (0.7, 2.9)),
+        slab(livery.pick("shins", livery.main, livery.dark), (-0.8, 0.9), (0.55, 2.05), (0.7, 2.9)),
         slab(livery.trim, (0.6, 1.2), (0.8, 1.8), (2.1, 3.2)),
         rod(CHROME, (0, 1.3, 2.7), (0, 0.85, 4.5), 0.62),
     )
@@ -98,11 +98,12 @@ def _arms(livery: Livery) -> list[Part]:
             rod(livery.light, (2.2, -2.8, 5.5), (4.1, -2.8, 8.4), 0.42, 0.1, sides=4),
         ],
     )
+    forearm = livery.pick("forearms", livery.main, livery.dark, livery.pale)
     return [
         *paired(
             *shoulder,
             rod(CHROME, (0, 2.6, 6.8), (-0.1, 2.8, 5.3), 0.5),
-            slab(livery.main, (-0.6, 1.7), (2.15, 3.45), (4.65, 5.95)),
+            slab(forearm, (-0.6, 1.7), (2.15, 3.45), (4.65, 5.95)),
         ),
         slab(GUNMETAL, (1.6, 2.6), (2.25, 3.35), (4.75, 5.85)),
         *weapon,
