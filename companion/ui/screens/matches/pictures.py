@@ -1,6 +1,5 @@
-"""Small pictures: a game's cover, a saved match's board, a ruling's photo."""
+"""Small pictures: a saved match's board, a ruling's photo."""
 
-from itertools import pairwise
 from typing import Any
 
 from kivy.graphics import Color, RoundedRectangle, SmoothRoundedRectangle
@@ -9,7 +8,6 @@ from kivy.metrics import dp
 from kivy.properties import ObjectProperty
 
 from companion.games.view import Tone, View
-from companion.geometry.grids import Grid
 from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Point
 from companion.match.colours import SIDE_COLOURS
@@ -19,7 +17,6 @@ from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle, Viewport
 from companion.ui.widgets.drawing import Drawing, corners_of
 
-COVER_CELL_DP = 26
 OPEN_MARGIN_INCHES = 12
 
 
@@ -45,49 +42,6 @@ class SubjectDrawing(Drawing):
         SmoothRoundedRectangle(pos=self.pos, size=self.size, radius=[dp(theme.RADIUS)])
 
 
-class GameCover(SubjectDrawing):
-    """The game's icon between two sides, on the kind of table that it is played on."""
-
-    def draw(self, box: Rectangle) -> None:
-        ground, middle = theme.mixed(theme.SURFACE, theme.ACCENT, 0.09), box.centre
-        radius = min(box.height * 0.34, box.width * 0.22)
-        self.backdrop(ground)
-        if self.subject.mat:
-            self._mat(box, self.subject.mat)
-        else:
-            self._range_rings(box, radius)
-        ends = [
-            Point(middle.x + way * box.width * 0.37, middle.y + way * box.height * 0.24) for way in (-1, 1)
-        ]
-        pen.dashes(ends, theme.faded(theme.TEXT, 0.55), 1.6)
-        for side, end in enumerate(ends):
-            pen.dot(end, 11, theme.faded(theme.side_colour(SIDE_COLOURS, side), 0.22))
-            pen.dot(end, 6, theme.side_colour(SIDE_COLOURS, side))
-        pen.dot(middle, radius / dp(1), theme.mixed(theme.BACKGROUND, theme.ACCENT, 0.05))
-        icon = pen.lettering(theme.glyph(self.subject.icon), round(radius * 1.25), theme.ICON_FONT)
-        pen.stamp(icon, middle, theme.ACCENT)
-
-    def _mat(self, box: Rectangle, kind: type[Grid]) -> None:
-        cell_px = dp(COVER_CELL_DP)
-        grid = kind(int(box.width / cell_px) + 1, int(box.height / cell_px * 1.2) + 1)
-        left, bottom = (box.centre[axis] - grid.size[axis] * cell_px / 2 for axis in (0, 1))
-        tiles = []
-        for cell in grid:
-            x, y = grid.centre(cell)
-            inset = [(x + (cx - x) * 0.88, y + (cy - y) * 0.88) for cx, cy in grid.corners(cell)]
-            tiles.append([Point(left + cx * cell_px, bottom + cy * cell_px) for cx, cy in inset])
-        inner = Rectangle.centred(box.centre, box.width - dp(8), box.height - dp(8))
-        pen.fill([t for t in tiles if inner.holds(Rectangle.around(t))], theme.faded(theme.ACCENT, 0.07))
-
-    def _range_rings(self, box: Rectangle, radius: float) -> None:
-        inner = Rectangle.centred(box.centre, box.width - dp(10), box.height - dp(10))
-        arcs = []
-        for ring in range(1, 9):
-            points = [box.centre.stepped(3 * n, radius + ring * dp(20)) for n in range(121)]
-            arcs += [pair for pair in pairwise(points) if inner.holds(Rectangle.around(pair))]
-        pen.segments(arcs, theme.faded(theme.ACCENT, 0.16), 1.6)
-
-
 class BoardThumbnail(SubjectDrawing):
     """A view's board and pieces, too small for lettering."""
 
@@ -106,7 +60,7 @@ class BoardThumbnail(SubjectDrawing):
                 pen.fill(cells, theme.faded(theme.TONES[tone], 0.6 if tone is Tone.WALL else 0.25))
         else:
             self._foot_squares(inner, on_screen.scale * INCHES_PER_FOOT)
-        for line in view.lines:
+        for line in (line for line in view.lines if line.points):
             pen.segments(
                 [(on_screen.point(line.points[0]), on_screen.point(line.points[-1]))], theme.EDGE, 1.5
             )
