@@ -9,20 +9,28 @@ import click
 from companion.cli.terminal import one_line, say
 from companion.games.lineup import Lineup
 from companion.match.match import Match
-from companion.match.replay import Replay, Told
+from companion.match.records import records_of
+from companion.match.replay import Replay, Told, Turn
+from companion.match.results import ResultsReader
 from companion.report.page import battle_report
+from companion.report.story import passages_of
 from companion.storage.disk import exists, write_atomically
 from companion.storage.errors import FileProblem
+from companion.storage.folder import DataFolder
+from companion.storage.portraits import Portraits
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@click.option("--story", "as_story", is_flag=True, help="Tell it as a story, one turn a line.")
 @click.option(
     "--report", type=click.Path(path_type=Path), metavar="OUT.html", help="Also write the battle report."
 )
-def command(file: Path, as_json: bool, report: Path | None) -> None:
+def command(file: Path, as_json: bool, as_story: bool, report: Path | None) -> None:
     """Print a saved match's events, one a line."""
+    if as_json and as_story:
+        raise click.UsageError("Give --json or --story, not both.")
     # A slip such as `--report other.match` must not cost a match.
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("Give the report a name that ends in .html.", param_hint="--report")
@@ -32,11 +40,19 @@ def command(file: Path, as_json: bool, report: Path | None) -> None:
                 raise FileProblem(report, "that is the match itself. Give the report another name.")
             replay, lineup = Replay(match), match.named_lineup
             if report:
-                write_atomically(report, battle_report(replay).encode())
+                folder = DataFolder.default()
+                records = records_of(ResultsReader(folder, [match]).results())
+                write_atomically(report, battle_report(replay, Portraits(folder.portraits), records).encode())
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
-    for told in replay.story:
-        say(json.dumps(_fields(told, lineup)) if as_json else _line(told))
+    if as_story:
+        lines = [_line(p.turn, p.text) for p in passages_of(replay) if p.text]
+    elif as_json:
+        lines = [json.dumps(_fields(told, lineup)) for told in replay.story]
+    else:
+        lines = [_line(told.turn, told.event.text) for told in replay.story]
+    for line in lines:
+        say(line)
     if report:
         say(f"Wrote {report}", err=True)
 
@@ -59,5 +75,5 @@ def _fields(told: Told, lineup: Lineup) -> dict[str, object]:
     }
 
 
-def _line(told: Told) -> str:
-    return f"{f'Turn {told.turn.number}' if told.turn.opening else 'Set-up':<9} {one_line(told.event.text)}"
+def _line(turn: Turn, text: str) -> str:
+    return f"{f'Turn {turn.number}' if turn.opening else 'Set-up':<9} {one_line(text)}"

@@ -1,7 +1,7 @@
 """The one interface that every game implements."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -65,6 +65,7 @@ class Standing:
     progress: Mapping[str, float]
     part: str = ""  # "Race 2", in a match of several parts: the one in play, or being set up
     rounds_before: int = 0  # in the parts that are over
+    to_go: Mapping[str, float] = field(default_factory=dict)  # in a race, for each piece that is not out
 
     @property
     def round_of_part(self) -> int:

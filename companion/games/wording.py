@@ -1,5 +1,6 @@
 """Turns of phrase that every game needs."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 
@@ -9,6 +10,10 @@ def counted(count: int, thing: str) -> str:
 
 def signed(modifier: int) -> str:
     return f"{modifier:+}".replace("-", "−") if modifier else "0"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def percent(chance: Fraction | float) -> str:

@@ -14,7 +14,7 @@ from companion.games.view import Line, Piece, Tone, View
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
 from companion.match.match import Match
-from companion.match.rulings import Ruling
+from companion.match.rulings import Ruling, said
 from companion.storage.errors import FileProblem
 from companion.storage.journal import JournalEntry
 from companion.storage.match_photos import photo_of, photographed
@@ -92,6 +92,13 @@ class Replay:
 
     def measurements(self, action: int) -> tuple[Line, ...]:
         return self._ruling(action).measurements(self.units)
+
+    def to_go(self, action: int) -> Mapping[str, float]:
+        """How far each racer that is not out has to go, just after an action. Empty in a battle."""
+        return self.match.referee.rules.standing(self.actions[action].entry.position.state).to_go
+
+    def length(self, measured: float) -> str:
+        return said(measured, self.last_view.grid, self.units)
 
     def has_photo(self, action: int) -> bool:
         return self.actions[action].entry.id in self._photographed

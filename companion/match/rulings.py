@@ -9,7 +9,7 @@ from companion.games.events import Event
 from companion.games.rules import Rules
 from companion.games.view import Line, Piece, Tone, View
 from companion.geometry.footprint import Placed
-from companion.geometry.grids import HexGrid
+from companion.geometry.grids import Grid, HexGrid
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Pose
 from companion.storage.journal import JournalEntry
@@ -43,7 +43,7 @@ class Ruling:
         for event in self.entry.events:
             if event.measured is None or event.piece not in placed:
                 continue
-            pair, label = (event.piece, event.target), self._said(event.measured, units)
+            pair, label = (event.piece, event.target), said(event.measured, self.before.grid, units)
             if pair in self._shots:
                 lines[pair] = Line(self._shots[pair], _tone(event), label)
             elif event.target in placed:
@@ -85,11 +85,13 @@ class Ruling:
     def _tape(self, a: Placed, b: Placed) -> tuple[Point, Point]:
         return (a.pose.point, b.pose.point) if self.before.grid else a.nearest_points(b)
 
-    def _said(self, length: float, units: Units) -> str:
-        if self.before.grid is None:
-            return units.say(length)
-        one, many = ("hex", "hexes") if isinstance(self.before.grid, HexGrid) else ("square", "squares")
-        return f"{length:g} {one if length == 1 else many}"
+
+def said(length: float, grid: Grid | None, units: Units) -> str:
+    """A length on the board, in words."""
+    if grid is None:
+        return units.say(length)
+    one, many = ("hex", "hexes") if isinstance(grid, HexGrid) else ("square", "squares")
+    return f"{length:g} {one if length == 1 else many}"
 
 
 def _points(*poses: Pose | None) -> tuple[Point, ...]:

@@ -1,32 +1,40 @@
 """The battle report: one HTML file that needs nothing else, and runs no script."""
 
 from base64 import b64encode
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from heapq import nlargest
+from io import BytesIO
+from itertools import chain, groupby
+from typing import NamedTuple
 
 import jinja2
+from PIL import Image
 
 from companion.games.answers import Rolled
-from companion.games.events import Event
 from companion.games.view import Tone
 from companion.games.wording import counted, percent
+from companion.match.likeness import likeness
 from companion.match.match import Match
 from companion.match.photos import decoded
+from companion.match.records import Records
 from companion.match.replay import Replay, Turn
+from companion.match.results import result_of
+from companion.report.attacks import Result, attacks_of
+from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.luck import luck_of
+from companion.report.story import Passage, paragraphs, passages_of
 from companion.report.trails import svg_points, trail_maps
+from companion.storage.portraits import Portraits
 
 MAX_PHOTOS = 60
+FACE_PX = 224
 
 
-@dataclass
-class Chapter:
-    turn: Turn
-    events: list[Event] = field(default_factory=list)
-    photo: str = ""  # base64
-    caption: str = ""
+class Photo(NamedTuple):
+    base64: str
+    caption: str
 
 
 def report_name(match: Match) -> str:
@@ -34,10 +42,12 @@ def report_name(match: Match) -> str:
     return f"battle-report-{match.game.key}-{match.journal.header.started.astimezone():%Y-%m-%d}.html"
 
 
-def battle_report(replay: Replay) -> str:
+def battle_report(replay: Replay, portraits: Portraits | None = None, records: Records | None = None) -> str:
     match, lineup, charts = replay.match, replay.match.named_lineup, life_charts(replay)
     sides, entrants = range(len(lineup.sides)), lineup.entrants
     events = [told.event for told in replay.story]
+    attacks, passages = attacks_of(replay), passages_of(replay)
+    records, result, portraits = records or Records(), result_of(match), portraits or Portraits()
     return _template().render(
         game=match.game,
         lineup=lineup,
@@ -56,28 +66,46 @@ def battle_report(replay: Replay) -> str:
         ],
         lucks=[luck_of(side, events) for side in sides],
         maps=trail_maps(replay),
-        chapters=_chapters(replay),
+        hits=sum(attack.landed for attack in attacks),
+        tallied=any(attack.result is Result.TALLIED for attack in attacks),
+        honours=honours_of(replay),
+        faces=[_face(likeness(portraits, match.game, e, match.palette[e.side or 0])) for e in entrants],
+        player_records=records.of_players_in(result),
+        toy_records=records.of_toys_in(result),
+        turns=passages[-1].turn.number if passages else 0,
+        rounds=[(each, paragraphs(each, replay)) for each in _rounds(passages)],
+        photos=_photos(replay, passages),
     )
 
 
-def _chapters(replay: Replay) -> list[Chapter]:
-    """A turn each, with the photo of its last blow or, failing that, of its last ruling."""
-    chapters: dict[Turn, Chapter] = {}
-    best: dict[Turn, tuple[bool, int, str]] = {}
-    for told in replay.story:
-        chapter = chapters.setdefault(told.turn, Chapter(told.turn))
-        if told.event.kind != "turn":
-            chapter.events.append(told.event)
-        if told.event.measured is not None and replay.has_photo(told.action):
-            struck = bool(told.event.succeeded or told.event.amount)
-            candidate = struck, told.action, told.event.text
-            best[told.turn] = max(candidate, best.get(told.turn, candidate))
-    for turn, (_, action, caption) in sorted(best.items(), key=lambda each: each[1], reverse=True)[
-        :MAX_PHOTOS
-    ]:
+def _rounds(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """A spell of setting up is one too."""
+    return [list(group) for _, group in groupby(passages, key=lambda each: (each.turn.part, each.turn.round))]
+
+
+def _photos(replay: Replay, passages: Sequence[Passage]) -> dict[Turn, Photo]:
+    """Of a turn's last blow or, failing that, of its last ruling. Turning points come first."""
+    candidates = []
+    for passage in passages:
+        rulings = [
+            (bool(told.event.succeeded or told.event.amount), told.action, told.event.text)
+            for told in passage.story
+            if told.event.measured is not None and replay.has_photo(told.action)
+        ]
+        if rulings:
+            candidates.append(((bool(passage.turning_points), *max(rulings)), passage.turn))
+    photos = {}
+    for (_, _, action, caption), turn in nlargest(MAX_PHOTOS, candidates, key=lambda each: each[0]):
         if (jpeg := replay.photo(action)) and decoded(jpeg):
-            chapters[turn].photo, chapters[turn].caption = b64encode(jpeg).decode(), caption
-    return list(chapters.values())
+            photos[turn] = Photo(b64encode(jpeg).decode(), caption)
+    return photos
+
+
+def _face(picture: Image.Image) -> str:
+    """A WebP, in base64."""
+    webp = BytesIO()
+    picture.resize((FACE_PX, FACE_PX), Image.Resampling.LANCZOS).save(webp, "WEBP", quality=85, method=1)
+    return b64encode(webp.getvalue()).decode()
 
 
 @cache
@@ -89,5 +117,9 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"counted": counted, "percent": percent, "svg_points": svg_points}
+    pages.filters |= {
+        "counted": counted,
+        "percent": percent,
+        "svg_points": svg_points,
+    }
     return pages.get_template("report.html", globals={"tones": list(Tone)})

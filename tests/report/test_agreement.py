@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from contextlib import closing
 from functools import cached_property
 from itertools import pairwise
@@ -17,8 +18,10 @@ from companion.games.catalogue import GAMES
 from companion.match.replay import Replay
 from companion.match.simulation import best_play, next_answer
 from companion.match.summary import summarise
+from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.page import battle_report
+from companion.report.story import passages_of
 from companion.report.trails import trail_maps
 from companion.storage.shelf import saved_matches
 from tests.games.playing import mischief
@@ -159,6 +162,21 @@ def test_hits_and_knock_outs(played):
         standing = {p.id for p in played.match.referee.rules.view(asked.position.state).pieces if not p.out}
         knock_outs += sum(bool(before[piece] and not after[piece]) for piece in standing)
     assert hits and (played.total("Hits"), played.total("Knock-outs")) == (hits, knock_outs)
+
+
+def test_the_story_and_the_honours_account_for_the_damage(played):
+    events, story = [told.event for told in played.replay.story], passages_of(played.replay)
+    blows = [e for e in events if e.amount and e.target and e.kind in ("hit", "critical", "miss")]
+    tolls = [e for e in events if e.amount and e.kind == "move"]
+    text = " ".join(passage.text for passage in story)
+    assert sum(map(int, re.findall(r"(\d+) damage", text))) == sum(e.amount for e in (*blows, *tolls))
+    assert all(passage.text for passage in story if passage.turn.opening) and "rolls" not in text
+    sides, done = {entrant.id: entrant.side for entrant in played.match.lineup.entrants}, Counter()
+    for blow in (blow for blow in blows if sides[blow.piece] != sides[blow.target]):
+        done[blow.piece] += blow.amount
+    honour, most = honours_of(played.replay)[0], max(done.values())
+    assert {holder.id for holder in honour.holders} == {piece for piece in done if done[piece] == most}
+    assert honour.figure.startswith(f"{most} damage")
 
 
 def test_every_single_die_is_told(played):

@@ -95,7 +95,9 @@ class FormulaX:
         else:
             race, rounds_before = max(len(racer.places) for racer in state.racers) + 1, state.round
         part = f"Race {race}" if self.options.races > 1 else ""
-        return Standing(state.round, state.turn, progress, part, rounds_before)
+        to_go = {racer: distances[cell] for racer, cell in state.on_track.items()}
+        to_go |= dict.fromkeys(state.finishers, 0)
+        return Standing(state.round, state.turn, progress, part, rounds_before, to_go)
 
     def tactics(self, state: Season, question: Question) -> Sequence[Candidate]:
         return self._tactics.candidates(state, question)
