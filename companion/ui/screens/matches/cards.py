@@ -15,6 +15,7 @@ from companion.match.colours import palette_of
 from companion.match.summary import Summary, summarise
 from companion.storage import shelf
 from companion.storage.errors import FileProblem, NewerFormat
+from companion.storage.portraits import Portraits
 from companion.storage.shelf import Shelved
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -23,6 +24,7 @@ from companion.ui.screens.matches.pictures import BoardThumbnail, PhotoView, pho
 from companion.ui.screens.matches.replay import offer_report, open_replay
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Icon, PushButton, Tappable, Text
+from companion.ui.widgets.portrait import Portrait
 
 
 class MatchCard(Tappable, BoxLayout):
@@ -49,7 +51,7 @@ class MatchCards:
             picture = _describe_problem(card, problem)
             card.action = card.menu = partial(self._explain, problem)
         else:
-            picture = _describe(card, summary)
+            picture = _describe(card, summary, self.shell.services.portraits)
             card.menu = partial(self._open_menu, file.path, summary)
             card.action = card.menu if summary.finished else partial(playing.resume, self.shell, file.path)
         if deleted:
@@ -95,6 +97,7 @@ class MatchCards:
         self.shell.open_sheet(
             "Match deleted",
             Text(text=f"It stays under Deleted in Saved matches for {shelf.KEEP_DELETED_DAYS} days."),
+            Text(text="Unless it is restored, it no longer counts in the record of wins.", ink=theme.MUTED),
             PushButton("Undo", partial(self._restore, deleted), icon="undo"),
             PushButton("OK", self.shell.close_sheet, style="primary", centred=True),
         )
@@ -113,14 +116,25 @@ class MatchCards:
             self.shell.screen.refresh()
 
 
-def _describe(card: MatchCard, summary: Summary) -> Widget:
+def _describe(card: MatchCard, summary: Summary, portraits: Portraits) -> Widget:
     card.title, card.sides, card.progress = summary.game.title, _sides(summary.lineup), summary.progress
     card.label = f"{'Look back at' if summary.finished else 'Continue'} {card.title}"
     card.ink = theme.TEXT if summary.finished else theme.ACCENT
     texture = photo_texture(summary.photo, shrink=2)
     if texture:
         return PhotoView(subject=texture)
+    if summary.lineup.tape_only:
+        return _faces(summary, portraits)
     return BoardThumbnail(subject=summary.view, palette=palette_of(summary.lineup.sides))
+
+
+def _faces(summary: Summary, portraits: Portraits) -> Widget:
+    """Of the first two sides' leaders, where there is no table to draw."""
+    lineup, faces = summary.lineup, BoxLayout(spacing="4dp")
+    for side, colour in enumerate(palette_of(lineup.sides)[:2]):
+        leader = next(entrant for entrant in lineup.entrants if entrant.side == side)
+        faces.add_widget(Portrait.of(portraits, summary.game, leader, colour))
+    return faces
 
 
 def _describe_problem(card: MatchCard, problem: FileProblem) -> Widget:

@@ -1,6 +1,6 @@
 """Looking back over a match, by action or by turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from kivy.input import MotionEvent
 from kivy.metrics import dp
@@ -13,11 +13,14 @@ from companion.geometry.pose import Point
 from companion.match.match import Match
 from companion.match.replay import Replay, Turn
 from companion.report.page import battle_report, report_name
+from companion.report.story import passages_of
 from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+from companion.ui.play.card_layout import large_strip
 from companion.ui.play.cards import PieceCard
 from companion.ui.screens.matches.pictures import PhotoView, extent_of_view, photo_texture
+from companion.ui.screens.matches.records import Counting
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Tappable, Text
 
@@ -59,25 +62,34 @@ class ReplayScreen(Screen):
     last = NumericProperty(0)
     running = BooleanProperty(False)
     enlarged = BooleanProperty(False)  # photos take the table's place
+    tape_only = BooleanProperty(False)  # the cards take it
     photo = ObjectProperty(None, allownone=True)
     colour = ColorProperty(theme.MUTED)
 
     def __init__(self, shell: Shell, replay: Replay, done: Callable[[], object] | None = None) -> None:
         self.replay, self._done = replay, done
-        super().__init__(shell, last=len(replay.actions) - 1)
+        super().__init__(shell, last=len(replay.actions) - 1, tape_only=replay.match.lineup.tape_only)
         self._visited = _visited(replay)
+        self._passages = {passage.turn: passage for passage in passages_of(replay)}
         self._stepped_s = 0.0
         self._shown: int | None = None
 
     def refresh(self) -> None:
         pieces = self.replay.view(0).pieces
         self._cards = {
-            piece.id: PieceCard(piece=piece, palette=self.replay.match.palette) for piece in pieces
+            piece.id: PieceCard.of(self.services.portraits, self.replay.match, piece) for piece in pieces
         }
-        self.ids.cards.clear_widgets()
+        holder = self.ids.large_cards if self.tape_only else self.ids.cards
+        holder.clear_widgets()
         for card in self._cards.values():
-            self.ids.cards.add_widget(card)
+            if self.tape_only:
+                card.size_hint_min_x = card.size_hint_max_x = None
+            holder.add_widget(card)
         self._draw()
+
+    def columns_for(self, width_px: float, height_px: float) -> int:
+        count = len(self.replay.match.lineup.entrants)
+        return large_strip(count, width_px / dp(1), max(height_px / dp(1), theme.TOUCH)).columns
 
     def tick(self, now_s: float) -> None:
         if self.running and now_s - self._stepped_s >= PACE_S:
@@ -126,13 +138,23 @@ class ReplayScreen(Screen):
         self.ids.turn.text = _heading(turn).upper()
         self.ids.whose.text = next((p.name for p in view.pieces if p.id == turn.piece), "Setting up")
         told = sorted(replay.turn_so_far(action), key=lambda each: -each.action)[:LOG_LINES]
-        self.ids.log.show(
+        lines = (
             Text(text=each.event.text)
             if each.action == action
             else Text(text=each.event.text, points=theme.SMALL, ink=theme.MUTED)
             for each in told
         )
+        self.ids.log.show([*self._summing_up(action), *lines])
         self._shown = action
+
+    def _summing_up(self, action: int) -> Iterator[Text]:
+        """At the end of a turn, which is where stepping by turns stops."""
+        passage = self._passages.get(self.replay.actions[action].turn)
+        if passage and passage.turn.opening and passage.text and action == self.replay.turn_of(action)[-1]:
+            if passage.turning_points:
+                points = " · ".join(passage.turning_points).upper()
+                yield Text(text=points, points=theme.SMALL - 1, bold=True, ink=theme.WARNING)
+            yield Text(text=passage.text, bold=True)
 
 
 def open_replay(shell: Shell, match: Match, done: Callable[[], object] | None = None) -> None:
@@ -149,7 +171,10 @@ def open_replay(shell: Shell, match: Match, done: Callable[[], object] | None = 
 
 def offer_report(shell: Shell, match: Match) -> None:
     try:
-        page = battle_report(Replay(match, shell.services.settings.units))
+        services = shell.services
+        page = battle_report(
+            Replay(match, services.settings.units), services.portraits, Counting(services, match).finish()
+        )
     except FileProblem as problem:
         shell.tell(UNREADABLE, str(problem))
     else:

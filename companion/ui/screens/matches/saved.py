@@ -10,6 +10,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.shelf import Shelved
 from companion.ui.layouts import load_layout
 from companion.ui.screens.matches.cards import MatchCards
+from companion.ui.screens.matches.records import RecordsScreen
 from companion.ui.shell import Page, Shell
 
 PAGE = 10
@@ -74,6 +75,9 @@ class SavedScreen(Page):
         self.page += step
         self.ids.scroll.scroll_y = 1
         self.refresh()
+
+    def open_records(self) -> None:
+        self.shell.push(RecordsScreen(self.shell))
 
     def swap_list(self) -> None:
         self.deleted = not self.deleted
