@@ -42,7 +42,7 @@ def open_rules(shell: Shell, game: Game[Any, Any], lineup: Lineup, changed: Call
             icon="home-edit-outline",
             style="quiet",
         )
-        parts += [way_in, *(Note(text=warning) for warning in warnings(shell, game, lineup))]
+        parts = [*(Note(text=warning) for warning in warnings(shell, game, lineup)), *parts, way_in]
     shell.open_sheet("Options", *parts)
 
 

@@ -128,7 +128,7 @@ class SidesScreen(Page):
             return []
         button = partial(PushButton, action=self.open_options, icon="alert-outline", tint=theme.WARNING)
         if self.short:
-            return [button("Check the rules", style="chosen", size_hint_x=None, width=dp(190))]
+            return [button("Check the rules", style="chosen", size_hint_x=None, width=dp(210))]
         label = textwrap.shorten(found[0], MOST_WARNING_CHARACTERS, placeholder="…")
         return [button(label, note=f"{len(found) - 1} more" * (len(found) > 1), small=True)]
 
