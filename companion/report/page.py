@@ -14,6 +14,7 @@ from PIL import Image
 from companion.games.answers import Rolled
 from companion.games.view import Tone
 from companion.games.wording import counted, percent
+from companion.match.house_rules import departures
 from companion.match.likeness import likeness
 from companion.match.match import Match
 from companion.match.photos import decoded
@@ -51,6 +52,7 @@ def battle_report(replay: Replay, portraits: Portraits | None = None, records: R
     return _template().render(
         game=match.game,
         lineup=lineup,
+        terms=departures(match.game, lineup),
         started=match.journal.header.started.astimezone(),
         ending=match.ending,
         colours=[colour.hex for colour in match.palette],

@@ -3,10 +3,14 @@ import pytest
 from companion.games.catalogue import GAMES
 from companion.games.house_rules import HouseRules
 from companion.geometry.lengths import Units
+from companion.match.house_rules import under_rules
+from companion.match.picking_sides import line_up
 from companion.ui.screens.house_rules.screen import MID_MATCH, HouseRulesScreen
 from companion.ui.widgets.fields import TextField
 from tests.storage.test_house_rules_file import BEDTIME, parsed
 from tests.ui import prepared
+from tests.ui.driver import LANDSCAPE, SMALL
+from tests.ui.inspection import inspect
 
 GAME = GAMES["transformers"]
 
@@ -135,3 +139,16 @@ def test_a_set_that_cannot_be_read_is_named_before_the_start(app, sets):
     sets.chosen().path.write_text("walk = 99")
     app.tap("Transformers D20")
     assert app.shows("bedtime-rules.toml cannot be read, so the author’s rules apply.")
+
+
+@pytest.mark.slow
+def test_a_saved_match_and_its_report_name_the_scenario_and_the_set_as_text(app):
+    samples = line_up(GAME, GAME.recruits(app.services.house(GAME)), options={"scenario": "relic"})
+    app.services.new_match(GAME, under_rules(GAME, samples, HouseRules("<b>Ours"))).close()
+    app.tap("Saved")
+    assert app.shows("Relic · House rules: <b>Ours") and not inspect(
+        app, "saved-house-rules", (SMALL, LANDSCAPE)
+    )
+    tap(app, "More for Transformers", "Battle report")
+    [report] = app.services.files.offered.values()
+    assert "Relic · House rules: &lt;b&gt;Ours" in report.decode()

@@ -12,6 +12,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.lineup import Lineup
 from companion.match.colours import palette_of
+from companion.match.house_rules import departures
 from companion.match.summary import Summary, summarise
 from companion.storage import shelf
 from companion.storage.errors import FileProblem, NewerFormat
@@ -32,6 +33,7 @@ class MatchCard(Tappable, BoxLayout):
     sides = StringProperty()
     progress = StringProperty()
     when = StringProperty()
+    terms = StringProperty()  # its scenario and house rules
     ink = ColorProperty(theme.ACCENT)
     menu = ObjectProperty()
     compact = BooleanProperty(False)
@@ -118,6 +120,7 @@ class MatchCards:
 
 def _describe(card: MatchCard, summary: Summary, portraits: Portraits) -> Widget:
     card.title, card.sides, card.progress = summary.game.title, _sides(summary.lineup), summary.progress
+    card.terms = " · ".join(departures(summary.game, summary.lineup))
     card.label = f"{'Look back at' if summary.finished else 'Continue'} {card.title}"
     card.ink = theme.TEXT if summary.finished else theme.ACCENT
     texture = photo_texture(summary.photo, shrink=2)
