@@ -42,7 +42,7 @@ class Blows:
     def means(self, attack: Attack) -> str:
         """A weapon's name, or else "punch" or "shot"."""
         said = phrases.predicate(attack.roll.text, self._names[attack.attacker])
-        if weapon := phrases.WEAPON.match(said):
+        if weapon := phrases.WEAPON.match(said) or phrases.NAMED_ACTION.match(said):
             return weapon[1]
         return "punch" if phrases.PUNCH.match(said) else "shot"
 

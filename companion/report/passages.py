@@ -111,14 +111,15 @@ class Narrator:
             return False
         match event.kind:
             case "roll":  # one that worked, and says what it did
-                return bool(event.succeeded and not event.target and phrases.DIE.match(said))
-            case "note" if event.piece:
-                return not event.target and not self._tallied(told)
+                telling = phrases.DIE.match(said) or phrases.NAMED_ACTION.match(said)
+                return bool(event.succeeded and not event.target and telling)
+            case "note" if event.target:
+                return bool(phrases.PUSHED.match(phrases.predicate(event.text, self._names[event.target])))
             case "note":
-                return not phrases.ENGAGEMENT.search(event.text)
+                return not (phrases.ASIDE.search(event.text) or (event.piece and self._tallied(told)))
             case "overrule":
                 return not event.target
-        return event.kind in ("move", "fumble", "repair", "out", "end")
+        return event.kind in ("move", "fumble", "dodge", "repair", "out", "objective", "end")
 
     def _volley(self, attacks: Sequence[Attack]) -> Iterator[_Clause]:
         last = attacks[-1]
@@ -133,6 +134,8 @@ class Narrator:
 
     def _own_words(self, told: Told) -> _Clause:
         said = phrases.FINE_PRINT.sub(r"\1", self._predicate(told))
+        if action := phrases.NAMED_ACTION.match(said):
+            return _Clause(told.event.piece, f"uses {action[1]}{action[2] or ''}")
         if not said or told.event.kind == "end" or ". " in said or ": " in said:
             return _Clause(None, phrases.CHORE.sub("", told.event.text))
         return _Clause(told.event.piece, phrases.DIE.sub("", said))

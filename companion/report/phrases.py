@@ -10,15 +10,18 @@ NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 
 PUNCH = re.compile(r"punches ")
 WEAPON = re.compile(r"attacks with (.+) and rolls [\d, ]+$")
+# An action from the players' house rules. The second group says on whom, if that is another piece.
+NAMED_ACTION = re.compile(r"tries (?!to transform )(.+?)( on .+)? and rolls \d+: [a-z ]+$")
+PUSHED = re.compile(r"is pushed back ")
 DIE = re.compile(r"^rolls \d+ and ")
 BOOKKEEPING = re.compile(r"has \+\d+ on the next attack|(gains|loses) an action|picks the \d+$|is built: ")
 PURCHASE = re.compile(r"buys (.+?): ")
 FINE_PRINT = re.compile(r"^(comes \w+|crosses the line)(: .*| in race .*|, and leaves the map)")
 STANDS_STILL = re.compile(r"stays (where it is|put)$")
 UNARMED = "Unarmed"
-# These two are matched against the end of a whole sentence.
+# These are matched against the end of a whole sentence.
 CHORE = re.compile(r" (Take|Swap) [^.]* the (mat|map)\.$")
-ENGAGEMENT = re.compile(r" (are engaged|break apart)\.$")
+ASIDE = re.compile(r" (are engaged|break apart|this roll)\.$")
 
 
 def predicate(sentence: str, subject: str) -> str:

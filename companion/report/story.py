@@ -92,6 +92,7 @@ def _turn_of_the_tide(replay: Replay) -> tuple[int, str] | None:
         or (winner := match.ending.winner) is None
         or match.game.solo
         or len(replay.parts()) > 1
+        or any(told.event.kind == "objective" for told in replay.story)  # then life is not the score
     ):
         return None
     sides, (chart,) = range(len(lineup.sides)), life_charts(replay)

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.answers import Conceded, LifeSet, Moved, Tallied
+from companion.games.answers import Conceded, LifeSet, Modified, Moved, Tallied
+from companion.games.house_rules import HouseRules
 from companion.games.transformers.game import TRANSFORMERS
+from companion.games.transformers.house_rules.actions import AIM, RAM
 from companion.geometry.pose import Pose
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
@@ -90,6 +92,27 @@ def test_a_race_is_told_by_who_passes_whom(tmp_path):
 def test_a_weapon_is_named_when_it_first_hits(tmp_path):
     with released("doom", tmp_path) as replay:
         assert " ".join(each.text for each in passages_of(replay)).count("with the Railgun") == 1
+
+
+def test_the_players_own_actions_go_by_their_names(tmp_path):
+    jam = {"name": "Jam", "farthest": 99, "modifier": -3, "dodgeable": True}
+    rules = HouseRules(lists={"action": (RAM, AIM, jam)})
+    with closing(duel(tmp_path / "a.match", gap=1.5, rules=rules)) as match:
+        play(match, Modified("named:0:B", 1), "named:0:B", 9, "named:1:A", 1, "named:2:B", 1, "dodge", 1)
+        assert re.fullmatch(
+            r"A \w+ B with the Ram for 2 damage. B is pushed back 3 in. "
+            r"A uses Take aim and uses Jam on B. B dodges.",
+            told(match)[0].text,
+        )
+
+
+def test_an_objective_is_told_and_life_is_not_taken_for_the_score(tmp_path):
+    with closing(duel(tmp_path / "a.match", gap=10, scenario="hill")) as match:
+        play(match, Moved("A", (Pose(5, 0),)), "transform", 1, "screen_only")
+        play(match, "end", Tallied(9, {"A": 4}), Tallied(9, {"B": 5}), "end", Tallied(9, {"B": 1}), "end")
+        assert match.ending.winner == 0
+        story = " ".join(passage.text for passage in told(match))
+    assert "holds the hill, and has 1 point" in story and "ahead" not in story
 
 
 def test_a_tally_claims_no_number_of_hits(match):
