@@ -12,7 +12,7 @@ import pytest
 from PIL import ImageGrab
 from scipy import ndimage
 
-from companion.games.answers import Moved, Rolled
+from companion.games.answers import Rolled
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
 from tests.tools import running, x_display
@@ -86,7 +86,7 @@ class Desk:
 
     def press_the_bright_button(self, until):
         def pressed():
-            if not until() and (buttons := self.patches(ACCENT, 200, 40)):
+            if not until() and (buttons := self.patches(ACCENT, 150, 40)):
                 self.click(buttons[0])
                 time.sleep(1)
             return until()
@@ -100,6 +100,10 @@ class Desk:
                 return question(match)
         except (StopIteration, FileProblem):
             return None
+
+
+def moves(match):
+    return [event.measured for event in match.recent_events(20) if event.kind == "move"]
 
 
 @pytest.mark.slow
@@ -126,10 +130,8 @@ def test_a_turn_is_played_with_the_mouse_in_a_real_window(tmp_path):
             inward = 1 if x < 460 else -1
             desk.mouse(("mousemove", x, y), ("mousedown", 1))
             desk.mouse(*(("mousemove", x + inward * step, y) for step in (20, 40, 60)), ("mouseup", 1))
-            desk.press_the_bright_button(
-                until=lambda: desk.saved(lambda match: isinstance(match.entry.answer, Moved))
-            )
+            desk.press_the_bright_button(until=lambda: desk.saved(moves))  # the roll confirms the move
 
-            assert desk.saved(lambda match: match.entry.events[0].measured) == pytest.approx(7.6, abs=0.5)
+            assert desk.saved(moves) == [pytest.approx(7.6, abs=0.5)]
         assert app.returncode == 0
     assert "Traceback" not in (tmp_path / "errors").read_text()

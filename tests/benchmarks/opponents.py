@@ -15,16 +15,19 @@ from random import Random
 
 from scipy.stats import binomtest
 
+from companion.games.answers import SceneryLaid
 from companion.games.catalogue import GAMES
 from companion.games.questions import Choice
 from companion.games.transformers.fighter import Fighter
 from companion.games.transformers.recruits import enlist
-from companion.match.simulation import best_play, random_play, steps
+from companion.games.transformers.sightlines import sight_of
+from companion.match.simulation import best_play, random_play, result_of, steps
 from tests.games.doom import plain as doom
 from tests.games.formula_x import policies as formula_x
 from tests.games.playing import house_of, referee_for, shares, win_rate
 from tests.games.tanks import plain as tanks
 from tests.games.transformers import plain as transformers
+from tests.games.transformers.table import block, box
 
 PLAIN = {"transformers": transformers, "tanks": tanks, "doom": doom, "formula-x": formula_x}
 SEED = 1000  # tune on others, so that these figures stay honest
@@ -86,6 +89,39 @@ def liveliness(referee, matches):
     )
 
 
+def contested(referee, matches):
+    """A scenario, with the app on both sides."""
+    played = [list(steps(referee, [best_play] * 2, Random(f"{SEED}/{n}"))) for n in range(matches)]
+    wins = sum(result_of(referee, match[-1].position).winner == 0 for match in played)
+    punches = sum(any(step.position.state.step == "punch" for step in match) for match in played)
+    rounds = statistics.mean(match[-1].position.state.round for match in played)
+    return (
+        f"first side {share_of(wins, matches)}; a punch in {share_of(punches, matches)}; {rounds:.1f} rounds"
+    )
+
+
+def among_scenery():
+    """The sample battle, with two boxes, two low walls and a hill."""
+    referee, kind = referee_for(GAMES["transformers"]), {"cover": 3, "solid": True}
+    layout = (
+        *(box(x - 4, y - 5, x + 4, y + 5) for x, y in ((-9, -8), (9, 8))),
+        *(block("Books", x - 0.5, y - 5, x + 0.5, y + 5, **kind) for x, y in ((-22, 6), (22, -6))),
+        block("Cushion", -5, 16, 5, 24, hill=True, blocks_sight=True),
+    )
+    start = referee.apply(referee.start(), SceneryLaid(layout)).state
+    referee.start = lambda: start
+    return referee
+
+
+def sheltering(referee, matches):
+    played = [list(steps(referee, [best_play] * 2, Random(f"{SEED}/{n}"))) for n in range(matches)]
+    states = [step.position.state for match in played for step in match]
+    shots = [sight_of(referee.rules.field, s, s.active, s.target) for s in states if s.step == "shoot"]
+    draws = sum(result_of(referee, match[-1].position).winner is None for match in played)
+    covered = sum(bool(sight.cover) for sight in shots) / len(shots)
+    return f"{draws} draws in {matches}; {len(shots) / matches:.0f} shots a battle, {covered:.0%} into cover"
+
+
 def thinking(referee):
     """CPU for a decision, beside that for merely putting its question."""
     deciding_ms, asking_ms = [], []
@@ -118,6 +154,14 @@ def figures():
     yield "transformers/nearest", partial(against, samples("transformers"), transformers.nearest_play)
     yield "transformers/scattered", partial(against, samples("transformers"), transformers.scattered_play)
     yield "transformers/liveliness", partial(liveliness, *samples("transformers"))
+    for scenario in ("relic", "hill"):
+        referee = referee_for(GAMES["transformers"], scenario=scenario)
+        yield f"transformers/{scenario}", partial(contested, referee)
+        yield (
+            f"transformers/{scenario}-ignored",
+            partial(against, [referee], transformers.ignoring_the_objective),
+        )
+    yield "transformers/scenery", lambda n: f"{sheltering(among_scenery(), n)}; {thinking(among_scenery())}"
     for size in (1, 2, 3):
         yield (
             f"transformers/mirror-{size}",
@@ -134,7 +178,7 @@ def figures():
 def main(matches="200", *wanted):
     for name, measure in figures():
         if not wanted or {name, name.partition("/")[0]} & set(wanted):
-            print(f"{name:26}{measure(int(matches))}", flush=True)
+            print(f"{name:28}{measure(int(matches))}", flush=True)
 
 
 if __name__ == "__main__":

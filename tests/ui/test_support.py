@@ -103,7 +103,8 @@ def test_it_holds_the_table_that_the_match_is_played_on(app, tmp_path, game):
     assert app.shows("a picture of the virtual table")
     assert not measured(app, tmp_path)["figures"], "it finds the anchors, and figurines carry no markers"
     (name,) = app.services.files.offered
-    assert {toy.shape.marker for toy in open_input(tmp_path / name).table.toys} == markers
+    _, table = open_input(str(tmp_path / name), None, None)
+    assert {toy.shape.marker for toy in table.toys} == markers
 
 
 def test_with_no_camera_it_says_that_there_is_no_picture(app):

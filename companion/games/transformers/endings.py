@@ -38,9 +38,7 @@ def ending(field: Field, battle: Battle) -> Finished:
     )
     if most == next_most:
         return Finished(None, "A draw", f"{over}The sides are level, with {percent(most)} of their strength.")
-    return _won(
-        field, winner, f"{over}It has {percent(most)} of its strength left, against {percent(next_most)}."
-    )
+    return _won(field, winner, f"{over}Strength left: {percent(most)}, against {percent(next_most)}.")
 
 
 def strength(field: Field, battle: Battle, side: int) -> Fraction:

@@ -72,7 +72,7 @@ def test_the_biggest_robot_on_the_hill_scores_as_the_round_ends_and_three_points
     assert table.move(34.5).choose("end").choose("end").view.status.startswith("Round 3 · Hill 1–1")
     for _ in range(4):
         table.choose("end")
-    assert table.question == Finished(1, "Side 2 wins", "It held the hill for 3 rounds.")
+    assert table.question == Finished(1, "Side 2 wins", "The hill was held for 3 rounds.")
 
 
 def test_of_equals_the_healthier_holds_it_and_a_vehicle_never_does():
@@ -85,7 +85,7 @@ def test_of_equals_the_healthier_holds_it_and_a_vehicle_never_does():
 def test_at_the_limit_the_share_of_strength_decides_and_not_the_life_left():
     table = contest("brawl", size=2, rounds=1).answer(LifeSet("A", 7)).answer(LifeSet("B", 3)).choose("end")
     assert table.view.status.startswith("Round 1 of 1") and "This is the last round." in table.told
-    why = "Round 1 was the last. It has 75% of its strength left, against 70%."
+    why = "Round 1 was the last. Strength left: 75%, against 70%."
     assert table.choose("end").question == Finished(1, "Side 2 wins", why)
     assert contest("brawl", rounds=1).choose("end").choose("end").question.winner is None
 

@@ -56,16 +56,15 @@ class Hill(Brawl):
         battle = replace(
             battle, points=points, decided_by="objective" if points[side] >= POINTS_TO_WIN else ""
         )
-        text = (
-            f"{self.field.lineup.sides[side].name} holds the hill, and has {counted(points[side], 'point')}."
-        )
+        holds = self.field.lineup.sides[side].doing("holds", "hold")
+        text = f"{holds} the hill: {counted(points[side], 'point')}."
         return Outcome(battle, (Event("objective", text, side),))
 
     def lead(self, battle: Battle, side: int) -> int:
         return battle.points[side]
 
     def say_lead(self, battle: Battle, side: int) -> str:
-        return f"It held the hill for {counted(battle.points[side], 'round')}."
+        return f"The hill was held for {counted(battle.points[side], 'round')}."
 
     def progress(self, battle: Battle) -> Mapping[str, float]:
         return {f"points of {side}": -points for side, points in enumerate(battle.points)}
@@ -82,5 +81,5 @@ class Hill(Brawl):
     def zones(self, battle: Battle) -> Iterator[Zone]:
         if zone := self.zone(battle):
             side = self.holder(battle)
-            label = "" if side is None else f"{self.field.lineup.sides[side].name} holds it"
+            label = "" if side is None else self.field.lineup.sides[side].doing("holds it", "hold it")
             yield Zone(zone.outline(), Tone.COVER, label, filled=True)
