@@ -17,6 +17,7 @@ from companion.report.story import passages_of
 from companion.storage.disk import exists, write_atomically
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
+from companion.storage.players_file import Players, load_players
 from companion.storage.portraits import Portraits
 
 
@@ -41,7 +42,7 @@ def command(file: Path, as_json: bool, as_story: bool, report: Path | None) -> N
             replay, lineup = Replay(match), match.named_lineup
             if report:
                 folder = DataFolder.default()
-                records = records_of(ResultsReader(folder, [match]).results())
+                records = records_of(ResultsReader(folder, [match]).results(), _players(folder))
                 write_atomically(report, battle_report(replay, Portraits(folder.portraits), records).encode())
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
@@ -77,3 +78,11 @@ def _fields(told: Told, lineup: Lineup) -> dict[str, object]:
 
 def _line(turn: Turn, text: str) -> str:
     return f"{f'Turn {turn.number}' if turn.opening else 'Set-up':<9} {one_line(text)}"
+
+
+def _players(folder: DataFolder) -> Players | None:
+    """They only join up the records of one who was renamed, so the report can do without them."""
+    try:
+        return load_players(folder.players)
+    except FileProblem:
+        return None

@@ -1,6 +1,6 @@
 """Things to fill in: a tank's points, a pilot's name, a game's house options."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -21,6 +21,7 @@ class Number:
     step: float = 1  # a whole step allows only whole numbers
     detail: str = ""
     is_length: bool = False  # in inches, and shown in the players' units
+    zero: str = "0"  # how that is shown
 
     def allows(self, value: Value) -> bool:
         if isinstance(value, bool | str):
@@ -77,6 +78,12 @@ class Names:
 
 
 Field: TypeAlias = Number | Pick | Switch | Name | Names
+
+
+def includes(who: str, names: Iterable[str]) -> bool:
+    """Whether a `Names` value has any of these. Nobody named means everybody."""
+    wanted = {name.casefold() for name in names_in(who)}
+    return not wanted or not wanted.isdisjoint(name.casefold() for name in names)
 
 
 def names_in(names: str) -> list[str]:

@@ -2,5 +2,5 @@
 
 from companion.games.forms import Number
 
-ROUNDS = Number("rounds", "Round limit", 0, 0, 99)
-MINUTES = Number("minutes", "Time limit, in minutes", 0, 0, 240, 5, "The round is then finished")
+ROUNDS = Number("rounds", "Round limit", 0, 0, 99, zero="None")
+MINUTES = Number("minutes", "Time limit, in minutes", 0, 0, 240, 5, "The round is then finished", zero="None")

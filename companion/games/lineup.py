@@ -54,3 +54,8 @@ class Lineup:
     tape_only: bool = False  # real toys and no camera: the app knows no places, and asks for ranges
     rules_name: str = ""  # of the set of house rules that its options and lists came from
     rule_lists: Lists = field(default_factory=dict)  # named actions and the like
+
+    def names_of(self, entrant: Entrant) -> tuple[str, ...]:
+        """By which a house rule can pick it out: its own, its side's, its player's and its colour's."""
+        side = self.sides[entrant.side or 0]
+        return entrant.name, side.name, side.player, side.colour

@@ -29,7 +29,7 @@ class Scenery:
         return shape_of(self.outline, margin)
 
     def holds(self, point: Point) -> bool:
-        return bool(shapely.intersects_xy(self.shape(), *point))
+        return _holds(self.outline, point)
 
     def carried(self, by: Transform) -> "Scenery":
         marker_pose = self.marker_pose and by.pose(self.marker_pose)
@@ -58,3 +58,8 @@ def shape_of(outline: tuple[Point, ...], margin: Inches) -> shapely.Geometry:
     shape = shape.buffer(margin, join_style="mitre", mitre_limit=1.5) if margin else shape
     shapely.prepare(shape)
     return shape
+
+
+@lru_cache(maxsize=4096)
+def _holds(outline: tuple[Point, ...], point: Point) -> bool:
+    return bool(shapely.intersects_xy(shape_of(outline, 0.0), *point))

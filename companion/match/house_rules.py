@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from companion.games.forms import Names, Pick, Value, filled_in, names_in
+from companion.games.forms import Names, Pick, Value, filled_in, includes
 from companion.games.house_rules import HouseRules, Row, RuleList
 from companion.games.limits import MINUTES, ROUNDS
 from companion.games.lineup import Lineup
@@ -32,15 +32,11 @@ def under_rules(game: Game[Any, Any], lineup: Lineup, rules: HouseRules) -> Line
 def for_nobody(game: Game[Any, Any], lineup: Lineup) -> Iterator[tuple[RuleList, Row]]:
     """The entries that name only toys, players, sides or traits that are not in this match."""
     kinds = {kind.key: kind for kind in lists_of(game)}
-    present = {entrant.name for entrant in lineup.entrants}
-    present |= {name for side in lineup.sides for name in (side.name, side.player, side.colour)}
+    present = [name for entrant in lineup.entrants for name in lineup.names_of(entrant)]
 
     def reaches_someone(kind: RuleList, row: Row) -> bool:
-        for field in (each for each in kind.fields if isinstance(each, Names)):
-            named = {name.casefold() for name in names_in(str(row[field.key]))}
-            if named and named.isdisjoint(name.casefold() for name in (*present, *held(field.also))):
-                return False
-        return True
+        asked = (field for field in kind.fields if isinstance(field, Names))
+        return all(includes(str(row[field.key]), (*present, *held(field.also))) for field in asked)
 
     def held(list_key: str) -> list[str]:
         rows = lineup.rule_lists.get(list_key, ())

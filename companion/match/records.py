@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeAlias
 
 from companion.games.lineup import Entrant, Side
 from companion.match.colours import SideColour, palette_of
+from companion.storage.players_file import Players
 from companion.storage.results_file import Decided, MatchResult
 
 THE_APP = "The app"
@@ -41,12 +43,20 @@ class Record:
 
 @dataclass
 class Records:
+    names: Players = field(default_factory=Players)  # so that a record follows a player who is renamed
     players: dict[Key, Record] = field(default_factory=dict)  # over all games
     toys: dict[Key, Record] = field(default_factory=dict)  # in each game
 
     def of_players_in(self, result: MatchResult) -> list[Record]:
-        keys = _players(result.decided) if result.decided else {}
+        keys = _players(decided) if (decided := self.as_now_named(result)) else {}
         return ranked(self.players[key] for key in keys if key in self.players)
+
+    def as_now_named(self, result: MatchResult) -> Decided | None:
+        if (decided := result.decided) is None:
+            return None
+        now_called = partial(self.names.now_called, since=result.started)
+        sides = tuple(replace(side, player=now_called(side.player)) for side in decided.lineup.sides)
+        return replace(decided, lineup=replace(decided.lineup, sides=sides))
 
     def of_toys_in(self, result: MatchResult) -> dict[str, Record]:
         """By entrant."""
@@ -56,11 +66,11 @@ class Records:
         return {piece: self.toys[key] for piece, key in keys.items() if key in self.toys}
 
 
-def records_of(results: Iterable[MatchResult]) -> Records:
+def records_of(results: Iterable[MatchResult], names: Players | None = None) -> Records:
     """Of results that come oldest first."""
-    records = Records()
+    records = Records(names or Players())
     for result in results:
-        if (decided := result.decided) is None:
+        if (decided := records.as_now_named(result)) is None:
             continue
         sides, palette = decided.lineup.sides, palette_of(decided.lineup.sides)
         for key, played in _players(decided).items():

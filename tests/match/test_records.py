@@ -2,6 +2,7 @@ import os
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -13,6 +14,7 @@ from companion.match.records import records_of
 from companion.match.results import RESULTS_FILE, ResultsReader
 from companion.storage import shelf
 from companion.storage.folder import DataFolder
+from companion.storage.players_file import Players
 from tests.games.transformers.table import figure
 from tests.match.saved import begun
 from tests.report.scripted import duel, play
@@ -130,3 +132,15 @@ def test_matches_from_the_first_release_count_for_their_toys(folder):
     shutil.copytree(FIXTURES, folder.matches)
     found = tally(folder)
     assert (found["Max"], found["Zoë"]) == ((1, 0, 0), (0, 0, 1))
+
+
+def test_a_record_follows_a_renamed_player_and_not_whoever_takes_the_old_name(folder):
+    fought(folder, A_WINS)
+    names = Players().with_player("Ann", "Red").renamed("Ann", "Annie", datetime.now(UTC))
+    fought(folder, A_WINS, sides=(Side("Annie", player="Annie"), ANN))
+    records = records_of(ResultsReader(folder).results(), names)
+    assert {r.name: (r.won, r.lost) for r in records.players.values()} == {
+        "Annie": (2, 0),
+        "Ann": (0, 1),
+        "Ben": (0, 1),
+    }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from companion.games.questions import Arrange, Choice, Option, Question, Roll, Spot, Tally
 from companion.games.transformers import named_actions
-from companion.games.transformers.attacks import advice_on_cover, attack_on, say_odds, to_damage
+from companion.games.transformers.attacks import advice_on_cover, attack_on, say_odds, to_damage, with_advice
 from companion.games.transformers.battle import OTHER_MODE, Battle, Step
 from companion.games.transformers.close_calls import close_call, close_call_on_sight
 from companion.games.transformers.deployment import STARTING_GAP_FEET, return_spot
@@ -71,7 +71,8 @@ def _act(field: Field, battle: Battle) -> Choice:
     enemies = sorted(
         field.enemies(battle, figure.id), key=lambda e: field.gap(battle, figure.id, e.id).inches
     )
-    attacks = sorted((attack_on(field, battle, enemy.id) for enemy in enemies), key=lambda o: bool(o.barred))
+    attacks = [with_advice(field, battle, attack_on(field, battle, enemy.id)) for enemy in enemies]
+    attacks.sort(key=lambda attack: bool(attack.barred))
     return Choice(
         side=field.side(figure.id),
         prompt=f"{field.name(figure.id)}’s turn",

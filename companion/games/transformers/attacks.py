@@ -1,5 +1,6 @@
 """What the active figure can do to each enemy, with the odds or the reason it cannot."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from companion.games.questions import Option
@@ -11,6 +12,7 @@ from companion.games.transformers.target_numbers import TargetNumber, to_dodge, 
 from companion.games.wording import percent
 from companion.geometry.pose import Inches
 
+BLOCKED = "Blocked"
 HOPELESS = "No roll can hit"
 
 
@@ -61,9 +63,7 @@ def _shot(field: Field, battle: Battle, target: str) -> Option:
         sightlines.readings(field, battle, battle.active, target),
     )
     if sights == ("blocked",):
-        behind = sightlines.sight_of(field, battle, battle.active, target).behind
-        advice = _sidestep(field, battle, target) or "Go round it."
-        barred = f"Blocked by {behind}. {advice}"
+        barred = f"{BLOCKED} by {sightlines.sight_of(field, battle, battle.active, target).behind}."
         return Option(key, label, barred=barred, icon="target", target=target)
     if field.ranges.is_close_call(gap):
         detail = f"A close call at {field.say_gap(gap.inches)}: you will be asked."
@@ -82,6 +82,15 @@ def _open(key: str, label: str, detail: str, icon: str, chance: Fraction, target
 
 def _hopeless(needed: TargetNumber) -> str:
     return f"{HOPELESS}: {needed.explained}."
+
+
+def with_advice(field: Field, battle: Battle, attack: Option) -> Option:
+    """Kept apart from `attack_on`, which runs in every frame of a move: finding the step takes a while."""
+    if not (attack.target and attack.barred.startswith(BLOCKED)):
+        return attack
+    return replace(
+        attack, barred=f"{attack.barred} {_sidestep(field, battle, attack.target) or 'Go round it.'}"
+    )
 
 
 def advice_on_cover(field: Field, battle: Battle, target: str) -> str:

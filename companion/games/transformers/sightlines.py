@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
 from companion.games.transformers.terrain import is_high, solid_under
-from companion.geometry.pose import Inches, Pose
-from companion.geometry.scenery import Scenery
+from companion.geometry.footprint import Placed
+from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.scenery import Scenery, shape_of
 from companion.geometry.sight import Obstacle, Seen, Sight, sight_between
 
 SEEN: dict[Seen, str] = {"clear": "clear", "partly": "partly hidden", "blocked": "blocked"}
@@ -91,10 +93,9 @@ def _shelters(field: Field, scenery: Scenery, figure: Figure) -> bool:
 
 def _scenery(field: Field, battle: Battle, shooter: Figure, target: Figure, doubt: int) -> Iterator[Obstacle]:
     high = is_high(field, battle, shooter) or is_high(field, battle, target)
+    ends = shooter.rests_at.point, target.rests_at.point
     for each in battle.scenery:
-        if not (each.blocks_sight or each.cover):
-            continue
-        if each.holds(shooter.rests_at.point) or each.holds(target.rests_at.point):
+        if not (each.blocks_sight or each.cover) or any(map(each.holds, ends)):
             continue
         blocks = each.blocks_sight and (each.hill or not high)
         if blocks or not _leans_on(field, shooter, each):
@@ -104,7 +105,12 @@ def _scenery(field: Field, battle: Battle, shooter: Figure, target: Figure, doub
 
 def _leans_on(field: Field, figure: Figure, scenery: Scenery) -> bool:
     """It fires over its own low wall."""
-    return field.placed(figure).gap_to_shape(scenery.shape()) < field.ranges.melee
+    return _gap(field.placed(figure), scenery.outline) < field.ranges.melee
+
+
+@lru_cache(maxsize=1024)
+def _gap(toy: Placed, outline: tuple[Point, ...]) -> Inches:
+    return toy.gap_to_shape(shape_of(outline, 0.0))
 
 
 def _figures(field: Field, battle: Battle, shooter: Figure, target: Figure, doubt: int) -> Iterator[Obstacle]:

@@ -10,7 +10,7 @@ from companion.games.transformers import sightlines
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
 from companion.games.transformers.ranges import Ranges
-from companion.games.transformers.terrain import solid_under, way_for
+from companion.games.transformers.terrain import solid_under, way_for, ways_for
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 from companion.geometry.scenery import Scenery
@@ -44,6 +44,7 @@ class Stations:
         )
         self._ground = _ground(field.ranges, battle.starts or poses, things, poses)
         self._others = [field.placed(other) for other in standing if other.id != figure.id]
+        self._ways = ways_for(field, battle, figure)
         self._foes = nearest_enemies(field, figure, standing)
         self._enemies = [field.placed(enemy) for enemy in self._foes]
 
@@ -74,9 +75,9 @@ class Stations:
 
     def distance(self, start: Pose, end: Pose) -> Inches:
         """By the shortest way. Infinite if there is none."""
-        if not self.battle.scenery:
+        if self._ways is None:
             return start.distance_to(end)
-        way = way_for(self.field, self.battle, self.figure, start.point, end.point)
+        way = self._ways.between(start.point, end.point)
         return length_of(way) if way else math.inf
 
     def retreat(self, pose: Pose) -> Pose | None:

@@ -358,7 +358,7 @@ class _Turn:
         return _Place(pose, gaps, covers, engaged, exposure, forecast.staying(fire, exposure))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _turn(field: Field, battle: Battle) -> _Turn:
     """Most attacks miss, and leave nothing to weigh again."""
     return _Turn(field, battle)

@@ -29,11 +29,17 @@ def solid_under(field: Field, battle: Battle, there: Figure) -> Scenery | None:
 
 def way_for(field: Field, battle: Battle, figure: Figure, start: Point, end: Point) -> Way | None:
     """Of its centre, with room for the toy to pass sideways. None if there is no way."""
+    ways = ways_for(field, battle, figure)
+    return ways.between(start, end) if ways else (start, end)
+
+
+def ways_for(field: Field, battle: Battle, figure: Figure) -> Ways | None:
+    """None if nothing is in its way."""
     if not (solids := _in_the_way(field, battle, figure)):
-        return start, end
+        return None
     footprint = field.placed(figure).footprint
     half_width = (min(footprint.length, footprint.width) + footprint.diameter) / 2
-    return _ways(solids, max(half_width - TOUCHING, 0)).between(start, end)
+    return _ways(solids, max(half_width - TOUCHING, 0))
 
 
 def _in_the_way(field: Field, battle: Battle, figure: Figure) -> tuple[Scenery, ...]:

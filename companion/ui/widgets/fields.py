@@ -22,7 +22,6 @@ from companion.games.forms import (
     Value,
     filled_in,
 )
-from companion.games.limits import MINUTES, ROUNDS
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.widgets.basics import Column, Flow, Key, Tappable, Text
@@ -120,9 +119,8 @@ def control_for(field: Field, value: Value) -> Widget:
         case Names():
             return LabelledText(field.label, str(value), MAX_NAMES_LENGTH)
         case Number(_, label, _, least, most, step, detail):
-            zero = "None" if field in (ROUNDS, MINUTES) else "0"
             return Stepper(
-                label=label, detail=detail, value=value, least=least, most=most, step=step, zero=zero
+                label=label, detail=detail, value=value, least=least, most=most, step=step, zero=field.zero
             )
         case Pick():
             return Segments(field.label, field.choices, value, field.detail)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.games.forms import filled_in
+from companion.games.forms import filled_in, includes
 from companion.games.limits import ROUNDS
 from companion.games.lineup import Entrant, Lineup
 from companion.games.transformers.battle import OTHER_MODE
@@ -11,7 +11,6 @@ from companion.games.transformers.house_rules.actions import ACTIONS, action_of
 from companion.games.transformers.house_rules.constants import constants_of
 from companion.games.transformers.house_rules.handicaps import HANDICAPS, handicap_of
 from companion.games.transformers.house_rules.traits import TRAITS, trait_of
-from companion.games.transformers.house_rules.who import includes, known_as
 from companion.games.transformers.odds import DIE
 from companion.games.transformers.ranges import Ranges, Rounding
 from companion.games.transformers.recruits import fighter_of
@@ -32,7 +31,7 @@ class InForce:
         )
         self.round_limit = int(filled_in([ROUNDS], lineup.options)[ROUNDS.key])
 
-        lists, names = lineup.rule_lists, {e.id: known_as(lineup, e) for e in lineup.entrants}
+        lists, names = lineup.rule_lists, {e.id: lineup.names_of(e) for e in lineup.entrants}
         handicaps = [handicap_of(row) for row in lists.get(HANDICAPS.key, ())]
         self.handicaps = {piece: [h for h in handicaps if includes(h.who, names[piece])] for piece in names}
         traits = [trait_of(row) for row in lists.get(TRAITS.key, ())]
