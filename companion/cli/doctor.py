@@ -25,6 +25,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.house_rules_file import load_house_rules
+from companion.storage.layout_file import load_layouts
 from companion.storage.players_file import load_players
 from companion.storage.roster_file import load_roster
 from companion.storage.saved_sets import files_of_sets
@@ -229,6 +230,7 @@ def data_folder() -> Iterator[CheckResult]:
     loaders: dict[Path, Callable[[Path], object]] = {
         folder.table: load_table,
         **{folder.roster(game): partial(load_roster, spec=spec) for game, spec in rosters()},
+        folder.layouts: load_layouts,
         folder.settings: _check_settings,
         folder.players: load_players,
         **{

@@ -36,6 +36,10 @@ class DataFolder:
         return self.root / "settings.toml"
 
     @property
+    def layouts(self) -> Path:
+        return self.root / "layouts.toml"
+
+    @property
     def lenses(self) -> Path:
         return self.root / "lenses.json"
 

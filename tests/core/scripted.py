@@ -17,6 +17,7 @@ from companion.geometry.snapshot import Reading, Rest, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
+from companion.match.scenery_kinds import BOX
 from companion.storage.folder import DataFolder
 from companion.tracking.output import TrackerOutput
 from tests.games.transformers.table import figure
@@ -28,6 +29,12 @@ ANCHORS = {90: Pose(-20, -20, 10), 91: Pose(60, -20, 100), 92: Pose(60, 40, 200)
 TABLE = Table(toys=tuple(Toy(e.id, e.name, Shape(MARKERS[e.id], footprint=e.footprint)) for e in ENTRANTS))
 SIGMA, HEADING_SIGMA = 0.03, 0.3
 UNTURNED = Transform()
+
+
+def box_at(x, y, side=4, **facts):
+    corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    outline = tuple(Point(x + a * side / 2, y + b * side / 2) for a, b in corners)
+    return replace(BOX.usual, outline=outline, **facts)
 
 
 class Headless:
@@ -80,9 +87,9 @@ class Headless:
     def drag(self, piece, pose):
         return self.gesture(Drag(piece, pose), Drop(piece))
 
-    def begin(self, by_app=()):
+    def begin(self, by_app=(), **options):
         """With A to act."""
-        self.core.enter(self.core.new_match(TRANSFORMERS, line_up(TRANSFORMERS, ENTRANTS, by_app)))
+        self.core.enter(self.core.new_match(TRANSFORMERS, line_up(TRANSFORMERS, ENTRANTS, by_app, options)))
         return self.wait(0.3).reply(FinishArranging(), *(Rolled((roll,)) for roll in (1, 2, 3)))
 
     def wait(self, seconds):
@@ -126,19 +133,19 @@ class Scripted(Headless):
         return self.show()
 
     def put(self, piece, *poses, show=True):
-        """Several rests reach the app in one snapshot, as when it drops some."""
+        """Several rests reach the app in one snapshot, as when it drops some. `piece` may be a marker."""
+        marker = MARKERS.get(piece, piece)
         for pose in map(self.table_from_board.pose, poses):
-            earlier = self.readings[MARKERS[piece]].rests if MARKERS[piece] in self.readings else ()
-            self.readings[MARKERS[piece]] = Reading(
-                pose, 2.0, rests=(*earlier, Rest(next(self._numbers), pose))
-            )
+            earlier = self.readings[marker].rests if marker in self.readings else ()
+            self.readings[marker] = Reading(pose, 2.0, rests=(*earlier, Rest(next(self._numbers), pose)))
         return self.show() if show else self
 
     def carry(self, piece, pose):
         return self.change(piece, pose=self.table_from_board.pose(pose), at_rest=False, seen=True)
 
     def change(self, piece, **changes):
-        self.readings[MARKERS[piece]] = replace(self.readings[MARKERS[piece]], **changes)
+        marker = MARKERS.get(piece, piece)
+        self.readings[marker] = replace(self.readings[marker], **changes)
         return self.show()
 
     def unplug(self, trouble="Unplugged."):
