@@ -11,6 +11,7 @@ from typing import Any
 
 from companion.core.dice import DiceDesk
 from companion.core.dice_tray import DiceTray
+from companion.core.marker_size import kit_marker_size
 from companion.core.player_files import PlayerFiles
 from companion.core.rule_sets import RuleSets
 from companion.core.session import Session
@@ -21,6 +22,7 @@ from companion.games.referee import Refused
 from companion.games.rules import Game
 from companion.geometry.pose import Inches
 from companion.geometry.table import Table
+from companion.match.markers import with_markers
 from companion.match.match import Match, new_match_path
 from companion.setup.enrolment import with_spares
 from companion.tracking.frames import FrameSource
@@ -76,8 +78,11 @@ class Core(PlayerFiles):
 
     def look(self) -> TrackerOutput:
         """Through the chosen camera, which this opens."""
-        if self.session and not self.session.play.virtual:
-            self.tracking.look_for(self.session.play.backend.table)
+        if (session := self.session) and not session.play.virtual:
+            table = session.play.backend.table
+            self.tracking.look_for(
+                with_markers(table, kit_marker_size(self)) if session.wants_markers else table
+            )
         if not self.tracking.is_open:
             self.tracking.open(LazySource(self.camera, self._open_camera))
         return self.tracking.tracked
@@ -139,6 +144,7 @@ class Core(PlayerFiles):
 
     def leave_match(self) -> None:
         if self.session:
+            self.session.leave()
             self.dice.tray.leave(self.session.match)
             self.unsaved = [self.session.match, *self.unsaved]
             self.session = None

@@ -1,7 +1,9 @@
 """From a match in play to what the table view draws."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
+from statistics import fmean
 
 from companion.core import in_hand
 from companion.core.scene import Scene
@@ -49,6 +51,9 @@ def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None
             for piece in view.pieces
         ),
         palette=play.match.palette,
+        scenery=view.scenery or (),
+        props=tuple(replace(prop, point=prop.point or _midway(play)) for prop in view.props),
+        filmed=bool(transform and play.tracked.top_down and not play.virtual),
         ghosts=situation.ghosts,
         unseen=situation.unseen,
         handle_on=turnable
@@ -83,6 +88,8 @@ def extent_of(play: Play) -> tuple[Point, ...]:
     return (
         *seen,
         *(point for piece in view.pieces if piece.placed for point in piece.placed.outline(margin)[::4]),
+        *(point for scenery in view.scenery or () for point in scenery.outline),
+        *(prop.point for prop in view.props if prop.point),
     )
 
 
@@ -95,6 +102,18 @@ def _front_line(play: Play, units: Units) -> tuple[Line, ...]:
     enemies = [(a, b) for (ours, a), (theirs, b) in combinations(placed, 2) if ours != theirs]
     nearest = sorted(enemies, key=lambda pair: pair[0].pose.distance_to(pair[1].pose))[:1]
     return tuple(Line(a.nearest_points(b), Tone.REACH, units.say(a.gap_to(b))) for a, b in nearest)
+
+
+def _midway(play: Play) -> Point | None:
+    """Between the sides. A prop that has no place yet waits there, for a finger to give it one."""
+    camps = defaultdict(list)
+    for piece, placed in play.situation.toys.items():
+        camps[play.board.pieces[piece].side].append(placed.pose.point)
+    return _mean([_mean(camp) for camp in camps.values()]) if camps else None
+
+
+def _mean(points: list[Point]) -> Point:
+    return Point(*map(fmean, zip(*points, strict=True)))
 
 
 def _in_view(play: Play) -> tuple[Point, ...]:

@@ -9,8 +9,10 @@ from companion.games.events import Event
 from companion.games.lineup import Side
 from companion.games.view import Piece, View
 from companion.geometry.pose import Inches, Point
+from companion.geometry.snapshot import Advice
 from companion.match.colours import Palette, palette_of
 from companion.match.decision import Decision
+from companion.match.markers import MARKER_NAMES
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.match.situation import Move
@@ -47,6 +49,7 @@ class Presentation:
     finished: bool
     move: Move | None = None  # the one in hand, if it is more than a nudge
     has_table: bool = True  # False with only a tape: there is no scene to draw
+    time_left: str = ""  # "12 min left", where the match has a time limit
 
     @property
     def palette(self) -> Palette:
@@ -89,5 +92,10 @@ def notes_of(play: Play, bumped: tuple[str, ...]) -> tuple[tuple[str, str], ...]
         notes.append(("hand-wave", f"Bumped, and measured from the new place: {', '.join(names)}."))
     if tracked.trouble:
         return (*notes, ("webcam-off", f"{tracked.trouble} Meanwhile, drag the pieces."))
-    worst = sorted(tracked.snapshot.advice, key=lambda advice: not advice.blocking)[:1]
+    worst = sorted(filter(_matters, tracked.snapshot.advice), key=lambda advice: not advice.blocking)[:1]
     return (*notes, *(("webcam", advice.message) for advice in worst))
+
+
+def _matters(advice: Advice) -> bool:
+    """A relic is meant to be lifted and tipped, and scenery keeps its outline whatever its marker does."""
+    return not (advice.kind == "fallen" and MARKER_NAMES.keys() >= set(advice.markers))

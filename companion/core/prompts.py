@@ -32,6 +32,7 @@ class OpenSheet(Enum):
     ACTIONS = auto()  # the prompt's own, where a screen has no room for them
     MOVE = auto()  # the prompt's `move_actions`
     TALLY = auto()
+    SCENERY = auto()  # the editor, for a `SceneryLaid`
 
 
 @dataclass(frozen=True)
@@ -224,7 +225,15 @@ def _arranging(play: Play, question: Arrange, arrangement: Arrangement) -> Promp
         why = f"{fault} {why}"
         anyway = FinishArranging(overruled=True)
         done = Action("Go on as they stand", anyway, icon="gavel", style="quiet", minor=True)
-    actions = (*_options(question.options), replace(done, barred=not arrangement.settled))
+    scenery = Action(
+        "Scenery",
+        OpenSheet.SCENERY,
+        "A house rule: boxes, cushions, hills",
+        "package-variant-closed",
+        "quiet",
+    )
+    offered = [scenery] * (board.view.scenery is not None and board.turn == 0)
+    actions = (*_options(question.options), *offered, replace(done, barred=not arrangement.settled))
     return Prompt(question.side, question.prompt, why, actions)
 
 

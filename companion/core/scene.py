@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from companion.core.in_hand import Overlay
-from companion.games.view import Line, Mark, Piece, Zone
+from companion.games.view import Line, Mark, Piece, Prop, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
 from companion.geometry.pose import Point, Transform
+from companion.geometry.scenery import Scenery
 from companion.match.colours import SIDE_COLOURS, Palette
 from companion.tracking.output import TopDown
 
@@ -30,6 +31,9 @@ class Scene:
     palette: Palette = SIDE_COLOURS
     extras: Overlay = field(default_factory=Overlay)  # drawn only when the players ask for everything
     close_up: tuple[Point, ...] = ()  # round a melee that is the matter in hand
+    scenery: tuple[Scenery, ...] = ()
+    props: tuple[Prop, ...] = ()  # one that is carried is drawn on its carrier
+    filmed: bool = False  # the picture is a real camera's, so it shows the scenery itself
 
     def in_full(self) -> "Scene":
         zones, lines = self.zones + self.extras.zones, self.lines + self.extras.lines

@@ -44,6 +44,7 @@ from companion.match.corrections import (
 )
 from companion.match.decision import Decision
 from companion.match.flow import Flow
+from companion.match.markers import PROP_MARKERS
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.storage import bookmark
@@ -74,7 +75,7 @@ class Session:
         self._named: dict[Prompt, int] = {}
         self._story = story_of(match)
         self._marked: bool | None = None
-        self._held = False
+        self._held = self._looking_for_markers = False
         self._settings = files.settings
         self._flow = Flow(self._play(filmed=can_film), lambda: files.settings, rng)
         self._publish()
@@ -82,6 +83,13 @@ class Session:
     @property
     def play(self) -> Play:
         return self._flow.play
+
+    @property
+    def wants_markers(self) -> bool:
+        """Of scenery and props. A match that has none leaves the camera's task as it is."""
+        view = self.play.board.view
+        marked = any(each.marker is not None for each in view.scenery or ())
+        return self._looking_for_markers or marked or any(prop.id in PROP_MARKERS for prop in view.props)
 
     @property
     def decision(self) -> Decision:
@@ -125,6 +133,13 @@ class Session:
     def hold(self) -> None:
         """Nothing answers by itself at the next tick. It lapses, so no screen can leave a match stuck."""
         self._held = True
+
+    def look_for_markers(self) -> None:
+        """Of scenery, though none has been outlined yet."""
+        self._looking_for_markers = True
+
+    def leave(self) -> None:
+        self._flow.time_limit.save()
 
     def recent_rolls(self) -> tuple[RecentRoll, ...]:
         """Newest first. Like the next two, it raises FileProblem if the match cannot be read back."""
@@ -246,6 +261,7 @@ class Session:
             finished,
             move if move and move.binding else None,
             not self.match.lineup.tape_only,
+            "" if finished else flow.time_limit.left,
         )
 
     def _revised(self, prompt: Prompt) -> Prompt:

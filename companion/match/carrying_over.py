@@ -12,7 +12,11 @@ from companion.games.answers import (
     LifeSet,
     Measurement,
     Moved,
+    PropPlaced,
     Rolled,
+    SceneryLaid,
+    SightSet,
+    TimeUp,
 )
 from companion.games.events import Event
 from companion.games.questions import Arrange, Choice, Option, Question, Roll
@@ -104,10 +108,11 @@ class CarryOver:
         return [e for e in events if e.kind == "move"] == [e for e in old.events if e.kind == "move"]
 
     def _still_applies(self, answer: Answer, then: Position[Any], now: Position[Any]) -> bool:
-        if isinstance(answer, GapSet):  # it was the gap between two places
-            before, after = self._places(then), self._places(now)
-            if any(before[piece] != after[piece] for piece in (answer.a, answer.b)):
-                return False
+        match answer:
+            case GapSet(a, b) | SightSet(a, b):  # it was said of two places
+                before, after = self._places(then), self._places(now)
+                if any(before[piece] != after[piece] for piece in (a, b)):
+                    return False
         return not self._referee.refusal(now, answer)
 
     def _measurement_behind(self, asked: JournalEntry, entry: JournalEntry) -> Measurement | None:
@@ -150,7 +155,9 @@ def _as_overrule(given: Given) -> Answer | None:
     """The players' last word in it, which stands whatever the game is asking."""
     word = next((event for event in given.events if event.kind == "overrule"), None)
     match given.answer:
-        case LifeSet() | GapSet() | Conceded() | HandedOver():
+        case LifeSet() | GapSet() | SightSet() | Conceded() | HandedOver():
+            return given.answer
+        case SceneryLaid() | PropPlaced() | TimeUp():  # no roll changes the table or the clock
             return given.answer
         case Moved(overruled=True) if word:  # put there by hand; one that they allowed is part of its turn
             return given.answer

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.games.answers import Answer, Chose, GapSet, Moved, Rolled, Tallied, Tapped
+from companion.games.answers import Answer, Chose, GapSet, Modified, Moved, Rolled, SightSet, Tallied, Tapped
 from companion.games.questions import Choice, Option, Roll
 from companion.games.referee import Refused
 from companion.match.aims import Aim, Aims
@@ -31,7 +31,7 @@ class Decision:
 
     def spelt_out(self, answer: Answer) -> tuple[Answer, ...]:
         """With the move and the choice that it implies before it. Raises Refused if the rules bar it."""
-        if not isinstance(answer, Chose | Rolled | Tallied | Tapped | GapSet):
+        if not isinstance(answer, Chose | Rolled | Tallied | Tapped | GapSet | SightSet | Modified):
             return (answer,)
         implied: list[Answer] = [self.after_move] if self.after_move else []
         board = self.board

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from companion.games.answers import Answer, Chose, Moved
+from companion.games.answers import Answer, Chose, Modified, Moved, TimeUp
 from companion.games.events import Event
 from companion.games.questions import Roll
 from companion.match.aims import Aims, roll_for_option
 from companion.match.bumps import bumps
 from companion.match.decision import Decision, decision_of
+from companion.match.following import Following
 from companion.match.going_on import Pause, finished_move, move_that_ends_the_turn
 from companion.match.photos import keep_photo
 from companion.match.play import Play
 from companion.match.simulation import roll_for
+from companion.match.time_limit import TimeLimit
 from companion.match.unasked import obvious_answer, unasked_answer
 from companion.match.undoing import redo_action, undo_action
 from companion.storage.errors import FileProblem
@@ -28,7 +30,8 @@ class Flow:
     def __init__(self, play: Play, settings: Callable[[], Settings], rng: Random) -> None:
         self.play, self._settings, self._rng = play, settings, rng
         self.bumped: tuple[str, ...] = ()  # taken where they stand since the last answer
-        self._aims, self._pause = Aims(()), Pause()
+        self.time_limit = TimeLimit(play.match)
+        self._aims, self._pause, self._following = Aims(()), Pause(), Following()
         with suppress(FileProblem):
             self._aims = Aims(play.match.recent_events(EVENTS_RECALLED))
         self._now_s = self._answered_s = 0.0
@@ -58,18 +61,20 @@ class Flow:
     def tick(self, now_s: float, *, held: bool) -> bool:
         """Whether anything has changed. While `held`, nothing answers by itself."""
         self._now_s, revision = now_s, self.play.match.revision
+        minute_passed = self.time_limit.tick(now_s, running=self.play.board.turn > 0)
         if held:
             self._answered_s = now_s
             self._pause.hold(now_s)
         else:
             self._answer_unasked()
         stale = self._basis != (self._pause.is_long(now_s), self._settings().relaxed)
-        return stale or self.play.match.revision != revision
+        return stale or minute_passed or self.play.match.revision != revision
 
     def answer(self, answer: Answer) -> None:
         """Raises Refused if the rules bar it."""
         answers = self.decision.spelt_out(answer)
-        for option in (each for each in self.decision.options if Chose(each.key) in answers):
+        named = {each.key for each in answers if isinstance(each, Chose | Modified)}
+        for option in (each for each in self.decision.options if each.key in named):
             self._aims.pick(self.decision.board, option)
         for each in answers:
             self._give(each)
@@ -102,6 +107,7 @@ class Flow:
     def undo(self) -> None:
         """A move in hand is the latest action. It is counted first, so that it can be redone."""
         play = self.play
+        self._following.hold()
         if move := finished_move(play):
             play.answer(move)
         if option := play.rewrite(lambda: undo_action(play.match, skip_obvious=self._settings().auto_dodge)):
@@ -118,9 +124,12 @@ class Flow:
             bumped = self.bumped
             self._give(bump)
             self.bumped = (*(piece for piece in bumped if piece != bump.piece), bump.piece)
+        elif followed := self._following.answer(play, self._now_s):
+            self._give(followed)
         elif not play.match.journal.can_redo:  # or an undo would never hold
-            answer = obvious_answer(play, settings) or self._paced_answer()
-            if answer:
+            if self.time_limit.is_up and not play.match.refusal(TimeUp()):
+                self._give(TimeUp())
+            elif answer := obvious_answer(play, settings) or self._paced_answer():
                 self.answer(answer)
 
     def _settled_bump(self) -> Moved | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from companion.games.answers import Answer, Conceded, Measurement
+from companion.games.answers import Answer, Conceded, Measurement, Modified, PropPlaced, SceneryLaid, TimeUp
 from companion.games.catalogue import GAMES
 from companion.games.events import Event
 from companion.games.lineup import Lineup
@@ -25,6 +25,9 @@ from companion.storage.errors import FileProblem
 from companion.storage.journal import Answered, Header, Journal, JournalEntry, unreadable
 from companion.storage.match_file import DAMAGED, SUFFIX
 
+# Answers that leave the same thing asked for.
+ASIDES = (Modified, SceneryLaid, PropPlaced, TimeUp)
+
 
 def new_match_path(folder: Path, game: Game[Any, Any]) -> Path:
     """Holds nothing that a player typed."""
@@ -37,6 +40,7 @@ class Match:
     def __init__(self, journal: Journal, units: Units) -> None:
         self.journal = journal
         self._view: View | None = None
+        self.asked_since = 0  # the revision, leaving out the asides that have just been given
         self.game = GAMES[journal.header.game]
         self.lineup = journal.header.lineup
         self._house = self.game.house_type.model_validate(journal.header.house)
@@ -114,7 +118,10 @@ class Match:
     def answer(self, answer: Answer) -> tuple[Event, ...]:
         """Raises Refused, and changes nothing, if the rules bar it."""
         outcome = self.referee.apply(self.position, answer)
+        asked_since = self.asked_since
         self._show(self.journal.record(answer, outcome.events, outcome.state))
+        if isinstance(answer, ASIDES):
+            self.asked_since = asked_since
         return outcome.events
 
     def correct(self, parent: int, answers: Sequence[Answered]) -> list[JournalEntry]:
@@ -139,6 +146,7 @@ class Match:
 
     def _show(self, entry: JournalEntry) -> None:
         self.entry = entry
+        self.asked_since = self.revision
         self._rule_by(entry.position)
 
     def _rule_by(self, position: Position[Any]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from companion.games.answers import Arranged, Conceded, LifeSet, Moved
+from companion.games.answers import Arranged, Conceded, LifeSet, Moved, PropPlaced, SceneryLaid
 from companion.games.events import Event
 from companion.games.rules import Outcome
 from companion.games.view import Line, Piece, Tone, View
@@ -135,7 +135,11 @@ class Replay:
             standing, conceded = rules.standing(entry.position.state), self._conceded(asked, entry, conceded)
             if not standing.round_of_part:
                 turn = Turn(turn.number, 0, standing.part)
-            if entry.events or entry.answer is None or isinstance(entry.answer, Moved | Arranged):
+            if (
+                entry.events
+                or entry.answer is None
+                or isinstance(entry.answer, Moved | Arranged | SceneryLaid | PropPlaced)
+            ):
                 self.actions.append(ReplayAction(asked, entry, turn, conceded))
             for event in entry.events:
                 if event.kind == "turn":

@@ -61,6 +61,8 @@ class Ruling:
 
     def _across_table(self, was: Piece, now: Piece) -> tuple[Point, ...]:
         if move := self._move_of(now):
+            if self.before.scenery and self._walked(now):  # perhaps round it
+                return self.rules.preview(self.asked.position.state, move).lines[0].points
             return _points(was.pose, *move.legs) if was.pose else ()
         return (
             _points(was.pose, now.pose) if was.pose and now.pose and was.pose.point != now.pose.point else ()
@@ -69,7 +71,7 @@ class Ruling:
     def _across_mat(self, was: Piece, now: Piece) -> tuple[Point, ...]:
         """Step by step, as far as it got. A piece that the players put somewhere by hand went no way."""
         move = self._move_of(now)
-        if any(event.kind == "move" and event.piece == now.id for event in self.entry.events):
+        if self._walked(now):
             state = self.asked.position.state
             route = self.rules.preview(state, move).route if move else _points(was.pose, now.pose)
         elif not move and now.placed and now.reached != was.reached:
@@ -77,6 +79,9 @@ class Ruling:
         else:
             return ()
         return route[: len(route) - len(now.route_left[1:])]
+
+    def _walked(self, piece: Piece) -> bool:
+        return any(event.kind == "move" and event.piece == piece.id for event in self.entry.events)
 
     def _move_of(self, piece: Piece) -> Moved | None:
         answer = self.entry.answer

@@ -29,6 +29,8 @@ class UsbDie:
             roll = match.question
         # Its reasons may be reworded while the die is in the air, as a gap is measured more finely.
         question = (match, match.revision, replace(roll, why="")) if match and roll else None
+        if self._only_asides_before(question):
+            self._question = question
         if question != self._question:
             # A new request, even for the same dice, so that a roll on its way answers nothing.
             self._question, self.pool = question, ()
@@ -49,6 +51,14 @@ class UsbDie:
                     answer = Rolled(self.pool, source="usb")
                     self._question, self.pool, self.request = None, (), None
         return Served(answer, events)
+
+    def _only_asides_before(self, question: tuple[Match, int, Roll] | None) -> bool:
+        """A die in the air is still for this roll after a plus, a minus or a shift of the scenery."""
+        if not (question and self._question):
+            return False
+        (match, revision, roll), (earlier_match, earlier_revision, earlier) = question, self._question
+        same_dice = (roll.key, roll.sides, roll.count) == (earlier.key, earlier.sides, earlier.count)
+        return match is earlier_match and match.asked_since <= earlier_revision < revision and same_dice
 
     def _arm(self, roll: Roll | None) -> None:
         if roll:

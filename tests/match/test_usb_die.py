@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from companion.games.answers import Rolled
+from companion.games.answers import Modified, Rolled
 from companion.games.catalogue import GAMES
 from companion.games.doom.game import DOOM
 from companion.games.transformers.game import TRANSFORMERS
@@ -87,6 +87,19 @@ def test_a_late_roll_answers_nothing(tmp_path, pty, usb, already_read, undone):
         armed(pty)
         pty.write(*pty.die.press())
         assert next_news(usb, match).answer == Rolled((5,), "usb")
+
+
+def test_a_die_in_the_air_still_counts_after_a_plus(tmp_path, pty, usb):
+    with closing(sample_match(tmp_path / "m.match", TRANSFORMERS)) as match:
+        while play_to_a_roll(match) and not match.question.key:
+            match.answer(Rolled((1 + match.revision % 20,)))
+        usb.serve(match)
+        armed(pty)
+        thrown = pty.die.press()
+        match.answer(Modified(match.question.key, 1))
+        assert usb.serve(match).answer is None
+        pty.write(*thrown)
+        assert next_news(usb, match).answer == Rolled((3,), "usb")
 
 
 def test_the_die_is_disarmed_when_it_is_not_wanted(tmp_path, pty, usb):

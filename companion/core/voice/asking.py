@@ -7,6 +7,8 @@ from companion.core.voice.wording import first_sentence
 from companion.games.questions import Roll
 from companion.games.view import Piece
 
+USUAL_ATTEMPT = "Hit"  # which goes without saying
+
 
 def active_in(shown: Presentation) -> Piece | None:
     return next((piece for piece in shown.view.pieces if piece.active), None)
@@ -29,7 +31,7 @@ def ask_for_roll(shown: Presentation, roll: Roll) -> str:
     if roll.needed is None or about_more:
         return _ask_in_its_own_words(shown, roll, roller)
     number, way = roll.needed
-    if shown.prompt.target and roller and roller.active:
+    if shown.prompt.target and roller and roller.active and roll.attempt == USUAL_ATTEMPT:
         words = f"{number} {way}" if way else f"only a {number}"
     else:
         words = f"{roll.attempt.lower() or 'succeed'} on {number}" + " or more" * (way == "or more")

@@ -87,6 +87,8 @@ def _outcome(event: Event, shown: Presentation) -> Iterator[Line]:
             yield Line(f"{name_of(shown, event.piece)} moves")
         case "turn" if is_apps(shown, event.side):  # a player's is a cue, with what they can do
             yield Line(f"{name_of(shown, event.piece)}’s turn")
+        case "objective":
+            yield Line(event.text, event.text)
         case "out" | "note":
             yield Line(event.text.partition(": ")[0], event.text)
 

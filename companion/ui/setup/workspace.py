@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from companion.core.marker_size import LARGEST_MARKER_SIZE, kit_marker_size
 from companion.core.stored_file import StoredFile
 from companion.games.catalogue import rosters
 from companion.games.roster import Roster
@@ -20,14 +21,7 @@ from companion.storage.settings import KIT
 from companion.tracking.output import TrackerOutput, Watcher
 from companion.ui.services import Services
 
-LARGEST_MARKER_SIZE: Inches = 12.0
 NO_CAMERA = TrackerOutput(trouble="No camera has been chosen yet.")
-
-
-def kit_marker_size(services: Services) -> Inches:
-    size = services.settings.options.get(KIT, {}).get("marker_size")
-    usable = isinstance(size, int | float) and LEAST_MARKER_SIZE <= size <= LARGEST_MARKER_SIZE
-    return float(size) if size and usable else KIT_MARKER_SIZE
 
 
 def check_marker_size(size: Inches, units: Units) -> None:

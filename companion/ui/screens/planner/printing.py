@@ -7,6 +7,7 @@ from typing import Any
 
 from kivy.uix.widget import Widget
 
+from companion.core.marker_size import kit_marker_size
 from companion.games.catalogue import map_sets
 from companion.games.printables import MapSet, Mat
 from companion.games.rules import Game
@@ -24,7 +25,6 @@ from companion.printing.planner import Plan
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.settings import KIT
 from companion.ui import theme
-from companion.ui.setup.workspace import kit_marker_size
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
