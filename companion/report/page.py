@@ -21,12 +21,13 @@ from companion.match.photos import decoded
 from companion.match.records import Records
 from companion.match.replay import Replay, Turn
 from companion.match.results import result_of
+from companion.match.scenery_kinds import effects_of
 from companion.report.attacks import Result, attacks_of
 from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.luck import luck_of
 from companion.report.story import Passage, paragraphs, passages_of
-from companion.report.trails import svg_points, trail_maps
+from companion.report.trails import middle_of, svg_points, trail_maps
 from companion.storage.portraits import Portraits
 
 MAX_PHOTOS = 60
@@ -123,5 +124,7 @@ def _template() -> jinja2.Template:
         "counted": counted,
         "percent": percent,
         "svg_points": svg_points,
+        "middle_of": middle_of,
+        "effects_of": effects_of,
     }
     return pages.get_template("report.html", globals={"tones": list(Tone)})

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from companion.games.view import Mark, Piece, Tone
+import shapely
+
+from companion.games.view import Mark, Piece, Prop, Tone
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point
+from companion.geometry.scenery import Scenery
 from companion.match.replay import Replay
 
 OPEN_MARGIN_INCHES = 6
@@ -40,13 +43,17 @@ class TrailMap:
     grid: Grid | None
     terrain: dict[Cell, Mark]
     trails: dict[str, Trail] = field(default_factory=dict)
+    scenery: tuple[Scenery, ...] = ()  # as it ended
+    props: dict[str, Prop] = field(default_factory=dict)  # each where it first lay
 
     @property
     def box(self) -> tuple[float, float, float, float]:
         """An SVG viewBox. SVG's y runs down, so every y is negated."""
         if self.grid:
             return -0.3, -self.grid.size.y - 0.3, self.grid.size.x + 0.6, self.grid.size.y + 0.6
-        xs, ys = zip(*(point for trail in self.trails.values() for point in trail.points), strict=True)
+        points = [point for trail in self.trails.values() for point in trail.points]
+        points += [point for scenery in self.scenery for point in scenery.outline]
+        xs, ys = zip(*points, *(prop.point for prop in self.props.values() if prop.point), strict=True)
         width, height = (max(axis) - min(axis) + 2 * OPEN_MARGIN_INCHES for axis in (xs, ys))
         width, height = max(width, height), max(height, LEAST_HEIGHT_SHARE * width)
         return (min(xs) + max(xs) - width) / 2, -(min(ys) + max(ys) + height) / 2, width, height
@@ -68,6 +75,10 @@ def svg_points(points: Iterable[Point]) -> str:
     return " ".join(f"{x:.2f},{-y:.2f}" for x, y in points)
 
 
+def middle_of(scenery: Scenery) -> Point:
+    return Point(*shapely.point_on_surface(scenery.shape()).coords[0])
+
+
 def trail_maps(replay: Replay) -> list[TrailMap]:
     maps = (_mapped(replay, part) for part in replay.parts())
     return [each for each in maps if each.trails]
@@ -82,6 +93,8 @@ def _mapped(replay: Replay, actions: range) -> TrailMap:
         view, paths = replay.view(action), {} if action == actions.start else replay.paths(action)
         marked = {mark.cell for mark in view.marks}  # terrain is what stays marked throughout
         found.terrain = {cell: mark for cell, mark in found.terrain.items() if cell in marked}
+        found.scenery = view.scenery or ()
+        found.props = {prop.id: prop for prop in view.props if prop.point} | found.props
         for piece in view.pieces:
             if path := paths.get(piece.id, (piece.reached.point,) if piece.reached else ()):
                 found.trails.setdefault(piece.id, Trail(piece)).follow(path)

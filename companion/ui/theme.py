@@ -32,6 +32,8 @@ GOOD = _colour("#86E3A6")
 WARNING = _colour("#FFC857")
 BAD = _colour("#FF8F85")
 CLEAR: Colour = (0, 0, 0, 0)
+CARDBOARD, CLOTH, STONE, GRASS = map(_colour, ("#DDB67E", "#CDB4F0", "#C9D1DB", "#A5D68A"))
+GOLD = _colour("#FFE08A")
 
 TONES = {
     Tone.PLAIN: MUTED,

@@ -2,16 +2,19 @@ from contextlib import closing
 from html.parser import HTMLParser
 
 import pytest
+import shapely
 
-from companion.games.answers import Conceded
+from companion.games.answers import Conceded, Moved, SceneryLaid
 from companion.games.catalogue import GAMES
+from companion.geometry.pose import Pose
 from companion.match.match import Match
 from companion.match.replay import Replay
 from companion.report.lives import life_charts
 from companion.report.page import battle_report, report_name
 from companion.report.trails import trail_maps
 from companion.storage.match_photos import add_photo
-from tests.match.saved import begun, photographing, play_on, saved
+from tests.core.scripted import box_at
+from tests.match.saved import begun, photographing, play_on, saved, shot_lined_up
 from tests.tools import chromium
 
 NAMES = ("<script>document.title='x'</script>", '"><img src=x> {{ 7*7 }} & Zoë', "W" * 60)
@@ -104,3 +107,21 @@ def test_in_chromium_it_fetches_nothing_and_fits_a_phone(tmp_path):
 def test_the_numbers_of_pieces_that_end_in_one_place_do_not_hide_each_other(replay):
     for each in trail_maps(replay):
         assert len({(t.points[-1], each.shift_of(t)) for t in each.trails.values()}) == len(each.trails)
+
+
+def test_the_map_takes_in_the_scenery_and_its_names_stay_text(tmp_path):
+    with closing(begun(tmp_path / "m.match")) as match:
+        match.answer(SceneryLaid((box_at(0, 90, name=NAMES[0]),)))
+        play_on(match, 12)
+        replay = Replay(match)
+        page, (drawn,) = Page(battle_report(replay)), trail_maps(replay)
+    assert "script" not in page.tags and f"{NAMES[0]}: blocks sight, cover 2, blocks movement" in page.text
+    assert drawn.box[1] < -92
+
+
+def test_a_trail_goes_round_solid_scenery_as_the_move_did(tmp_path):
+    with closing(shot_lined_up(tmp_path / "m.match")) as match:
+        match.answer(SceneryLaid((box := box_at(-10, 0),)))
+        match.answer(Moved("A", (Pose(-20, 0),)))
+        way = trail_maps(Replay(match))[0].trails["A"].points
+    assert way[-1] == (-20, 0) and not shapely.LineString(way).intersects(box.shape())

@@ -203,6 +203,15 @@ class Driver:
         self.release(finger)
         self.wait(FRAME_S)
 
+    def trace(self, *corners):
+        """One stroke through these points of the board."""
+        first, *rest = self.screen.table.screen_from_board.points(corners)
+        finger = self.press(first)
+        for at in rest:
+            self.slide(finger, at)
+        self.release(finger)
+        self.wait(0.35)
+
     def drag_piece(self, piece, to):
         """To a point of the board. It goes by a detour, as a drag shorter than a fingertip is a tap."""
         table, play = self.screen.table, self.play

@@ -10,6 +10,7 @@ from companion.games.catalogue import GAMES
 from companion.games.questions import Finished
 from companion.games.transformers.fighter import Stats
 from companion.geometry.pose import Pose
+from companion.storage.layout_file import save_layouts
 from companion.storage.tray_file import DieKind
 from companion.tracking.frames import SourceError
 from companion.ui.screens import playing
@@ -17,6 +18,7 @@ from companion.ui.screens.dice.faces import FacesScreen
 from companion.ui.setup.toy import ToyScreen
 from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
+from tests.core.scripted import box_at
 from tests.firmware_bridge.fake_die import FakeDie, Pty
 from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun, photographing, saved
@@ -274,6 +276,24 @@ def test_saved_matches(tour):
     app.screen.go_to(app.screen.last)
     look("replay")
     look("replay-mat", "Back", "More for Formula X", "Replay", "Next turn")
+
+
+@pytest.mark.slow
+def test_scenery_and_a_scenario(tour, tmp_path):
+    app, look = tour(table_flag=films.table_file(tmp_path), **films.under(films.two_toys()))
+    app.services.change_options("transformers", {"scenario": "hill", "minutes": 240, "rounds": 12})
+    save_layouts(app.services.folder.layouts, {LONG_NAME: (box_at(0, 9, name=LONG_NAME), box_at(9, -9))})
+    look("scenery-none", "Transformers D20", "Start", "Scenery")
+    look("scenery-drawing", "Box")
+    app.trace(*box_at(0, 5, 9).outline)
+    look("scenery-switches")
+    look("layouts", "Add more", "Layouts")
+    look("layout-delete", "Delete")
+    look("layout-fitting", "Keep it", LONG_NAME)
+    look("scenery-listed", "Add more")
+    look("layout-name", "Save layout")
+    look("hill-and-a-plus", "Close", "Done", "Start the battle", "5", "9", "Plus one")
+    look("overrule-sight", "More", "Overrule a distance", "Starscream to")
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from companion.ui import theme
 from companion.ui.play.cards import card_table
 from companion.ui.play.overrules import Overrules
 from companion.ui.play.rules_page import RulesScreen
+from companion.ui.scenery.screen import SceneryScreen
 from companion.ui.screens.dice.screen import DiceScreen
 from companion.ui.screens.settings import SettingsScreen
 from companion.ui.screens.tablet import TabletScreen
@@ -60,12 +61,16 @@ class MatchMenu:
 
     def _corrections(self) -> Iterator[Widget]:
         yield PushButton("Change a roll", self.overrules.rolls.pick, icon="dice-d20")
-        if any(line.between for line in self.session.presentation.view.lines):
-            yield PushButton("Overrule a distance", self.overrules.any_gap, icon="tape-measure")
+        if lines := [line for line in self.session.presentation.view.lines if line.between]:
+            or_sight = " or sight" * any(line.sight for line in lines)
+            yield PushButton(f"Overrule a distance{or_sight}", self.overrules.any_gap, icon="tape-measure")
         yield PushButton("Overrule a life", self.overrules.any_life, icon="heart")
 
     def _table(self) -> Iterator[Widget]:
         closing, shown = self.shell.closing_sheet, self.session.presentation
+        if shown.view.scenery is not None and not (shown.finished or self.session.play.backend.search):
+            edit = partial(SceneryScreen, self.shell, self.session)
+            yield PushButton("Scenery", lambda: self.shell.push(edit()), icon="package-variant-closed")
         if self.table.everything:
             yield PushButton("Show less", closing(self._toggle_ranges), icon="eye-minus")
         elif shown.scene.extras.lines or shown.scene.extras.zones:

@@ -3,21 +3,25 @@
 from collections.abc import Callable
 from functools import partial
 
+from kivy.uix.widget import Widget
+
 from companion.core.commands import Reply
 from companion.core.session import Session
-from companion.games.answers import Conceded, GapSet, HandedOver, LifeSet
+from companion.games.answers import Conceded, GapSet, HandedOver, LifeSet, SightSet
 from companion.games.referee import MAX_LIFE
 from companion.games.view import Line, View
 from companion.geometry.likely_units import UsualRange
+from companion.geometry.sight import Seen
 from companion.ui import theme
 from companion.ui.play.cards import card_table
 from companion.ui.play.roll_correction import RollCorrection
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import PushButton, Text
+from companion.ui.widgets.basics import Key, PushButton, Row, Text
 from companion.ui.widgets.fields import Stepper, Toggle
 from companion.ui.widgets.typed_length import ask_length
 
 PLAYED_BY = {True: "Played by the app", False: "Played by you"}
+SIGHTS: dict[Seen, str] = {"clear": "Clear", "partly": "Partly hidden", "blocked": "Blocked"}
 
 
 class Overrules:
@@ -66,7 +70,21 @@ class Overrules:
                 self._reply(GapSet(*pair, inches))
 
             usual = UsualRange.around(line.inches) if line.points else None  # or it was never measured
-            ask_length(self._shell, "What does the tape say?", hint, typed, usual)
+            ask_length(self._shell, "What does the tape say?", hint, typed, usual, self._sight(line, pair))
+
+    def _sight(self, line: Line, pair: tuple[str, str]) -> list[Widget]:
+        if not line.sight:
+            return []
+        closing = self._shell.closing_sheet
+        keys = (
+            Key(
+                label=label,
+                chosen=seen == line.sight,
+                action=closing(partial(self._reply, SightSet(*pair, seen))),
+            )
+            for seen, label in SIGHTS.items()
+        )
+        return [Text(text="Or what can it see?", bold=True), Row(*keys)]
 
     def any_gap(self) -> None:
         lines = [line for line in self._view.lines if line.between]

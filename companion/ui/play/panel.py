@@ -20,6 +20,7 @@ from companion.ui.layouts import load_layout
 from companion.ui.play.big_number import SHARE_OF_SCREEN
 from companion.ui.play.cards import card_table
 from companion.ui.play.choices import Buttons, arrange, in_brief, unbroken
+from companion.ui.play.modifier_keys import ModifierKeys
 from companion.ui.play.pad import Pad
 from companion.ui.widgets.basics import PushButton, Text
 from companion.ui.widgets.fields import FormView
@@ -55,6 +56,7 @@ class Panel(BoxLayout):
         super().__init__()
         self._reply, self._stop_rolling, self._refusal = reply, stop_rolling, refusal
         self._buttons = Buttons(reply)
+        self._modifier_keys = ModifierKeys(reply)
         self._pads: dict[tuple[int, int, int], Pad] = {}
         self._built: object = None
         self._rolled_for: object = None
@@ -67,6 +69,7 @@ class Panel(BoxLayout):
         self.title, self.why = prompt.title, unbroken(prompt.roll.why if prompt.roll else prompt.why)
         self.rolling = bool(prompt.roll)
         self._show_headline(headline_of(shown), die_cue)
+        self._show_modifier(prompt.roll)
         self._show_pad(prompt, shown.story.number, usb_die=bool(die_cue))
         wanted = (prompt.actions, prompt.form, prompt.card, self.rolling, self.compact, shown.story.number)
         if wanted != self._built:
@@ -88,6 +91,11 @@ class Panel(BoxLayout):
         ids.number.digit_height = share * self.shorter_side
         ids.number.text, self.words, self.detail = headline.number, headline.words, headline.detail or die_cue
         ids.number.ink = theme.TEXT if headline.tone is Tone.PLAIN else theme.TONES[headline.tone]
+
+    def _show_modifier(self, roll: Roll | None) -> None:
+        keys = self._modifier_keys.for_roll(roll) if roll and roll.key else []
+        arrange(self.ids.keys_beside, keys[::-1] if self.compact else [])
+        arrange(self.ids.keys_above, [] if self.compact else keys)
 
     def _show_pad(self, prompt: Prompt, story_number: int, *, usb_die: bool) -> None:
         roll = prompt.roll

@@ -10,6 +10,7 @@ from companion.core.commands import Drag, Drop, Focus, Gesture, History, Reply, 
 from companion.core.presentation import Presentation
 from companion.core.prompts import OpenSheet
 from companion.core.session import Late, Session
+from companion.games.answers import Modified, PropPlaced
 from companion.games.referee import Refused
 from companion.geometry.pose import Point
 from companion.match.match import Match
@@ -45,6 +46,7 @@ class PlayScreen(Screen):
         self.table.dropped = lambda piece: session.gesture(Drop(piece))
         self.table.tapped_piece = self._tapped_piece
         self.table.tapped_point = lambda point: self.reply(TapTable(point))
+        self.table.prop_dropped = lambda prop, point: self.reply(PropPlaced(prop, point))
         self.table.tapped_line = self.overrules.gap
         self.table.keep_labels_clear_of(self.ids.corner, self.ids.notes, self.ids.latest)
         self.has_table = session.presentation.has_table
@@ -120,6 +122,9 @@ class PlayScreen(Screen):
         return panel
 
     def _tapped_panel(self, reply: Reply | OpenSheet) -> None:
+        if isinstance(reply, Modified):  # it names its roll, and the last tap's new number need not be read
+            self.reply(reply)
+            return
         revision = self.prompts.at(self.shell.looked_s)
         if isinstance(reply, OpenSheet):
             if revision == self.session.presentation.prompt.revision:
@@ -158,7 +163,8 @@ class PlayScreen(Screen):
         self.table.show(shown.scene, shown.extent, self.services.settings.seat)
         self.panel.compact, self.panel.portrait, self.panel.shorter_side = shape
         self.panel.show(shown, dice.cue)
-        self.ids.status.text, self.ids.latest.text = shown.view.status, shown.story.latest
+        self.ids.status.text, self.ids.asides.text = _status(shown, narrow=self.compact)
+        self.ids.latest.text = shown.story.latest
         self.ids.die.text, self.ids.die_icon.icon = dice.status, dice.icon if dice.status else ""
         self.ids.undo.disabled, self.ids.redo.disabled = not shown.story.can_undo, not shown.story.can_redo
         self.cards.show(shown)
@@ -179,6 +185,14 @@ class PlayScreen(Screen):
             return Point(*card.to_window(*card.center)) if card else None
         pose = next((each.pose for each in self.table.scene.pieces if each.id == piece), None)
         return self.table.screen_from_board.point(pose.point) if pose else None
+
+
+def _status(shown: Presentation, *, narrow: bool) -> tuple[str, str]:
+    """And the quiet line beneath it. A narrow screen moves a scenario's score down to that."""
+    parts = shown.view.status.split(" · ")
+    moved = parts[1:-1] if narrow and shown.view.props else []
+    kept = (part for part in parts if part not in moved)
+    return " · ".join(kept), " · ".join(filter(None, (*moved, shown.time_left)))
 
 
 load_layout(__file__)

@@ -10,6 +10,7 @@ from companion.geometry.likely_units import UsualRange
 from companion.ui import theme
 from companion.ui.play.choices import Buttons
 from companion.ui.play.tally import open_tally
+from companion.ui.scenery.screen import SceneryScreen
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Text
 from companion.ui.widgets.typed_length import ask_length
@@ -27,6 +28,10 @@ class PromptSheets:
     def open(self, sheet: OpenSheet) -> None:
         shell, shown = self._shell, self._session.presentation
         prompt = shown.prompt
+
+        if sheet is OpenSheet.SCENERY:
+            shell.push(SceneryScreen(shell, self._session))
+            return
 
         def send(reply: Reply) -> None:
             # A sheet may stay open while a gap is refined. Only another question makes its reply late.

@@ -8,16 +8,18 @@ from itertools import pairwise
 from kivy.metrics import dp
 
 from companion.core.scene import Scene
-from companion.games.view import Line, Mark, Piece, Tone, Zone
+from companion.games.view import Line, Mark, Piece, Prop, Tone, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point, Transform
 from companion.ui import theme
 from companion.ui.table import labels, pen
+from companion.ui.table.scenery import draw_scenery, label_scenery
 from companion.ui.table.viewport import Rectangle
 from companion.ui.theme import Colour, faded
 
 HANDLE_DP = 30  # beyond the front of the piece
+PROP_DP, CARRIED_PROP_DP = 14, 10  # radii
 LABEL_BACKING = faded(theme.BACKGROUND, 0.94)
 
 
@@ -47,13 +49,15 @@ class Painter:
             pen.dashes(self.on_screen(self.scene.in_view), faded(theme.MUTED, 0.6), 1.2, closed=True)
         if self.scene.grid:
             self._grid(self.scene.grid, self.scene.marks)
+        for scenery in self.scene.scenery:
+            draw_scenery(scenery, self.transform, filmed=self.scene.filmed)
         for zone in self.scene.zones:
             self._zone(zone)
         for side, path in self.scene.trails:
             pen.stroke(self.on_screen(path), faded(theme.side_colour(self.scene.palette, side), 0.7), 2)
 
     def figures(self, screen: Rectangle, covered: Sequence[Rectangle]) -> None:
-        for line in self.scene.lines:
+        for line in sorted(self.scene.lines, key=lambda line: not line.faint):
             self._line(line)
         for piece in self.scene.pieces:
             if ghost := self.scene.ghosts.get(piece.id):
@@ -64,7 +68,8 @@ class Painter:
         ]
         grid = self.scene.grid
         callouts = [self._callout(grid, mark) for mark in self.scene.callouts] if grid else []
-        taken = [*covered, *handles, *callouts, *(box for _, box in bodies)]
+        props = [(prop, box) for prop in self.scene.props if (box := self._prop(prop, bodies))]
+        taken = [*covered, *handles, *callouts, *(box for _, box in (*bodies, *props))]
         space = labels.LabelSpace(screen, taken, dp(4))
         for line in sorted(self.scene.lines, key=lambda line: not line.between):
             if line.label:
@@ -74,6 +79,33 @@ class Painter:
         for zone in self.scene.zones:
             if zone.label:
                 self._zone_label(space, zone, screen)
+        for prop, box in props:
+            if not prop.carrier:
+                self._prop_label(space, prop, box)
+        for scenery in self.scene.scenery:
+            label_scenery(space, scenery, self.transform)
+
+    def _prop(self, prop: Prop, bodies: list[tuple[Piece, Rectangle]]) -> Rectangle | None:
+        if carrier := next((body for piece, body in bodies if piece.id == prop.carrier), None):
+            centre, radius_dp = Point(carrier.right, carrier.top), CARRIED_PROP_DP
+        elif prop.point and not prop.carrier:
+            centre, radius_dp = self.transform.point(prop.point), PROP_DP
+        else:
+            return None
+        # Over a camera's picture the thing itself lies beneath.
+        pen.dot(centre, radius_dp, faded(theme.BACKGROUND, 0.45 if self.scene.filmed else 0.85))
+        pen.stroke([centre.stepped(15 * n, dp(radius_dp)) for n in range(24)], theme.GOLD, 1.4, closed=True)
+        pen.stamp(
+            pen.lettering(theme.glyph(prop.icon), dp(1.3 * radius_dp), theme.ICON_FONT), centre, theme.GOLD
+        )
+        return Rectangle.centred(centre, dp(2 * radius_dp), dp(2 * radius_dp))
+
+    def _prop_label(self, space: labels.LabelSpace, prop: Prop, body: Rectangle) -> None:
+        texture = pen.lettering(labels.shortened(prop.name[:1].upper() + prop.name[1:]), dp(theme.SMALL))
+        size = texture.width + dp(14), texture.height + dp(4)
+        if box := space.claim(*size, list(labels.beside(body, *size, dp(3)))[:8]):
+            pen.pill(box, LABEL_BACKING)
+            pen.stamp(texture, box.centre, theme.GOLD)
 
     def _callout(self, grid: Grid, mark: Mark) -> Rectangle:
         texture, centre = (
@@ -121,10 +153,11 @@ class Painter:
 
     def _line(self, line: Line) -> None:
         points, colour = self.on_screen(line.points), theme.TONES[line.tone]
-        if line.tone in (Tone.WARNING, Tone.BAD):
-            pen.dashes(points, colour, 2.6)
-        else:
-            pen.stroke(points, colour, 2.6)
+        draw = pen.dashes if line.tone in (Tone.WARNING, Tone.BAD) else pen.stroke
+        if line.faint:
+            draw(points, faded(colour, 0.5), 1)
+            return
+        draw(points, colour, 2.6)
         for end in (points[0], points[-1]):
             pen.dot(end, 3.5, colour)
 

@@ -9,6 +9,7 @@ from typing import Any
 from kivy.core.text import Label as CoreLabel
 from kivy.graphics import Color, Mesh, SmoothEllipse, SmoothLine, SmoothRoundedRectangle
 from kivy.graphics import Rectangle as Sprite
+from kivy.graphics.tesselator import Tesselator
 from kivy.metrics import dp
 
 from companion.geometry.pose import Point
@@ -61,6 +62,15 @@ def fill(polygons: Sequence[Sequence[tuple[float, float]]], colour: Colour) -> N
         if len(indices) > 60_000 or number == len(polygons):
             Mesh(vertices=vertices, indices=indices, mode="triangles")
             vertices, indices = [], []
+
+
+def fill_concave(outline: Sequence[Point], colour: Colour) -> None:
+    tesselator = Tesselator()
+    tesselator.add_contour(list(chain.from_iterable(outline)))
+    if tesselator.tesselate():
+        Color(*colour)
+        for vertices, indices in tesselator.meshes:
+            Mesh(vertices=vertices, indices=indices, mode="triangle_fan")
 
 
 def dot(centre: Point, radius_dp: float, colour: Colour) -> None:

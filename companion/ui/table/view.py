@@ -19,6 +19,7 @@ from companion.geometry.pose import Degrees, Point, Pose, Transform
 from companion.tracking.output import TopDown
 from companion.ui import theme
 from companion.ui.table.framing import Framing
+from companion.ui.table.grips import Grip
 from companion.ui.table.painter import Painter
 from companion.ui.table.viewport import Rectangle, Viewport
 
@@ -37,6 +38,7 @@ class _Finger:
     grabbed: Point  # the point of the board that it came down on
     piece: Piece | None
     turning: bool
+    grip: Grip | None = None
     moved: bool = False
 
 
@@ -53,6 +55,8 @@ class TableView(StencilView):
         self.tapped_point: Callable[[Point], object] = _ignore
         self.dragged: Callable[[str, Pose], object] | None = None
         self.dropped: Callable[[str], object] = _ignore
+        self.prop_dropped: Callable[[str, Point], object] | None = None
+        self._prop_in_hand: dict[str, Point] = {}
         self._covers: list[Any] = []
         self.scene, self._framing, self._ticked_s = Scene(), Framing(), 0.0
         self._wanted: tuple[tuple[Point, ...], Degrees] = self.viewport.extent, 0.0
@@ -102,9 +106,7 @@ class TableView(StencilView):
             widget.bind(pos=self.redraw, size=self.redraw, opacity=self.redraw)
 
     def zoom(self, steps: int) -> None:
-        """Toward the active piece."""
-        middle = self.screen_from_board.inverse().point(self.screen.centre)
-        focus = next((p.placed.pose.point for p in self.scene.pieces if p.active and p.placed), middle)
+        focus = self._focus() or self.screen_from_board.inverse().point(self.screen.centre)
         self._hold(focus, self.screen.centre, self.viewport.zoom * ZOOM_STEP**steps)
 
     def on_touch_down(self, touch: MotionEvent) -> bool:
@@ -118,7 +120,12 @@ class TableView(StencilView):
             return True
         touch.grab(self)
         piece, turning = (None, False) if self._fingers else self._under(at, grabbed)
-        self._fingers[touch] = _Finger(grabbed, piece, turning)
+        grip = None if self._fingers else self._grip_at(at, piece)
+        for other in self._fingers.values():
+            if other.grip:
+                other.grip.cancelled()
+                other.grip, other.moved = None, True
+        self._fingers[touch] = _Finger(grabbed, None if grip else piece, turning, grip)
         return True
 
     def on_touch_move(self, touch: MotionEvent) -> bool:
@@ -128,7 +135,9 @@ class TableView(StencilView):
         finger.moved |= at.distance_to(Point(*touch.opos)) > dp(TAP_SLOP_DP)
         if not finger.moved:
             return True
-        if self.dragged and finger.piece and finger.piece.placed:
+        if finger.grip:
+            finger.grip.moved(self.screen_from_board.inverse().point(at))
+        elif self.dragged and finger.piece and finger.piece.placed:
             self.dragged(finger.piece.id, self._dragged_to(finger, finger.piece.placed.pose, at))
         elif not (self.dragged and any(other.piece for other in self._fingers.values())):
             self._pan_or_pinch(touch, finger)
@@ -140,11 +149,17 @@ class TableView(StencilView):
         touch.ungrab(self)
         if not finger.moved:
             self._tapped(Point(*touch.pos), finger)
+        elif finger.grip:
+            finger.grip.dropped()
         elif self.dragged and finger.piece:
             self.dropped(finger.piece.id)
         self._aim()
         self.redraw()
         return True
+
+    def _focus(self) -> Point | None:
+        """What the zoom buttons go toward."""
+        return next((p.placed.pose.point for p in self.scene.pieces if p.active and p.placed), None)
 
     def _aim(self) -> None:
         if not self._fingers:  # the board must not slide from under a finger
@@ -162,6 +177,24 @@ class TableView(StencilView):
                     off = at.distance_to(self.painter.handle(piece.placed))
                     near += [(off, piece, True)] * (off <= dp(theme.TOUCH / 2))
         return min(near, key=lambda each: each[0])[1:] if near else (None, False)
+
+    def _grip_at(self, at: Point, piece: Piece | None) -> Grip | None:
+        """A prop, by its sign. Anywhere else a finger pans, and a piece on the prop comes first."""
+        transform, dropped = self.screen_from_board, self.prop_dropped
+        loose = {p.id: transform.point(p.point) for p in self.scene.props if p.point and not p.carrier}
+        prop = next((each for each in loose if at.distance_to(loose[each]) <= dp(theme.TOUCH / 2)), None)
+        if piece or prop is None or dropped is None:
+            return None
+
+        def hold(points: dict[str, Point]) -> None:
+            self._prop_in_hand = points
+            self.redraw()
+
+        def drop() -> None:
+            dropped(prop, self._prop_in_hand[prop])
+            hold({})
+
+        return Grip(lambda point: hold({prop: point}), drop, lambda: hold({}))
 
     def _dragged_to(self, finger: _Finger, start: Pose, at: Point) -> Pose:
         now = self.screen_from_board.inverse().point(at)
@@ -199,12 +232,14 @@ class TableView(StencilView):
 
     def _draw(self, *_: object) -> None:
         scene, transform = self.scene.in_full() if self.everything else self.scene, self.screen_from_board
+        props = (replace(prop, point=self._prop_in_hand.get(prop.id, prop.point)) for prop in scene.props)
+        scene = replace(scene, props=tuple(props))
         painter = Painter(scene, transform)
-        covered = [Rectangle(w.x, w.y, w.right, w.top) for w in self._covers if w.height and w.opacity]
+        covered = self._covered()
         if self._stale("picture", transform, scene.top_down, scene.board_from_table):
             with self._layers["picture"]:
                 self._picture(transform.after(scene.board_from_table))
-        terrain = scene.grid, scene.marks, painter.terrain_underfoot()
+        terrain = scene.grid, scene.marks, painter.terrain_underfoot(), scene.scenery, scene.filmed
         if self._stale("ground", transform, scene.in_view, terrain, scene.zones, scene.trails):
             with self._layers["ground"]:
                 painter.ground()
@@ -216,11 +251,16 @@ class TableView(StencilView):
             scene.handle_on,
             scene.zones,
             scene.callouts,
+            scene.scenery,
+            scene.props,
         )
         if self._stale("figures", transform, self.screen, covered, bool(scene.top_down), shown):
             with self._layers["figures"]:
                 painter.figures(self.screen, covered)
             self.painter = painter
+
+    def _covered(self) -> list[Rectangle]:
+        return [Rectangle(w.x, w.y, w.right, w.top) for w in self._covers if w.height and w.opacity]
 
     def _stale(self, layer: str, *inputs: object) -> bool:
         """Clears a layer if what it was drawn from has changed."""

@@ -1,8 +1,10 @@
 """Asks for a length, typed as people type them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+
+from kivy.uix.widget import Widget
 
 from companion.geometry.likely_units import ASSUMED, Unit, UsualRange
 from companion.geometry.pose import Inches
@@ -14,13 +16,18 @@ from companion.ui.widgets.fields import TextField
 
 
 def ask_length(
-    shell: Shell, title: str, hint: str, then: Callable[[Inches], object], usual: UsualRange | None = None
+    shell: Shell,
+    title: str,
+    hint: str,
+    then: Callable[[Inches], object],
+    usual: UsualRange | None = None,
+    also: Sequence[Widget] = (),
 ) -> None:
     """A bare number that is `usual` only in another unit is asked about first.
 
     `then` refuses a length by raising ValueError, whose words are shown over what was typed.
     """
-    _LengthQuestion(shell, title, hint, then, usual).ask()
+    _LengthQuestion(shell, title, hint, then, usual).ask(also=also)
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class _LengthQuestion:
     then: Callable[[Inches], object]
     usual: UsualRange | None
 
-    def ask(self, typed: str = "", refusal: str = "") -> None:
+    def ask(self, typed: str = "", refusal: str = "", also: Sequence[Widget] = ()) -> None:
         # It keeps the focus throughout, so that a refused length can be corrected at once.
         field = TextField(text=typed, numeric=True, unfocus_on_touch=False, text_validate_unfocus=False)
         field.hint_text = "6 1/2, 2 ft 3 in, 40 cm"
@@ -45,8 +52,8 @@ class _LengthQuestion:
 
         field.bind(on_text_validate=done)
         use = PushButton("Use it", done, style="primary", centred=True, size_hint_x=0.4)
-        self.shell.open_sheet(self.title, note, Row(field, use))
-        field.focus = True
+        self.shell.open_sheet(self.title, note, Row(field, use), *also)
+        field.focus = not also  # or the keyboard would hide those
 
     def _read(self, typed: str) -> None:
         units, usual = self.shell.services.settings.units, self.usual

@@ -8,7 +8,7 @@ from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, Obj
 from kivy.uix.widget import Widget
 
 from companion.core.scene import Scene
-from companion.games.answers import Arranged, Moved
+from companion.games.answers import Arranged, Moved, PropPlaced, SceneryLaid
 from companion.geometry.pose import Point
 from companion.match.match import Match
 from companion.match.replay import Replay, Turn
@@ -122,6 +122,8 @@ class ReplayScreen(Screen):
             palette=replay.match.palette,
             grid=view.grid,
             marks=view.marks,
+            scenery=view.scenery or (),
+            props=view.props,
             lines=replay.measurements(action),
             trails=tuple((sides[piece], path) for n in earlier for piece, path in replay.paths(n).items()),
             pieces=tuple(piece.as_measured() for piece in view.pieces),
@@ -188,11 +190,16 @@ def _heading(turn: Turn) -> str:
 
 
 def _visited(replay: Replay) -> tuple[Point, ...]:
-    """Everywhere that a piece was put, so that the view holds still from start to end."""
+    """Everywhere that anything was put, so that the view holds still from start to end."""
     answers = [action.entry.answer for action in replay.actions]
     moves = [pose for answer in answers if isinstance(answer, Moved) for pose in answer.legs]
     places = [pose for answer in answers if isinstance(answer, Arranged) for pose in answer.poses.values()]
-    return tuple(pose.point for pose in moves + places)
+    layouts = [answer.layout for answer in answers if isinstance(answer, SceneryLaid)]
+    return (
+        *(pose.point for pose in moves + places),
+        *(point for layout in layouts for scenery in layout for point in scenery.outline),
+        *(answer.point for answer in answers if isinstance(answer, PropPlaced)),
+    )
 
 
 load_layout(__file__)
