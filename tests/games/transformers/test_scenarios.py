@@ -38,10 +38,10 @@ def test_carrying_it_home_wins():
     assert table.events[-1].kind == "end"
 
 
-def test_a_critical_punch_knocks_it_loose_between_the_two_and_nothing_less_does():
+def test_a_punch_knocks_it_loose_between_the_two_and_a_shot_does_not():
     table = carrying().choose("end").choose("shoot:A").roll(1).choose("take").move(40.5)
-    assert table.choose("punch:A").roll(5).view.props[0].carrier == "A"
-    assert table.choose("punch:A").roll(1).view.props[0].point == (39.25, 0)
+    assert table.choose("punch:A").roll(15).view.props[0].carrier == "A"
+    assert table.choose("punch:A").roll(5).view.props[0].point == (39.25, 0)
     assert table.choose(PICK_UP).view.props[0].carrier == "B"
 
 

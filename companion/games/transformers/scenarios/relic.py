@@ -31,7 +31,7 @@ class Relic(Brawl):
         return (
             "The relic lies midway between the sides, unless you put it elsewhere. Carry it home to win.",
             f"A robot within {say(ranges.close_enough)} may pick it up, for an action.",
-            "Its carrier cannot transform, and drops it on a critical punch, or when it falls.",
+            "Its carrier cannot transform, and drops it when it is punched, or when it falls.",
         )
 
     def begun(self, battle: Battle) -> Battle:
@@ -70,9 +70,8 @@ class Relic(Brawl):
         field, carrier = self.field, carrier_in(battle)
         if carrier is None:
             return Outcome(battle)
-        # Any blow from within reach that is harder than a plain punch, so that a ram can do it too.
-        lost = before.figure(carrier.id).life - carrier.life
-        struck = lost > field.constants.punch_damage and carrier.id != before.active
+        # Any blow from within reach counts, so that a ram or a tally can do it too.
+        struck = carrier.life < before.figure(carrier.id).life and carrier.id != before.active
         if struck and field.gap(before, before.active, carrier.id).least <= field.ranges.close_enough:
             toys = (field.placed(before.figure(piece)) for piece in (carrier.id, before.active))
             ours, theirs = Placed.nearest_points(*toys)
