@@ -78,14 +78,15 @@ def _act(field: Field, battle: Battle) -> Choice:
         prompt=f"{field.name(figure.id)}’s turn",
         why=f"{counted(battle.actions, 'action')} left. Move the toy, at "
         f"{field.units.say(field.stride(figure))} per action, or:",
-        options=(*attacks, *house_options(field, battle), transform_option(field, battle), END_TURN),
+        options=(*attacks, *besides_attacking(field, battle), END_TURN),
         mover=figure.id,
         tally=Tally(battle.actions, tuple(enemy.id for enemy in enemies)),
     )
 
 
-def house_options(field: Field, battle: Battle) -> tuple[Option, ...]:
-    return *scenario_of(field).options(battle), *named_actions.options(field, battle)
+def besides_attacking(field: Field, battle: Battle) -> list[Option]:
+    house = (*scenario_of(field).options(battle), *named_actions.options(field, battle))
+    return sorted((*house, transform_option(field, battle)), key=lambda option: bool(option.barred))
 
 
 def transform_option(field: Field, battle: Battle) -> Option:

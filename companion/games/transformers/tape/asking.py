@@ -34,8 +34,7 @@ def _act(field: TapeField, battle: Battle) -> Choice:
         why=f"{counted(battle.actions, 'action')} left. After a move, tap the actions that it took.",
         options=(
             *attacks,
-            *asking.house_options(field, battle),
-            asking.transform_option(field, battle),
+            *asking.besides_attacking(field, battle),
             *moves,
             asking.END_TURN,
         ),
