@@ -116,12 +116,14 @@ class LiveSurvey:
         if marker not in self.survey.places or marker not in self.detections:
             return False
         pose, stood = self._pose_of(detection), self.survey.places[marker].height
-        leaned = self._pose_of(self.detections[marker]).lean_degrees
-        if pose.lean_degrees > max(TOPPLED_DEGREES, leaned + TOPPLED_FURTHER_DEGREES):
+        before = self._pose_of(self.detections[marker])
+        if pose.lean_degrees > max(TOPPLED_DEGREES, before.lean_degrees + TOPPLED_FURTHER_DEGREES):
             return True
         doubt = HEIGHT_DOUBT_SHARE * self.survey.camera.position[2]
         lowest = min([stood, *self.layout.markers[marker].heights])
-        return bool(lowest > STANDING_DOUBTS * doubt and pose.height < min(lowest / 2, LYING_DOUBTS * doubt))
+        lying = lowest > STANDING_DOUBTS * doubt and pose.height < min(lowest / 2, LYING_DOUBTS * doubt)
+        # From high up, a marker that is 1% small always looks low. So it must also look lower than it did.
+        return bool(lying and before.height - pose.height > lowest / 2)
 
     def _pose_of(self, detection: RefinedDetection) -> MarkerPose:
         assert self.survey

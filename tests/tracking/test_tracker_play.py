@@ -188,6 +188,19 @@ def test_a_toy_that_falls_over_has_not_moved(scene, angle):
     assert "fallen" in advice_kinds(snapshots[-1])
 
 
+def test_a_marker_that_has_always_looked_low_has_not_come_off(scene):
+    """Its toy is so low, and it is printed so small, that by its size it lies on the table."""
+    low = 0.018 * scene.camera.position[2]
+    shape = replace(scene.figures[1].shape, height=low)
+    stated = replace(scene.table, toys=(Toy(str(B), "Toy", shape),))
+    small = replace(scene.figures[1], shape=replace(shape, size=0.989 * shape.size))
+    before = replace(scene, figures=(small,), table=stated)
+    after = replace(before, figures=(replace(small, centre=Pose(4, 2, 90)),))
+    snapshots = track(begun(before).cut_to(after).wait(1))
+    assert not snapshots[-1].readings[B].fallen
+    assert snapshots[-1].readings[B].pose.distance_to(snapshots[0].readings[B].pose) > 4
+
+
 def test_a_marker_that_comes_off_has_not_moved_and_can_be_put_back(scene):
     snapshots = track(begun(scene).drop_marker(B, Pose(3, -4, 10)).wait(0.5).cut_to(scene).wait(0.5))
     assert_unmoved(snapshots)
