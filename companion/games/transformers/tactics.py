@@ -18,7 +18,7 @@ from companion.games.transformers.asking import question
 from companion.games.transformers.battle import OTHER_MODE, Battle, Mode
 from companion.games.transformers.close_calls import readings
 from companion.games.transformers.cover import Exchange, exchange
-from companion.games.transformers.field import Field
+from companion.games.transformers.field import NUDGE, Field
 from companion.games.transformers.moving import cost_of, moved
 from companion.games.transformers.named_actions import in_range
 from companion.games.transformers.prospects import (
@@ -216,8 +216,14 @@ class _Turn:
     def _in_reach(self, actions: int) -> list[_Place]:
         stops = [self.stations.on_the_way(plan.place.pose, actions) for plan in self._plans]
         places = [*self.goals, *(self._place(stop) for stop in stops if stop), *self._retreats.values()]
-        moves = (p for p in dict.fromkeys(places) if p.pose.distance_to(self.figure.pose) > 1e-3)
+        moves = filter(self._is_a_move, dict.fromkeys(places))
         return [place for place in moves if self._cost(self.here, place) <= actions]
+
+    def _is_a_move(self, place: _Place) -> bool:
+        """Under a camera a toy counts as there from a nudge away. It moves less only to get in reach."""
+        ranges, length = self.field.ranges, place.pose.distance_to(self.figure.pose)
+        closing = min(place.gaps) < ranges.melee <= min(self.here.gaps)
+        return length > (NUDGE * ranges.factor if self.battle.error_bar and not closing else 1e-3)
 
     def _attacking(self, place: _Place, attack: float, actions: int, havens: list[_Place]) -> float:
         """From there, perhaps keeping the turn's last actions for a move to somewhere better."""

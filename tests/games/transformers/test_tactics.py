@@ -17,6 +17,7 @@ from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.pose import Pose
 from companion.match.simulation import best_play, next_answer, steps
 from tests.games.playing import MOST_ANSWERS, referee_for
+from tests.games.transformers.table import Table, figure
 from tests.tiers import seeds
 
 ALL_ROUNDER = Stats(7, 6, 7, 6, 6, 6, 7, 7)
@@ -144,3 +145,13 @@ def test_the_sample_sides_have_equal_fight_values():
     entrants = referee_for(TRANSFORMERS).lineup.entrants
     red, blue = (sum(entrant.worth for entrant in entrants if entrant.side == side) for side in (0, 1))
     assert red == pytest.approx(blue, abs=0.5)
+
+
+def test_under_a_camera_it_never_spends_an_action_on_less_than_a_nudge():
+    def shortest_move(error_bar):
+        table = Table(figure("A", 0), figure("B", 1)).begin(0, 15.8)
+        table.position = replace(table.position, state=replace(table.battle, error_bar=error_bar))
+        moves = (c.answer for c in table.referee.tactics(table.position) if isinstance(c.answer, Moved))
+        return min(move.legs[-1].distance_to(table.battle.figure("A").pose) for move in moves)
+
+    assert shortest_move(0) < 1 < shortest_move(0.05)
