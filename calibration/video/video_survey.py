@@ -44,7 +44,7 @@ class VideoSurvey:
         self._lost = self._swayed = False
 
     def use_layout(self, layout: Layout) -> None:
-        """Takes up new markers or facts, and keeps the frame. The dictionary and two anchors must remain."""
+        """Takes up new markers or facts, and keeps the frame. Two anchors must remain, and all patterns."""
         self._layout, self._last_seen = layout, None
         self._live.use_layout(layout)
         if self._images:

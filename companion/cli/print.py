@@ -1,9 +1,11 @@
 """`companion print`: the kit, mats and tokens as a PDF."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 
 import click
 
@@ -11,11 +13,13 @@ from companion.cli.terminal import say
 from companion.games.catalogue import map_sets
 from companion.games.printables import Mat
 from companion.geometry.grids import HexGrid, SquareGrid
+from companion.geometry.kit import SLEDS, TOPPER_PAIRS
 from companion.geometry.likely_units import ANCHOR_SIZE, CELL_SIZE, MARKER_SIZE, UsualRange
 from companion.geometry.mats import USUAL_CELL
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
 from companion.geometry.typed_lengths import bare_number, parse_length
+from companion.printing.blanks import Blanks
 from companion.printing.kit import kit_pdf
 from companion.printing.mats import USUAL_GRID, check_cell, mat_pages
 from companion.printing.pages import make_pdf
@@ -26,6 +30,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.table_file import load_table, unit_doubts
+from companion.storage.table_schema import sled_named
 
 GRIDS = {"squares": SquareGrid, "hexes": HexGrid}
 TOKENS = {"tanks": tank_tokens, "round": round_tokens}
@@ -36,6 +41,15 @@ def _parse_grid(text: str) -> tuple[int, int]:
     if found := re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[x×*,]|by)\s*([0-9]{1,4})\s*", text.lower()):
         return int(found[1]), int(found[2])
     raise ValueError("Give columns and rows, like 20x14.")
+
+
+def _parse_sleds(text: str) -> Counter[str]:
+    sleds = Counter[str]()
+    for part in text.split(","):
+        if not (found := re.fullmatch(r"\s*([^\W\d]+)\s*(?:[=:]\s*([1-9][0-9]{0,3})\s*)?", part)):
+            raise ValueError("Give each size and how many, like medium=6,large=2.")
+        sleds[sled_named(found[1]).key] += int(found[2] or 1)
+    return sleds
 
 
 def _length(usual: UsualRange) -> Callable[[str], Inches]:
@@ -67,6 +81,19 @@ def _map_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--table", type=click.Path(path_type=Path), help="Print this table file's anchors and named toys."
 )
+@click.option(
+    "--toys",
+    type=click.IntRange(1, len(TOPPER_PAIRS)),
+    metavar="COUNT",
+    help="A topper for each of two modes, for so many new toys.",
+)
+@click.option(
+    "--sleds",
+    type=_parse_sleds,
+    multiple=True,
+    metavar="SIZE=COUNT",
+    help=f"Sleds for new toys: {', '.join(f'{s.key} or {s.classes[0].lower()}' for s in SLEDS.values())}.",
+)
 @click.option("--anchor-size", type=_length(ANCHOR_SIZE), metavar="LENGTH", help="In place of 4 in.")
 @click.option("--marker-size", type=_length(MARKER_SIZE), metavar="LENGTH", help="In place of 1.5 in.")
 @click.option(
@@ -84,6 +111,8 @@ def command(
     out: Path,
     paper: str,
     table: Path | None,
+    toys: int | None,
+    sleds: tuple[Counter[str], ...],
     anchor_size: Inches | None,
     marker_size: Inches | None,
     mat: str | None,
@@ -94,6 +123,7 @@ def command(
 ) -> None:
     """Make a PDF of the markers, or of mats and tokens, at exact size."""
     sized = anchor_size is not None or marker_size is not None
+    blanks = Blanks(toys or 0, sum(sleds, Counter[str]()))
     picked = {name: number for name, number in map_numbers.items() if number}
     for_mats = bool(mat or picked or tokens)
     map_flags = "".join(f", --{maps.singular}" for maps in MAP_SETS)
@@ -103,7 +133,11 @@ def command(
             for_mats and (table or sized),
             "--table and the sizes are for the kit. Print it apart from mats and tokens.",
         ),
-        (table and sized, "The table file gives the sizes. Change them there, or leave out --table."),
+        (for_mats and blanks, "--toys and --sleds are for the kit. Print it apart from mats and tokens."),
+        (
+            table and (anchor_size is not None or (sized and not blanks)),
+            "The table file gives the sizes. Change them there, or leave out --table.",
+        ),
         *((mat in GRIDS, f"--{name} is a mat of its own. Leave out --mat.") for name in picked),
         (grid and mat not in GRIDS, "--grid goes with --mat squares or --mat hexes."),
         (cell is not None and not for_mats, f"--cell goes with --mat{map_flags} or --tokens."),
@@ -116,7 +150,7 @@ def command(
                 _mats(mat, picked, grid), tokens, Paper(paper), USUAL_CELL if cell is None else cell
             )
         else:
-            pdf = _kit(table, Paper(paper), anchor_size, marker_size)
+            pdf = _kit(table, Paper(paper), anchor_size, marker_size, blanks)
         write_atomically(out, pdf)
     except FileProblem as problem:
         raise click.ClickException(str(problem)) from problem
@@ -125,13 +159,17 @@ def command(
     say(f"Wrote {click.format_filename(out)} for {paper.title()} paper. Print it at actual size (100%).")
 
 
-def _kit(path: Path | None, paper: Paper, anchor_size: Inches | None, marker_size: Inches | None) -> bytes:
+def _kit(
+    path: Path | None, paper: Paper, anchor_size: Inches | None, marker_size: Inches | None, blanks: Blanks
+) -> bytes:
     table = load_table(path) if path else Table()
     for doubt in unit_doubts(path) if path else ():
         say(doubt, err=True)
     if anchor_size is not None:
         table = replace(table, anchor_size=anchor_size)
-    return kit_pdf(table, paper, marker_size=KIT_MARKER_SIZE if marker_size is None else marker_size)
+    if marker_size is None:
+        marker_size = mode([toy.shape.size for toy in table.toys] or [KIT_MARKER_SIZE])
+    return kit_pdf(table, paper, marker_size=marker_size, blanks=blanks)
 
 
 def _mats(kind: str | None, picked: dict[str, int], grid: tuple[int, int] | None) -> list[Mat]:

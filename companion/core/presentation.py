@@ -90,6 +90,7 @@ def notes_of(play: Play, bumped: tuple[str, ...]) -> tuple[tuple[str, str], ...]
     notes = [("content-save-off", f"Not saved: {problem.mistakes[0]} Play can go on.")] if problem else []
     if names := [play.board.pieces[piece].name for piece in bumped]:
         notes.append(("hand-wave", f"Bumped, and measured from the new place: {', '.join(names)}."))
+    notes += [("swap-horizontal", _in_other_mode(play, piece)) for piece in play.situation.in_other_mode[:1]]
     if tracked.trouble:
         return (*notes, ("webcam-off", f"{tracked.trouble} Meanwhile, drag the pieces."))
     worst = sorted(filter(_matters, tracked.snapshot.advice), key=lambda advice: not advice.blocking)[:1]
@@ -99,3 +100,13 @@ def notes_of(play: Play, bumped: tuple[str, ...]) -> tuple[tuple[str, str], ...]
 def _matters(advice: Advice) -> bool:
     """A relic is meant to be lifted and tipped, and scenery keeps its outline whatever its marker does."""
     return not (advice.kind == "fallen" and MARKER_NAMES.keys() >= set(advice.markers))
+
+
+def _in_other_mode(play: Play, piece_id: str) -> str:
+    piece, roster = play.board.pieces[piece_id], play.match.game.roster
+    modes = roster.modes if roster else ()
+    labels = {play.toys[piece_id].shape_in(mode.key).marker: f"a {mode.label.lower()}" for mode in modes}
+    seen, wanted = play.tracks[piece_id].marker, play.toys[piece_id].shape_in(play.board.mode(piece)).marker
+    if seen is None or not {seen, wanted} <= labels.keys():
+        return f"The camera sees {piece.name} in another mode than the game has it in."
+    return f"{piece.name} should stand as {labels[wanted]}, but the camera sees {labels[seen]}."

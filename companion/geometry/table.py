@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from companion.geometry.footprint import Footprint, Placed
-from companion.geometry.kit import Kit
+from companion.geometry.kit import SLEDS, Kit
 from companion.geometry.pose import Inches, Pose
 
 DEFAULT_DICTIONARY = "DICT_4X4_100"
@@ -24,12 +24,35 @@ class Shape:
     height: Inches | None = None  # of the marker above the table; None leaves it to the camera
     footprint: Footprint = field(default_factory=Footprint)
     offset: Inches = 0.0  # the figure's centre lies this far ahead of the marker's
+    sled: str = ""  # the size of sled that it stands on, if any. Its height and offset then follow.
+
+    def seated(self, print_scale: float | None) -> Self:
+        """With its front at the nose of its sled, if it has one."""
+        if not self.sled:
+            return self
+        nose = SLEDS[self.sled].nose(self.size) * (print_scale or 1.0)
+        return replace(self, height=0.0, offset=round(nose - _length(self.footprint) / 2, 3))
+
+    def with_footprint(self, footprint: Footprint) -> Self:
+        """About the same centre or, on a sled, with the same front."""
+        if not self.sled:
+            return replace(self, footprint=footprint)
+        return replace(self, footprint=footprint, offset=round(self.front - _length(footprint) / 2, 3))
+
+    @property
+    def front(self) -> Inches:
+        """How far the figure's front lies ahead of the marker's centre."""
+        return self.offset + _length(self.footprint) / 2
 
     def placed(self, marker_pose: Pose) -> Placed:
         return Placed(self.footprint, marker_pose.ahead(self.offset))
 
     def marker_pose(self, centre: Pose) -> Pose:
         return centre.ahead(-self.offset)
+
+
+def _length(footprint: Footprint) -> Inches:
+    return footprint.length or footprint.diameter
 
 
 @dataclass(frozen=True)
@@ -45,6 +68,10 @@ class Toy:
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return (self.shape, *self.modes.values())
+
+    @property
+    def markers(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(shape.marker for shape in self.shapes))
 
 
 @dataclass(frozen=True)
@@ -67,6 +94,11 @@ class Table:
     fresh_tapes: tuple[Tape, ...] = ()
     other_kits: tuple[Kit, ...] = ()  # printed, but not in use
 
+    @property
+    def markers(self) -> set[int]:
+        """Every number in use."""
+        return {*self.anchors, *(shape.marker for toy in self.toys for shape in toy.shapes)}
+
     def with_shapes(self, changed: Callable[[Shape], Shape]) -> Self:
         toys = tuple(
             replace(toy, shape=changed(toy.shape), modes={m: changed(s) for m, s in toy.modes.items()})
@@ -78,6 +110,8 @@ class Table:
         """In place of every tape. A base card's length came out of the same printer, so it follows."""
 
         def rescaled(shape: Shape) -> Shape:
+            if shape.sled:
+                return shape.seated(scale)
             offset = round(shape.offset * (scale or 1.0) / (self.print_scale or 1.0), 3)
             return replace(shape, offset=offset) if shape.height == 0 and scale != self.print_scale else shape
 

@@ -12,6 +12,7 @@ from companion.match.bumps import bumps
 from companion.match.decision import Decision, decision_of
 from companion.match.following import Following
 from companion.match.going_on import Pause, finished_move, move_that_ends_the_turn
+from companion.match.modes import option_for_mode
 from companion.match.photos import keep_photo
 from companion.match.play import Play
 from companion.match.simulation import roll_for
@@ -37,6 +38,7 @@ class Flow:
         self._now_s = self._answered_s = 0.0
         self._rolling_turn: int | None = None
         self._news: list[Event] = []
+        self._markers_heeded: dict[str, int | None] = {}
         self.reconsider()
 
     @property
@@ -129,13 +131,24 @@ class Flow:
         elif not play.match.journal.can_redo:  # or an undo would never hold
             if self.time_limit.is_up and not play.match.refusal(TimeUp()):
                 self._give(TimeUp())
-            elif answer := obvious_answer(play, settings) or self._paced_answer():
+            elif answer := obvious_answer(play, settings) or self._mode_seen() or self._paced_answer():
                 self.answer(answer)
 
     def _settled_bump(self) -> Moved | None:
         play = self.play
         bumped = (stray.piece.id for stray in (bumps(play) if self._settings().relaxed else ()))
         return next((play.left_where_it_is(p) for p in bumped if play.tracks[p].settled), None)
+
+    def _mode_seen(self) -> Chose | None:
+        """A toy starts in the mode it is set out in. Each sighting counts once, so a tap can undo it."""
+        play = self.play
+        for piece in () if play.backend.search else play.board.spots:
+            marker = play.tracks[piece].marker
+            if marker is not None and marker != self._markers_heeded.get(piece):
+                self._markers_heeded[piece] = marker
+                if piece in play.situation.in_other_mode:
+                    return option_for_mode(play.board, play.toys[piece], marker)
+        return None
 
     def _paced_answer(self) -> Answer | None:
         waited_s = self._now_s - self._answered_s

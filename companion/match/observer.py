@@ -10,6 +10,7 @@ from companion.geometry.pose import Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Toy
 from companion.match.board import Board
+from companion.match.modes import shape_shown
 from companion.match.tracks import ToyObservation, ToyTrack, TrackState
 
 BAR_DECIMALS = 3
@@ -30,18 +31,21 @@ class Observer:
         known = known if frame_id == snapshot.frame_id else newest
         self._newest_rest = snapshot.frame_id, max(newest, known)
         observations = {}
-        for piece, shape in self._shapes(board).items():
+        for piece, shape in self._shapes(snapshot, board).items():
             if reading := snapshot.readings.get(shape.marker):
                 markers = (reading.pose, *(rest.pose for rest in reading.rests if rest.number > known))
                 pose, *rests = (board_from_table.pose(each.ahead(shape.offset)) for each in markers)
-                observations[piece] = ToyObservation(pose, reading.seen, reading.at_rest, rests)
+                alone = len(snapshot.readings.keys() & self._toys[piece].markers) == 1
+                observations[piece] = ToyObservation(
+                    pose, reading.seen, reading.at_rest, rests, shape, shape.marker if alone else None
+                )
         return observations
 
     def error_bars(
         self, snapshot: TableSnapshot, board: Board, tracks: Mapping[str, ToyTrack]
     ) -> tuple[ErrorBar, ...]:
         """For enemies that rest where the camera measured them. A bar outlives the camera, as they do."""
-        shapes = {} if board.view.grid else self._shapes(board)
+        shapes = {} if board.view.grid else self._shapes(snapshot, board)
         resting = [
             piece
             for piece in board.in_play
@@ -60,7 +64,9 @@ class Observer:
                 self._bars[pair] = poses, ErrorBar(a, b, inches)
         return tuple(bar for _, bar in self._bars.values())
 
-    def _shapes(self, board: Board) -> dict[str, Shape]:
+    def _shapes(self, snapshot: TableSnapshot, board: Board) -> dict[str, Shape]:
         return {
-            p.id: self._toys[p.id].shape_in(board.mode(p)) for p in board.view.pieces if p.id in self._toys
+            p.id: shape_shown(self._toys[p.id], board.mode(p), snapshot.readings)
+            for p in board.view.pieces
+            if p.id in self._toys
         }

@@ -9,6 +9,7 @@ from companion.games.rules import Preview
 from companion.games.view import Piece
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Pose
+from companion.geometry.table import Toy
 from companion.match.board import Board
 from companion.match.tracks import ToyTrack, TrackState
 
@@ -42,7 +43,7 @@ class Stray:
 @dataclass(frozen=True)
 class Arrangement:
     answer: Arranged
-    missing: tuple[str, ...]  # pieces not yet seen, or not yet on their spot
+    missing: tuple[str, ...]  # pieces not yet seen, or not yet on their spot or in their mode
     settled: bool
 
 
@@ -55,6 +56,7 @@ class Situation:
     move: Move | None = None
     strays: tuple[Stray, ...] = ()
     arrangement: Arrangement | None = None
+    in_other_mode: tuple[str, ...] = ()  # toys that show the marker of a mode that is not their piece's
 
 
 def measurement_of(board: Board, tracks: Tracks, bars: Sequence[ErrorBar]) -> Measurement:
@@ -71,7 +73,7 @@ def measurement_of(board: Board, tracks: Tracks, bars: Sequence[ErrorBar]) -> Me
 
 
 def situation_of(
-    board: Board, tracks: Tracks, bars: Sequence[ErrorBar], with_toys: Collection[str], filming: bool
+    board: Board, tracks: Tracks, bars: Sequence[ErrorBar], with_toys: Mapping[str, Toy], filming: bool
 ) -> Situation:
     """`with_toys` are the pieces that a camera could see, and it is `filming` once it has found the table."""
     pieces, spots = board.in_play, board.spots
@@ -93,8 +95,13 @@ def situation_of(
     ghosts = {piece.id: piece.placed for piece in away if piece.placed}
     ghosts |= {p: board.placed(board.pieces[p], spot.pose) for p, spot in spots.items() if spot.exact}
     unseen = frozenset(piece for piece in toys if not (tracks[piece].seen or tracks[piece].by_finger))
-    arrangement = _arrangement(board, tracks, toys, bars, awaited) if spots else None
-    return Situation(toys, ghosts, unseen, settled, move, strays, arrangement)
+    in_other_mode = tuple(
+        p.id
+        for p in pieces
+        if p.id in with_toys and tracks[p.id].shows_other_than(with_toys[p.id].shape_in(board.mode(p)).marker)
+    )
+    arrangement = _arrangement(board, tracks, toys, bars, {*awaited, *in_other_mode}) if spots else None
+    return Situation(toys, ghosts, unseen, settled, move, strays, arrangement, in_other_mode)
 
 
 def bars_of(pieces: Collection[str], bars: Sequence[ErrorBar]) -> tuple[ErrorBar, ...]:

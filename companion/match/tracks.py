@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from companion.geometry.pose import Degrees, Inches, Pose
+from companion.geometry.table import Shape
 
 SAME_PLACE: Inches = 0.35
 SAME_HEADING: Degrees = 10.0
@@ -28,6 +29,8 @@ class ToyObservation(NamedTuple):
     seen: bool
     at_rest: bool
     new_rests: Sequence[Pose]
+    shape: Shape  # by which its centre was found
+    marker: int | None  # the one that it shows; None if it shows those of two modes
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class ToyTrack:
     guided: bool = False  # the game has moved its piece, and it has yet to follow
     set_down: bool = False  # anew, since the last answer
     filmed_at: Pose | None = None  # where the camera last saw it rest
+    filmed_as: Shape | None = None
+    marker: int | None = None  # the one that it showed then, if only one
     hidden_since_s: float | None = None
 
     @property
@@ -51,6 +56,11 @@ class ToyTrack:
         """Each stop on its way, and then where it is."""
         stops = self.rests[:-1] if self.state is TrackState.RESTING else self.rests
         return (*stops, self.pose) if self.pose else ()
+
+    def shows_other_than(self, marker: int) -> bool:
+        """Whether the camera sees it rest with another mode's marker."""
+        filmed = self.seen and self.state is TrackState.RESTING and not self.by_finger
+        return filmed and self.marker not in (None, marker)
 
     def dragged(self, pose: Pose) -> "ToyTrack":
         # If no toy stood for its piece, the finger has lifted it from its place.
@@ -77,8 +87,10 @@ class ToyTrack:
         resting = now.seen and now.at_rest
         # A tracker that has started afresh knows nothing of the rests that it missed.
         shifted = resting and self.filmed_at is not None and not _same(self.filmed_at, now.pose)
-        rests = now.new_rests or [now.pose] * shifted
-        track = replace(self._sighted(now.seen, now_s), filmed_at=now.pose if resting else self.filmed_at)
+        # In another mode its centre lies elsewhere, though nobody has touched it.
+        rests = now.new_rests or [now.pose] * (shifted and self.filmed_as in (None, now.shape))
+        track = self._sighted(now.seen, now_s)
+        track = track._filmed(now) if resting else track
         if self.state is TrackState.DRAGGED or (self.by_finger and not rests):
             return track
         track = replace(track._rested(rests) if rests else track, by_finger=False)
@@ -87,6 +99,11 @@ class ToyTrack:
         # Hidden in a hand, it reads as where it last rested.
         pose = now.pose if now.seen else track.pose or now.pose
         return replace(track, state=TrackState.CARRIED, pose=pose)
+
+    def _filmed(self, now: ToyObservation) -> "ToyTrack":
+        transformed = None not in (self.marker, now.marker) and self.marker != now.marker
+        set_down = self.set_down or transformed
+        return replace(self, filmed_at=now.pose, filmed_as=now.shape, marker=now.marker, set_down=set_down)
 
     def _sighted(self, seen: bool, now_s: float) -> "ToyTrack":
         since_s = now_s if self.hidden_since_s is None else self.hidden_since_s

@@ -27,13 +27,14 @@ def base_card_shape(
 
 
 def is_on_base_card(shape: Shape) -> bool:
-    return not shape.height and abs(shape.offset) >= shape.size
+    """A sled counts as one."""
+    return bool(shape.sled) or (not shape.height and abs(shape.offset) >= shape.size)
 
 
 def with_marker_size(shape: Shape, size: Inches, print_scale: float = 1.0) -> Shape:
     """A larger marker lies further back on its base card."""
-    if size == shape.size or not is_on_base_card(shape):
-        return replace(shape, size=size)
+    if size == shape.size or shape.sled or not is_on_base_card(shape):
+        return replace(shape, size=size).seated(print_scale)
     further = (base_card_offset(size) - base_card_offset(shape.size)) * print_scale
     offset = max(round(abs(shape.offset) + further, 3), size)
     return replace(shape, size=size, offset=math.copysign(offset, shape.offset))

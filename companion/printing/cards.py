@@ -1,5 +1,7 @@
 """Anchors, base cards and toppers. Each is drawn round its marker's centre, with its front up."""
 
+from collections.abc import Sequence
+
 from companion.geometry.pose import Inches
 from companion.printing.cutouts import Cutout
 from companion.printing.pages import PdfPage
@@ -60,6 +62,20 @@ def topper(marker: int, size: Inches, dictionary: str, name: str = "") -> Cutout
     return Cutout(name or f"Marker {marker}", box, draw)
 
 
+def topper_pair(markers: tuple[int, int], modes: Sequence[str], size: Inches, dictionary: str) -> Cutout:
+    """One above the other, so that they stay together until the last cut."""
+    first, second = (topper(m, size, dictionary, mode) for m, mode in zip(markers, modes, strict=True))
+    box = first.box
+
+    def draw(pen: Pen) -> None:
+        first.draw(pen)
+        with pen.at(0, -box.height):
+            second.draw(pen)
+
+    both = PaperRect(box.left, box.bottom - box.height, box.width, 2 * box.height)
+    return Cutout(f"The pair of toppers {markers[0]} and {markers[1]}", both, draw, upright=True)
+
+
 def base_card(marker: int, size: Inches, dictionary: str, offset: Inches, name: str, paper: Paper) -> Cutout:
     """With a negative offset the tab is in front of the toy."""
     tab = with_margin(size, dictionary) / 2 + SLIP
@@ -76,7 +92,7 @@ def base_card(marker: int, size: Inches, dictionary: str, offset: Inches, name: 
             pen.arrow(0, -0.3, 0.2)
             pen.text((0, -0.44), "FRONT", 7, ACCENT, bold=True, align="centre")
         with pen.at(0, deck.bottom, scale=scale):
-            _draw_name(pen, marker, name)
+            draw_name(pen, marker, name)
         if abs(offset) < reach:
             with pen.at(0, offset, scale=scale):
                 _draw_cross(pen)
@@ -89,7 +105,7 @@ def base_card(marker: int, size: Inches, dictionary: str, offset: Inches, name: 
     return Cutout(name or f"Marker {marker}", box, draw)
 
 
-def _draw_name(pen: Pen, marker: int, name: str) -> None:
+def draw_name(pen: Pen, marker: int, name: str) -> None:
     pen.disc((-1.2, 0.28), 0.16, ACCENT)
     pen.text((-1.2, 0.23), str(marker), 10, WHITE, bold=True, align="centre", room=0.27)
     if name:

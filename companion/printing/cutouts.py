@@ -18,6 +18,7 @@ class Cutout:
     name: str
     box: PaperRect  # what `draw` covers, about its own origin
     draw: Callable[[Pen], None]
+    upright: bool = False  # it is laid on its side only if it must be
 
     def turned(self) -> "Cutout":
         """A quarter turn clockwise, so that its front is to the right."""
@@ -62,7 +63,7 @@ def packed(cutouts: Iterable[Cutout], paper: Paper, caption: str) -> list[PdfPag
 def _flattest(cutout: Cutout, area: PaperRect) -> Cutout:
     ways = [cutout, cutout.turned()] if cutout.box.height > 1.5 * cutout.box.width else [cutout]
     if fitting := [way for way in ways if way.fits(area.width, area.height)]:
-        return fitting[-1]
+        return fitting[0 if cutout.upright else -1]
     raise PrintProblem(
         f"{cutout.name} is too large for the page, at "
         f"{in_both_units(cutout.box.width)} by {in_both_units(cutout.box.height)}. "

@@ -1,7 +1,8 @@
 """The kit's page of pictured instructions. Each picture is drawn about the middle of its panel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from companion.printing.pages import PdfPage
 from companion.printing.paper import Paper, PaperRect
@@ -12,8 +13,17 @@ GOOD, BAD = "#2e8b57", "#c0392b"
 PICTURE_HEIGHT = 1.72
 
 
-def instructions(paper: Paper) -> PdfPage:
-    return PdfPage("Instructions", partial(_draw, paper.usable))
+class _Step(NamedTuple):
+    title: str
+    words: str
+    picture: Callable[[Pen], None]
+
+
+def instructions(paper: Paper, *, sleds: bool, pairs: bool, base_cards: bool) -> PdfPage:
+    """There is room for two ways to mark a toy. Sleds and pairs come first, as they need more telling."""
+    ways = [_SLED] * sleds + [_PAIR] * pairs + [_BASE_CARD, _TOPPER] * base_cards
+    steps = (*_FIRST_STEPS, *ways[:2], *_LAST_STEPS)
+    return PdfPage("Instructions", partial(_draw, paper.usable, steps))
 
 
 def draw_heading(pen: Pen, area: PaperRect, title: str, subtitle: str) -> None:
@@ -30,10 +40,11 @@ def draw_step(pen: Pen, place: XY, number: int, title: str, words: str, width: f
     pen.paragraph((x + 0.3, y - 0.2), words, width - 0.3, 9, SOFT)
 
 
-def _draw(area: PaperRect, pen: Pen) -> None:
-    draw_heading(pen, area, "Your printed kit", "All you need is scissors, a ruler and some removable putty.")
+def _draw(area: PaperRect, steps: Sequence[_Step], pen: Pen) -> None:
+    tools = "scissors, glue" if _SLED in steps else "scissors"
+    draw_heading(pen, area, "Your printed kit", f"All you need is {tools}, a ruler and some removable putty.")
     width, height = (area.width - 0.25) / 2, (area.height - 1.0) / 3
-    for index, (title, words, picture) in enumerate(_STEPS):
+    for index, (title, words, picture) in enumerate(steps):
         left, top = area.left + index % 2 * (width + 0.25), area.top - 1.05 - index // 2 * height
         pen.box(PaperRect(left, top - PICTURE_HEIGHT, width, PICTURE_HEIGHT), WASH, rounding=0.1)
         with pen.at(left + width / 2, top - PICTURE_HEIGHT / 2):
@@ -135,6 +146,38 @@ def _topping(pen: Pen) -> None:
     pen.text((-0.6, 0.23), "putty", 8, SOFT, align="right")
 
 
+def _car(pen: Pen, x: float, y: float, length: float) -> None:
+    with pen.at(x, y, scale=length):
+        pen.polygon([(-0.36, 0.24), (-0.26, 0.42), (0.1, 0.42), (0.26, 0.24)], TOY_DARK)
+        pen.polygon([(-0.08, 0.27), (-0.08, 0.38), (0.08, 0.38), (0.18, 0.27)], GLASS)
+        pen.box(PaperRect.centred(1, 0.19, 0, 0.17), TOY, rounding=0.05)
+        for wheel in (-0.3, 0.3):
+            pen.disc((wheel, 0.09), 0.1, SOFT)
+
+
+def _pairing(pen: Pen) -> None:
+    _robot_facing_right(pen, -0.95, -0.6, 0.95)
+    _car(pen, 0.7, -0.6, 1.2)
+    for x, top, number in ((-0.95, 0.35, "101"), (0.6, -0.1, "201")):
+        pen.disc((x, top + 0.04), 0.06, ACCENT)
+        _flat_marker(pen, x, top + 0.2, 0.65)
+        pen.polygon([(x + 0.38, top + 0.13), (x + 0.57, top + 0.2), (x + 0.48, top + 0.27)], ACCENT)
+        pen.text((x, -0.78), number, 8, SOFT, bold=True, align="centre")
+
+
+def _sledding(pen: Pen) -> None:
+    pen.polygon([(-0.72, -0.22), (0.95, -0.22), (0.85, -0.1), (-0.64, -0.1)], WHITE, FAINT)
+    pen.polygon([(-1.12, -0.68), (0.85, -0.68), (1.25, -0.22), (-0.72, -0.22)], WHITE, FAINT)
+    pen.polygon([(-1.08, -0.63), (-0.76, -0.27), (-1.12, 0.02), (-1.38, -0.27)], ACCENT_WASH, ACCENT)
+    _flat_marker(pen, -0.5, -0.41, 0.6)
+    pen.line([(0.85, -0.68), (1.25, -0.22)], ACCENT, 2)
+    _robot_facing_right(pen, 0.73, -0.47, 1.1)
+    pen.polygon([(-1.12, -0.68), (0.6, -0.68), (0.5, -0.57), (-1.02, -0.57)], WHITE, FAINT)
+    pen.text((-1.15, 0.1), "handle", 8, SOFT, align="centre")
+    pen.text((-0.1, -0.03), "rail", 8, SOFT, align="centre")
+    pen.text((1.13, -0.6), "nose", 8, SOFT)
+
+
 def _laying(pen: Pen) -> None:
     pen.box(PaperRect.centred(2.9, 1.48), WOOD, rounding=0.08)
     places = ((-1.2, 0.48, 12), (0.05, 0.52, -20), (1.2, 0.46, 35), (1.18, -0.48, -8), (-0.1, -0.51, 25))
@@ -154,38 +197,52 @@ def _mounting(pen: Pen) -> None:
     _robot(pen, 0.5, -0.6, 0.4)
 
 
-_STEPS: tuple[tuple[str, str, Callable[[Pen], None]], ...] = (
-    (
+_FIRST_STEPS = (
+    _Step(
         "Print at actual size",
         "Use matt paper or card, one side only. Hold a ruler to both rulers on any page. If they are out by "
         "the same share, the app’s tape check corrects it; if they differ, print again.",
         _printing,
     ),
-    (
+    _Step(
         "Cut on the dashed lines",
         "Leave the white margin on. The camera cannot find a marker without it, so do not write on it, "
         "and do not cover it with shiny tape.",
         _cutting,
     ),
-    (
-        "Stand each toy on a base card",
-        "Centre it on the cross, facing the arrow, and move card and toy together. There is no glue, "
-        "and nothing to change when the toy transforms.",
-        _standing,
-    ),
-    (
-        "Or give it a topper",
-        "Fix it level with putty, its arrow to the front. It suits tall toys, which can hide a tab. "
-        "Use a number’s topper or its base card, never both at once.",
-        _topping,
-    ),
-    (
+)
+_BASE_CARD = _Step(
+    "Stand each toy on a base card",
+    "Centre it on the cross, facing the arrow, and move card and toy together. There is no glue, "
+    "and nothing to change when the toy transforms.",
+    _standing,
+)
+_TOPPER = _Step(
+    "Or give it a topper",
+    "Fix it level with putty, its arrow to the front. It suits tall toys, which can hide a tab. "
+    "Use a number’s topper or its base card, never both at once.",
+    _topping,
+)
+_SLED = _Step(
+    "Fold up a sled",
+    "Glue a long one’s two parts together. Fold up the rails and the handle on the dots. Stand the toy "
+    "with its front at the nose, in every mode, and push by the handle.",
+    _sledding,
+)
+_PAIR = _Step(
+    "Give a toy its two toppers",
+    "101 goes with 201, and so on. In each mode, fix that mode’s topper level on top, arrow to the front, "
+    "on a part that tips or folds away in the other. Both stay on.",
+    _pairing,
+)
+_LAST_STEPS = (
+    _Step(
         "Lay the anchors",
         "Spread them round the edge of the playing area, flat and face up, at any angle. "
         "You need not measure where they lie.",
         _laying,
     ),
-    (
+    _Step(
         "Point the camera",
         "From above is best; a shelf or a tripod also works. Let it see every anchor, then open the app "
         "and follow its set-up.",

@@ -39,8 +39,8 @@ def with_kit(table: Table, kit: Kit) -> Table:
 
     def on_its_card(shape: Shape) -> Shape:
         card, was = kit.card(shape.marker), old.card(shape.marker)
-        if not is_on_base_card(shape):
-            return replace(shape, size=card.size)
+        if shape.sled or not is_on_base_card(shape):
+            return replace(shape, size=card.size).seated(scale)
         offset = base_card_offset(card.size) * scale if card.offset is None else card.offset
         slid = 0 if was.offset is None else shape.offset - was.offset  # from where the first mode stands
         return replace(shape, size=card.size, offset=round(offset + slid, 3))

@@ -16,6 +16,7 @@ from companion.printing.paper import PaperRect, PrintProblem
 POINTS_AN_INCH = 72
 INK, SOFT, FAINT, WASH, WHITE = "#1d2330", "#5d6675", "#aab1bd", "#f0f2f5", "#ffffff"
 ACCENT, ACCENT_WASH = "#d9730d", "#fcebd7"
+FOLD = "#2f5a91"
 LEAST_TEXT_PT = 5.0
 
 XY = tuple[float, float]
@@ -90,6 +91,15 @@ class Pen:
     ) -> None:
         stroked, filled = self._style(fill, edge, 0.6, dashed)
         self._canvas.circle(*centre, radius, stroke=stroked, fill=filled)
+
+    def fold_line(self, start: XY, end: XY) -> None:
+        """Dotted and coloured, so that nobody cuts it."""
+        self._style(None, FOLD, 1.1)
+        self._canvas.setDash([0.015, 0.04])
+        self._path((start, end), False, 1, 0)
+
+    def cut_round(self, points: Iterable[XY]) -> None:
+        self._path(points, True, *self._style(None, SOFT, 0.6, dashed=True))
 
     def cut_line(self, box: PaperRect) -> None:
         self.box(box, edge=SOFT, dashed=True)

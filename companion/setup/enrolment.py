@@ -3,12 +3,21 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import Any, Self, TypeAlias
 
 from companion.games.roster import OWN_SHAPE, Roster, RosterEntry, RosterSpec, StatValues, ToyMode
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
+from companion.geometry.kit import (
+    FIRST_WIDE_MARKER,
+    SLEDS,
+    TOPPER_PAIRS,
+    holds_whole_kit,
+    pair_with,
+    sled_with,
+    widened,
+)
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
@@ -30,16 +39,47 @@ def markers_of(table: Table) -> dict[int, Toy]:
 
 def with_spares(table: Table, marker_size: Inches) -> Table:
     """The tracker takes only listed markers, so this lists the unused ones too, each as a point."""
-    used = {*table.anchors, *markers_of(table)}
-    free = [marker for marker in range(MARKERS_IN_DICTIONARY[table.dictionary]) if marker not in used]
-    spares = (Toy(f" spare {m}", f"toy {m}", Shape(m, marker_size)) for m in free[:SPARES_HEARD])
-    return replace(table, toys=(*table.toys, *spares))
+    dictionary, used = widened(table.dictionary), table.markers
+    pairs: dict[int, int] = {}
+    if holds_whole_kit(dictionary):
+        pairs = dict(pair for pair in TOPPER_PAIRS if used.isdisjoint(pair))
+        listed = {*range(FIRST_WIDE_MARKER), *chain(*TOPPER_PAIRS, *(s.markers for s in SLEDS.values()))}
+        free = sorted(listed - used - set(pairs.values()))
+    else:
+        free = sorted(set(range(MARKERS_IN_DICTIONARY[dictionary])) - used)[:SPARES_HEARD]
+
+    def spare(marker: int) -> Toy:
+        modes = {"second": Shape(pairs[marker], marker_size)} if marker in pairs else {}
+        return Toy(f" spare {marker}", f"toy {marker}", Shape(marker, marker_size), modes)
+
+    return replace(table, dictionary=dictionary, toys=(*table.toys, *map(spare, free)))
+
+
+def free_pair(table: Table, marker: int, toy_id: str = "") -> tuple[int, int] | None:
+    """The kit's two toppers of which this is one, unless an anchor or another toy has either."""
+    pair, others = pair_with(marker), without(table, {}, toy_id)[0].markers
+    return pair if pair and holds_whole_kit(widened(table.dictionary)) and others.isdisjoint(pair) else None
+
+
+def sled_under(table: Table, marker: int) -> str:
+    """The size of the kit's sled with that number, if there is one."""
+    sled = sled_with(marker)
+    return sled.key if sled and holds_whole_kit(widened(table.dictionary)) else ""
+
+
+def shape_by_number(table: Table, marker: int, size: Inches) -> Shape | None:
+    """None if the number does not say what the marker is on."""
+    if sled := sled_under(table, marker):
+        return Shape(marker, size, sled=sled).seated(table.print_scale)
+    return Shape(marker, size) if free_pair(table, marker) else None
 
 
 def newcomers(table: Table, snapshot: TableSnapshot) -> list[int]:
-    """The markers that stand still in view and belong to no toy."""
+    """The markers that stand still in view and belong to no toy. A pair of toppers counts once."""
     known = markers_of(table)
-    return sorted(m for m, r in snapshot.readings.items() if r.seen and r.at_rest and m not in known)
+    still = {m for m, r in snapshot.readings.items() if r.seen and r.at_rest and m not in known}
+    pairs = filter(None, (free_pair(table, marker) for marker in still))
+    return sorted(still - {second for first, second in pairs if first in still})
 
 
 def without(table: Table, rosters: Rosters, toy_id: str) -> tuple[Table, Rosters]:
@@ -111,7 +151,15 @@ class ToyDraft:
             draft.take(draft.spec.presets(house)[0])
             draft._first_stats = draft.entry.stats
         elif shape:
-            draft.fit(OWN_SHAPE, replace(shape, footprint=PLAIN_FOOTPRINT))
+            draft.fit(OWN_SHAPE, shape.with_footprint(PLAIN_FOOTPRINT))
+        return draft
+
+    @classmethod
+    def met(cls, game: Game[Any, Any] | None, house: Any, table: Table, shape: Shape) -> Self:
+        """One topper of a pair brings the other with it."""
+        draft = cls.new(game, house, shape)
+        if pair := draft.possible_pair(table):
+            draft.mark(pair)
         return draft
 
     @classmethod
@@ -130,6 +178,9 @@ class ToyDraft:
 
     def shape_in(self, mode: str) -> Shape:
         return self.shapes.get(mode, self.shapes[OWN_SHAPE])
+
+    def possible_pair(self, table: Table) -> tuple[int, int] | None:
+        return free_pair(table, self.markers[0], self.entry.id) if len(self.modes) > 1 else None
 
     def take(self, preset: RosterEntry) -> None:
         self.spare_name = self.spare_name if self.entry.id else preset.name
@@ -159,12 +210,28 @@ class ToyDraft:
         self.shapes[mode] = shape
 
     def change_marker(self, marker: int, changed: Callable[[Shape], Shape]) -> None:
-        """In every mode that uses it."""
-        self.shapes = {mode: changed(s) if s.marker == marker else s for mode, s in self.shapes.items()}
+        """In every mode that uses it, or the topper that was printed with it."""
+        markers = pair_with(marker) or (marker,)
+        self.shapes = {mode: changed(s) if s.marker in markers else s for mode, s in self.shapes.items()}
 
     def mount(self, height: Inches | None, offset: Inches) -> None:
         """Moves the marker, in every mode: to a base card, or to the top of the toy."""
-        self.shapes = {mode: replace(s, height=height, offset=offset) for mode, s in self.shapes.items()}
+        self.shapes = {m: replace(s, height=height, offset=offset, sled="") for m, s in self.shapes.items()}
+
+    def seat(self, sled: str, print_scale: float | None) -> None:
+        self.shapes = {mode: replace(s, sled=sled).seated(print_scale) for mode, s in self.shapes.items()}
+
+    def mark(self, markers: Sequence[int]) -> None:
+        """Gives its modes these markers in turn, and any more modes the first."""
+        for mode, marker in zip(self.modes, chain(markers, repeat(markers[0])), strict=False):
+            self.shapes[mode.key] = replace(self.shape_in(mode.key), marker=marker)
+
+    def mode_with(self, marker: int) -> str:
+        return next((mode for mode, shape in self.shapes.items() if shape.marker == marker), OWN_SHAPE)
+
+    @property
+    def markers(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(shape.marker for shape in self.shapes.values()))
 
     def namesake(self, table: Table, rosters: Rosters) -> RosterEntry | None:
         """Another toy that has the name just given to this one. One with no stats here has the form's."""
@@ -209,15 +276,15 @@ class ToyDraft:
             raise ValueError(
                 f"There is room for {MAX_ENTRIES} toys, {MAX_FIGURES} with markers. Delete one first."
             )
+        if max(self.markers, default=0) >= MARKERS_IN_DICTIONARY[table.dictionary]:
+            table = replace(table, dictionary=widened(table.dictionary))
         return renamed(replace(table, toys=tuple(toys.values())), rosters, {entry.id: entry.name})
 
     def _shapes_for(self, entry: RosterEntry) -> dict[str, Shape]:
         if not (self.spec and self.guessed):
             return self.shapes
         typical = self.spec.enlist(entry)
-        return self.shapes | {
-            m: replace(self.shapes[m], footprint=typical.footprint_in(m)) for m in self.guessed
-        }
+        return self.shapes | {m: self.shapes[m].with_footprint(typical.footprint_in(m)) for m in self.guessed}
 
     def _release(self) -> None:
         if self.adopted and self.entry.stats == self.adopted.stats:

@@ -52,16 +52,18 @@ def sides(footprint: Footprint) -> tuple[Inches, Inches]:
 
 def sized(shape: Shape, length: Inches, width: Inches, *, round_base: bool) -> Shape:
     length, width = (round(min(max(side, LEAST_SIDE), LARGEST_SIDE), 2) for side in (length, width))
-    return replace(
-        shape, footprint=Footprint(diameter=max(length, width)) if round_base else Footprint(length, width)
+    return shape.with_footprint(
+        Footprint(diameter=max(length, width)) if round_base else Footprint(length, width)
     )
 
 
-def stretched(shape: Shape, corner: Point) -> Shape:
-    """About its centre, until a corner of its box lies there."""
+def stretched(shape: Shape, corner: Point, *, at_front: bool = False) -> Shape:
+    """About its centre, until a corner of its box lies there. On a sled, its front stays at the nose."""
     length, width = (round(2 * abs(half), 1) for half in (corner.y - shape.offset, corner.x))
+    if shape.sled:
+        length = sides(shape.footprint)[0] if at_front else round(shape.front - corner.y, 1)
     return sized(shape, length, width, round_base=bool(shape.footprint.diameter))
 
 
 def slid(shape: Shape, forward: Inches) -> Shape:
-    return replace(shape, offset=round(shape.offset + forward, 2))
+    return shape if shape.sled else replace(shape, offset=round(shape.offset + forward, 2))

@@ -102,7 +102,7 @@ def _table(path: Path, data: Data, context: object = None) -> Table:
         tapes=tuple(Tape(tape.between, tape.distance) for tape in tapes.values()),
         print_scale=outline.print_scale,
         other_kits=tuple(map(_kit, kits.values())),
-    )
+    ).with_shapes(lambda shape: shape.seated(outline.print_scale))
 
 
 def _kit(entry: KitEntry) -> Kit:
@@ -121,6 +121,8 @@ def _toys(entries: object, mistakes: Mistakes) -> dict[str, Toy]:
         if len(modes) < len(figure.modes):
             mistakes.add(f"{place}, modes", "two have the same name. Keep one.")
         toys[place] = Toy(ids[place], figure.name, shape, modes)
+        if any(each.sled and (each.height or each.offset) for each in toys[place].shapes):
+            mistakes.add(f"{place}, sled", "a sled sets the height and the offset. Leave both out.")
     return toys
 
 
@@ -153,6 +155,7 @@ def _check_markers(
 
 
 def _data(table: Table) -> Data:
+    table = table.with_shapes(lambda shape: replace(shape, height=None, offset=0.0) if shape.sled else shape)
     data = {
         "dictionary": table.dictionary,
         "print_scale": table.print_scale,

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from companion.geometry import likely_units
+from companion.geometry.kit import SLEDS, Sled
 from companion.geometry.likely_units import INCH, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.table import (
@@ -47,6 +48,15 @@ def dictionary_named(typed: str) -> str:
         if name.upper() == wanted:
             return name
     raise ValueError(f"OpenCV has no dictionary {quoted(typed)}. {suggestion(wanted, MARKERS_IN_DICTIONARY)}")
+
+
+def sled_named(typed: str) -> Sled:
+    """By its size, or by a class of toy that fits it."""
+    for sled in SLEDS.values():
+        if typed.strip().lower() in (sled.key, *map(str.lower, sled.classes)):
+            return sled
+    sizes = ", ".join(f"{sled.key} ({sled.classes[0]})" for sled in SLEDS.values())
+    raise ValueError(f"{quoted(typed)} is not a size of sled. Use one of {sizes}.")
 
 
 @dataclass(frozen=True)
@@ -118,6 +128,7 @@ class ModeEntry(Section):
     height: Annotated[Height | None, BeforeValidator(_height)] = None
     footprint: FootprintEntry = FootprintEntry()
     offset: Offset = 0.0
+    sled: Annotated[str, AfterValidator(lambda typed: typed and sled_named(typed).key)] = ""
 
 
 class FigureEntry(ModeEntry):

@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from calibration import Camera, Fault, Layout, LensEstimate, MarkerSpec, Survey, SurveyUpdate, VideoSurvey
+from companion.geometry.kit import widened
 from companion.geometry.pose import Point
 from companion.geometry.snapshot import Advice, Reading, TableSnapshot
 from companion.geometry.table import Table, Tape
@@ -17,8 +18,11 @@ from companion.tracking.coverage import edge_of_view, expected_error, tape_offer
 from companion.tracking.debounce import AdviceDebouncer
 from companion.tracking.frames import Frame
 from companion.tracking.known_lens import KnownLens
+from companion.tracking.modes import StowedMarkers
 from companion.tracking.readings import ReadingBuilder
 from companion.tracking.size_check import SizeCheck, check_sizes
+
+T = TypeVar("T")
 
 USUAL_FRAME_S = 1 / 15
 JUDGE_PICTURE_EVERY_S = 0.25
@@ -68,6 +72,7 @@ class Tracker:
 
     def _start_over(self, table: Table) -> None:
         self._stale_tapes = table.fresh_tapes  # the anchors may have moved while nothing watched them
+        self._stowed = StowedMarkers(())
         self._take_table(table)
         self._video.restart(self._layout)
         self._reading_builder.forget()
@@ -81,6 +86,7 @@ class Tracker:
         fresh = tuple(tape for tape in table.fresh_tapes if tape not in self._stale_tapes)
         self._table, self._adviser = table, Adviser(table)
         self._layout = layout_of(replace(table, fresh_tapes=fresh))
+        self._stowed = self._stowed.for_toys(table.toys)
         self._debouncer = AdviceDebouncer(self._adviser)
         self._sound_sizes: set[int] = set()  # markers that have looked right beside these anchors
         self._advised_on_survey: bool | None = None  # None until there has been any advice on this table
@@ -94,7 +100,8 @@ class Tracker:
         """Takes up new toys or facts. The table's frame is kept while two of the same anchors remain."""
         old = self._table
         same_anchors = len(set(table.anchors) & set(old.anchors) & self._update.markers.keys()) > 1
-        if not same_anchors or (table.dictionary, table.anchor_size) != (old.dictionary, old.anchor_size):
+        same_markers = widened(table.dictionary) == widened(old.dictionary)
+        if not (same_anchors and same_markers and table.anchor_size == old.anchor_size):
             self._start_over(table)
         elif table != old:
             self._take_table(table)
@@ -112,7 +119,8 @@ class Tracker:
             self._snapshot = self._conclude(frame)
         if concluding or self._clock_s >= self._judged_s + JUDGE_PICTURE_EVERY_S:
             self._judged_s = self._clock_s
-            advice = (*self._snapshot.advice, *self._adviser.on_picture(video.qualities(), video.brightness))
+            qualities = _without(video.qualities(), self._stowed.markers)
+            advice = (*self._snapshot.advice, *self._adviser.on_picture(qualities, video.brightness))
             surveyed = self._update.survey is not None
             self._debouncer.take(advice, at_once=surveyed != self._advised_on_survey)
             self._advised_on_survey = surveyed
@@ -137,8 +145,11 @@ class Tracker:
         alarms = (self._reading_builder.wake_s, *self._notices.values())
         self._wake_s = min((alarm for alarm in alarms if alarm > now_s), default=math.inf)
 
-        readings = {m: reading for m, reading in everything.items() if m not in self._table.anchors}
-        advice, sizes = (*self._advise(update, readings), *surveyed.advice), self._check_sizes(update)
+        self._stowed.follow(everything)
+        stowed = self._stowed.markers
+        readings = _without(everything, {*self._table.anchors, *stowed})
+        advice, sizes = [*self._advise(update, readings), *surveyed.advice], self._check_sizes(update)
+        advice = [each for each in advice if not (each.markers and stowed.issuperset(each.markers))]
         return replace(
             surveyed,
             readings=readings,
@@ -152,7 +163,8 @@ class Tracker:
         if update.survey is None:
             return SizeCheck()
         camera_height = float(update.survey.camera.position[2])
-        rises = {marker: height / camera_height for marker, height in update.apparent_heights.items()}
+        heights = _without(update.apparent_heights, self._stowed.markers)
+        rises = {marker: height / camera_height for marker, height in heights.items()}
         check = check_sizes(self._table, rises, camera_height, self._sound_sizes)
         self._sound_sizes |= check.sound
         return check
@@ -188,6 +200,10 @@ class Tracker:
         yield from self._notices
         yield from [adviser.say("crowded")] * update.crowded
         yield from [adviser.say(Fault.MIRRORED)] * self._video.mirrored
+
+
+def _without(by_marker: Mapping[int, T], markers: Collection[int]) -> dict[int, T]:
+    return {marker: each for marker, each in by_marker.items() if marker not in markers}
 
 
 def _as_points(corners: Mapping[int, np.ndarray]) -> dict[int, tuple[Point, ...]]:

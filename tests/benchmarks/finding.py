@@ -1,6 +1,6 @@
 """How many spoilt markers are found, how well they are placed, and how many false ones come with them.
 
-python -m tests.benchmarks.finding [closeups] [rooms] [clutter]
+python -m tests.benchmarks.finding [closeups] [rooms] [clutter] [wide]
 """
 
 import sys
@@ -9,9 +9,13 @@ from collections import Counter
 import cv2
 import numpy as np
 
+from calibration import Layout, MarkerSpec
 from calibration.pattern import fit_pattern
 from calibration.recovery import recover_markers
 from calibration.search import detect_markers
+from companion.geometry.kit import FIRST_WIDE_MARKER
+from companion.geometry.table import Table
+from companion.setup.enrolment import with_spares
 from companion.tracking.tracker import layout_of
 from companion.virtual.random_tables import ROOMS, random_scene
 from companion.virtual.render import render
@@ -73,19 +77,33 @@ def rooms():
         print(f"| {name} | {score(table(ROOMS[name], seed) for seed in TABLES)} |", flush=True)
 
 
-def false_markers():
+def false_markers(layout=EVERY_MARKER, kinds=KINDS):
     heading("Clutter", "Pictures", "Falsely detected", "Falsely recovered")
-    for kind in KINDS:
+    for kind in kinds:
         detected = recovered = 0
         for seed in CLUTTERED:
             picture = clutter(kind, seed)
-            found = detect_markers(picture, EVERY_MARKER)
+            found = detect_markers(picture, layout)
             detected += len(found)
-            recovered += len(recover_markers(picture, EVERY_MARKER, found))
+            recovered += len(recover_markers(picture, layout, found))
         print(f"| {kind} | {len(CLUTTERED)} | {detected} | {recovered} |", flush=True)
 
 
-PARTS = {"closeups": close_ups, "rooms": rooms, "clutter": false_markers}
+def wide_dictionary():
+    """With every number that set-up listens for."""
+    listening = layout_of(with_spares(Table(), 1))
+    wide = Layout(dict.fromkeys(listening.markers, MarkerSpec(1)), listening.dictionary)
+    newer = [marker for marker in wide.markers if marker >= FIRST_WIDE_MARKER]
+    heading("Close-up", "Numbers", *SCORES)
+    for kind in ("sound", "putty", "aerial", "streak", "finger"):
+        for name, markers in (("under 100", range(100)), ("from 100", newer)):
+            views = (close_up(seed, kind, markers=markers) for seed in CLOSE_UPS)
+            cases = ((view.picture, wide, {view.marker: view.corners}, {view.marker}) for view in views)
+            print(f"| {kind} | {name} | {score(cases)} |", flush=True)
+    false_markers(wide, [kind for kind in KINDS if kind != "higher_numbers"])
+
+
+PARTS = {"closeups": close_ups, "rooms": rooms, "clutter": false_markers, "wide": wide_dictionary}
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)

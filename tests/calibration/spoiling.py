@@ -109,7 +109,7 @@ def close_up(seed, *kinds, sides_px=(18, 90), markers=range(100)):
     """Each kind is a key of DAMAGE, or "burnt" or "mirrored". A seed has the same view with any of them."""
     rng = np.random.default_rng(seed)
     marker, side_px = int(rng.choice(markers)), math.exp(rng.uniform(*np.log(sides_px)))
-    cells = marker_cells(DICTIONARY, marker)
+    cells = marker_cells("DICT_4X4_250", marker)  # which begins with DICTIONARY
     sheet = Sheet(cells[:, ::-1] if "mirrored" in kinds else cells, np.random.default_rng([seed, 1]))
     for kind in kinds:
         if kind in DAMAGE:

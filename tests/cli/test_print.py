@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from companion.cli.main import main
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import copy_house
-from tests.printing.reading_back import words
+from tests.printing.reading_back import read_back, words
 
 
 @pytest.fixture
@@ -25,6 +25,8 @@ def run(tmp_path, monkeypatch):
             "8 × 9 cells of 1.5 in",
         ),
         (["--tokens", "tanks", "--tokens", "round"], "Tokens"),
+        (["--toys", "30"], "Vehicle 237"),
+        (["--sleds", "Deluxe=2, large", "--sleds", "medium: 1"], "160"),
     ],
 )
 def test_it_writes_what_was_asked_for(run, tmp_path, arguments, expected):
@@ -37,6 +39,17 @@ def test_a_table_files_toys_are_named(run, tmp_path):
     (tmp_path / "table.toml").write_text(text, encoding="utf-8-sig")
     assert run("--table", "table.toml").exit_code == 0
     assert "Zoë" in "".join(words((tmp_path / "kit.pdf").read_bytes()))
+
+
+@pytest.mark.slow
+def test_new_toys_get_the_size_of_a_tables_own_and_numbers_that_it_does_not_use(run, tmp_path):
+    text = 'dictionary = "4x4_250"\n[[figure]]\nname = "Zoë"\nmarker = 201\nsize = 2\n'
+    (tmp_path / "table.toml").write_text(text, encoding="utf-8")
+    for arguments, size in (([], 2), (["--marker-size", "1"], 1)):
+        assert run("--table", "table.toml", "--toys", "1", *arguments).exit_code == 0
+        found = read_back((tmp_path / "kit.pdf").read_bytes(), "DICT_4X4_250")
+        sizes = {f.marker: round(f.sides.mean(), 2) for f in found if f.marker > 99}
+        assert sizes == {201: 2, 102: size, 202: size}
 
 
 def test_race_maps_are_the_players_own_if_they_have_edited_them(run, tmp_path):
@@ -68,6 +81,13 @@ def test_race_maps_are_the_players_own_if_they_have_edited_them(run, tmp_path):
         (["--tokens", "round", "--cell", "0"], "0.75 in (1.9 cm) to 2 in (5.1 cm)"),
         (["--grid", "8x8"], "goes with --mat"),
         (["--mat", "hexes", "--marker-size", "1"], "for the kit"),
+        (["--toys", "41"], "1<=x<=40"),
+        (["--toys", "3", "--tokens", "round"], "for the kit"),
+        (["--toys", "3", "--marker-size", "6"], "too large for the page"),
+        (["--sleds", "6"], "like medium=6"),
+        (["--sleds", "medium=0"], "like medium=6"),
+        (["--sleds", "titan=1"], "giant (Leader)"),
+        (["--sleds", "leader=3,giant=2"], "4 giant sleds, not 5"),
     ],
 )
 def test_a_mistake_is_explained_and_nothing_is_written(run, tmp_path, arguments, cause):

@@ -24,7 +24,7 @@ def carried(table, *poses):
     tracks = dict.fromkeys(board.pieces, ToyTrack())
     for pose in poses:
         tracks[board.mover.id] = tracks[board.mover.id].dragged(pose).dropped()
-    return situation_of(board, tracks, (), (), filming=False).move
+    return situation_of(board, tracks, (), {}, filming=False).move
 
 
 def on_hex(column, row=0):

@@ -287,3 +287,44 @@ def test_other_kits_come_and_go_in_a_typed_file_and_its_comments_stay(tmp_path):
         assert load_table(path) == table and not unit_doubts(path)
         assert "# one is lost" in path.read_text(encoding="utf-8")
     assert list(tmp_path.iterdir()) == [path]
+
+
+SLED = """dictionary = "DICT_4X4_250"
+print_scale = 0.9
+
+[[figure]]
+name = "Ace"
+marker = 184
+sled = "Voyager"
+footprint = { length = 3, width = 4 }
+
+[figure.modes.vehicle]
+footprint = { length = 8, width = 4 }
+"""
+
+
+def test_a_sled_sets_the_height_and_each_modes_offset_and_neither_is_stored(tmp_path):
+    (path := tmp_path / "table.toml").write_text(SLED, encoding="utf-8")
+    table = load_table(path)
+    assert [(s.sled, s.height, s.offset) for s in table.toys[0].shapes] == [
+        ("large", 0, 7.5),
+        ("large", 0, 5),
+    ]
+    save_table(path, table.with_print_scale(None))
+    assert load_table(path) == table.with_print_scale(None) and "offset" not in path.read_text(
+        encoding="utf-8"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('sled = "huge"', "not a size of sled"),
+        ('sled = "large"\noffset = 4', "Leave both out"),
+        ("sled = true", "sled"),
+    ],
+)
+def test_a_mistaken_sled_is_explained(tmp_path, line, cause):
+    (path := tmp_path / "table.toml").write_text(SLED.replace('sled = "Voyager"', line), encoding="utf-8")
+    with pytest.raises(FileProblem, match=cause):
+        load_table(path)

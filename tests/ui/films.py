@@ -13,6 +13,22 @@ TOYS = (
 TABLE = Table(toys=TOYS)
 
 
+def _paired(name, marker):
+    vehicle = Shape(marker + 100, 1.5, 2.0, Footprint(6, 3), offset=0.8)
+    return Toy(name.lower(), name, Shape(marker, 1.5, 5.0, Footprint(2.5, 3.5)), {"vehicle": vehicle})
+
+
+_ON_SLED = Shape(184, footprint=Footprint(2.5, 4), sled="large").seated(None)
+NEW_KIT = Table(
+    dictionary="DICT_4X4_250",
+    toys=(
+        _paired("Starscream", 101),
+        _paired("Wreckage", 149),
+        Toy("ironhide", "Ironhide", _ON_SLED, {"vehicle": _ON_SLED.with_footprint(Footprint(7, 3.5))}),
+    ),
+)
+
+
 def two_toys():
     """Five feet apart, centre to centre."""
     world = VirtualTable(TABLE, 72, 36)
@@ -21,8 +37,8 @@ def two_toys():
     return world
 
 
-def table_file(folder):
-    save_table(folder / "table.toml", TABLE)
+def table_file(folder, table=TABLE):
+    save_table(folder / "table.toml", table)
     return folder / "table.toml"
 
 

@@ -123,6 +123,8 @@ def test_setting_up(tour):
     app.type("48")
     look("which-unit", "Done")
     look("print", "Close", "Print")
+    look("print-for-new-toys", "For new toys", "30", "More Large sleds")
+    look("print-with-new-toys", "Put in the kit")
     look("printed", "Tokens")
     for label in ("Back", "Practise"):
         app.tap(label)
@@ -139,6 +141,27 @@ def test_setting_up(tour):
     app.screen.name.text = LONG_NAME
     look("naming")
     look("one-toy", "Done", "Save")
+
+
+@pytest.mark.slow
+def test_pairs_of_toppers_and_sleds(tour):
+    world = films.VirtualTable(films.NEW_KIT, 40, 20)
+    world.place("starscream", Pose(0, 0), "vehicle")
+    app, look = tour(**films.under(world))
+    for label in ("Set up", "Toys"):
+        app.tap(label)
+    app.wait_until(lambda: app.shows("Its topper is about"))
+    look("new-pair")
+    look("pair-other-mode", "Robot")
+    look("pair-marker-and-base", "Marker and base")
+    world.remove("starscream")
+    world.place("ironhide", Pose(0, 0))
+    for label in ("Close", "Save"):
+        app.tap(label)
+    app.wait_until(lambda: app.shows("On a large sled"))
+    look("new-sled")
+    look("sled-marker-and-base", "Robot", "Marker and base")
+    assert app.find("On a sled")
 
 
 @pytest.mark.slow

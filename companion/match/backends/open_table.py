@@ -9,6 +9,7 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
 from companion.match.board import Board
+from companion.match.modes import shape_shown
 from companion.match.registration import Registration, standing_as_before
 
 FIT_THE_FIRST = "Slide and turn it until the other outlines fit on your table. Then the rest go on theirs."
@@ -81,7 +82,7 @@ class OpenTable(TableBackend):
         found: dict[str, Pose] = {}
         resting: dict[str, Pose] = {}
         for piece in places:
-            shape = self._toys[piece].shape_in(board.pieces[piece].mode)
+            shape = shape_shown(self._toys[piece], board.pieces[piece].mode, snapshot.readings)
             if (reading := snapshot.readings.get(shape.marker)) and reading.seen and not reading.fallen:
                 found[piece] = shape.placed(reading.pose).pose
                 resting |= {piece: found[piece]} if reading.at_rest and not state.by_hand else {}

@@ -123,8 +123,9 @@ class RulerScreen(SplitScreen):
             switches = [
                 self._mode_switch(figure, modes[key])
                 for figure in figures
-                for key in self.ruler.figures[figure].toy.modes
-                if key in modes
+                for toy in [self.ruler.figures[figure].toy]
+                for key, shape in toy.modes.items()
+                if key in modes and shape.marker == toy.shape.marker  # or the camera sees which it is
             ]
             self._controls.show([*rings, *switches])
 

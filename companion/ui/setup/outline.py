@@ -46,6 +46,7 @@ class OutlineView(Drawing):
 
     def show(self, shape: Shape) -> None:
         """Frames it afresh, with its marker."""
+        self._seen = self._seen if shape.marker == self.shape.marker else None
         self.shape, (length, width) = shape, fitting.sides(shape.footprint)
         back, front = (
             min(shape.offset - length / 2, -shape.size / 2),
@@ -88,7 +89,8 @@ class OutlineView(Drawing):
         if corner is None:
             self.shape = fitting.slid(was, at.y - start.y)
         else:
-            self.shape = fitting.stretched(was, Point(corner.x + at.x - start.x, corner.y + at.y - start.y))
+            to = Point(corner.x + at.x - start.x, corner.y + at.y - start.y)
+            self.shape = fitting.stretched(was, to, at_front=corner.y > was.offset)
         self.redraw()
         return True
 

@@ -59,7 +59,7 @@ class ToysStep(SetupStep):
             )
             for m, toy in present
         ]
-        words = "Stand it on a base card, or stick a topper on it, with the arrow to the front."
+        words = "Stand it on a base card or a sled, or stick a topper on it, with the arrow to the front."
         body = [*game_picker(self.workspace, screen.refresh), screen.explanation(words)]
         body[:0] = trouble_buttons(self.shell, self.workspace.files)
         body += [*notes(screen.tracked), flow([*new, *known], 280), *undo_row(self.shell, self.workspace)]
@@ -100,7 +100,8 @@ class ToysStep(SetupStep):
 
     def _present(self) -> list[tuple[int, Toy]]:
         toys = enrolment.markers_of(self.workspace.table)
-        return [(marker, toy) for marker, toy in toys.items() if marker in self.snapshot.readings]
+        in_view = {toy.id: (marker, toy) for marker, toy in toys.items() if marker in self.snapshot.readings}
+        return list(in_view.values())
 
     def _play(self) -> None:
         shell, game = self.shell, self.workspace.game

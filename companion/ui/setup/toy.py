@@ -1,6 +1,6 @@
 """One toy's form: its name and stats, and its footprint in each of its modes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -12,6 +12,7 @@ from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.geometry.footprint import Footprint
 from companion.geometry.likely_units import FOOTPRINT_SIDE, MARKER_SIZE, TOY_HEIGHT, UsualRange
 from companion.geometry.pose import Inches
+from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape
 from companion.match import picking_sides
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card, with_marker_size
@@ -31,6 +32,7 @@ from companion.ui.widgets.fields import Segments, TextField, Toggle
 from companion.ui.widgets.typed_length import ask_length
 
 MOST_SUGGESTIONS = 4
+CARD, TOPPER = "card", "topper"  # or a size of sled
 
 
 def _entry_for(workspace: Workspace, toy_id: str) -> RosterEntry:
@@ -62,6 +64,7 @@ class ToyScreen(SplitScreen):
         self.outline = OutlineView(self.shape, self.units, self._fit) if draft.shapes else None
         self._measured: Inches | None = None
         self._leaning = False
+        self._markers_in_view: list[int] = []
         self._opened_as = draft.entry, dict(draft.shapes)
         self._lay_out()
 
@@ -69,10 +72,11 @@ class ToyScreen(SplitScreen):
     def meeting(cls, shell: Shell, workspace: Workspace, marker: int, height: Inches) -> Self:
         """A topper's height is not kept. It would pass for a stated one, which is trusted far more."""
         size, scale = workspace.marker_size, workspace.table.print_scale or 1.0
-        shape = (
+        shape = enrolment.shape_by_number(workspace.table, marker, size) or (
             base_card_shape(marker, Footprint(), size, scale) if height < LYING_FLAT else Shape(marker, size)
         )
-        return cls(shell, workspace, ToyDraft.new(workspace.game, workspace.house, shape), "A new toy!")
+        draft = ToyDraft.met(workspace.game, workspace.house, workspace.table, shape)
+        return cls(shell, workspace, draft, "A new toy!")
 
     @classmethod
     def editing(cls, shell: Shell, workspace: Workspace, toy_id: str) -> Self:
@@ -91,7 +95,9 @@ class ToyScreen(SplitScreen):
     def tick(self, now_s: float) -> None:
         if self.outline is None:
             return
-        tracked, marker = self.workspace.tracked(), self.shape.marker
+        tracked = self.workspace.tracked()
+        self._follow_mode(tracked.snapshot)
+        marker = self.shape.marker
         reading = tracked.snapshot.readings.get(marker)
         if tracked.frame and reading and reading.at_rest and marker in tracked.snapshot.outlines:
             self.outline.see(tracked.frame, tracked.snapshot.outlines[marker], tracked.snapshot.print_scale)
@@ -109,6 +115,17 @@ class ToyScreen(SplitScreen):
         self._show_mode(OWN_SHAPE)
         if self.declined:
             self.declined()
+
+    def _follow_mode(self, snapshot: TableSnapshot) -> None:
+        """A toy with a topper for each mode turns the form to the mode that it is put in."""
+        readings = snapshot.readings
+        in_view = [
+            m for m in self.draft.markers if m in readings and readings[m].seen and readings[m].at_rest
+        ]
+        if in_view and in_view != self._markers_in_view:
+            self._markers_in_view = in_view
+            if self.draft.modes and self.shape.marker not in in_view:
+                self._modes.value = self.draft.mode_with(in_view[0])
 
     def _lay_out(self) -> None:
         naming = Column(Row(self.likeness, self.name), self._suggestions, spacing=0)
@@ -134,15 +151,21 @@ class ToyScreen(SplitScreen):
     def _shape_controls(self) -> Widget:
         if not self.draft.modes:
             return PushButton("Marker and base", self._open_details, icon="tune-variant")
-        modes = Segments("", [(mode.key, mode.label) for mode in self.draft.modes], OWN_SHAPE)
+        modes = self._modes = Segments("", [(mode.key, mode.label) for mode in self.draft.modes], OWN_SHAPE)
         modes.bind(value=lambda _, mode: self._show_mode(mode))
         more = IconButton(icon="tune-variant", label="Marker and base", action=self._open_details)
         more.pos_hint = modes.pos_hint = {"top": 1}
         return Row(modes, more)
 
     def _advice(self) -> str:
+        if self._markers_in_view and self.shape.marker not in self._markers_in_view:
+            return f"Change its mode, so that the camera sees topper {self.shape.marker}."
         if self._measured is None:
             return "Put it under the camera to see it here, or drag the outline to its size."
+        if self.shape.sled:
+            return (
+                f"On a {self.shape.sled} sled. Stand its front at the nose, then drag a back corner to fit."
+            )
         if is_on_base_card(self.shape):
             where = "On a base card."
         else:
@@ -150,7 +173,7 @@ class ToyScreen(SplitScreen):
         if self._leaning:
             return f"{where} For a true fit, stand it right under the camera, then drag a corner."
         how = next((mode.how for mode in self.draft.modes if mode.key == self.mode), "")
-        first = f"{how}, then drag" if how else "Drag"
+        first = f"{how}, then drag" if how and len(self.draft.markers) == 1 else "Drag"
         return f"{where} {first} a corner to fit the toy, or the middle to slide."
 
     def _show_draft(self) -> None:
@@ -204,8 +227,6 @@ class ToyScreen(SplitScreen):
     def _open_details(self) -> None:
         shape, (length, width) = self.shape, fitting.sides(self.shape.footprint)
         on_card, round_base = is_on_base_card(shape), bool(shape.footprint.diameter)
-        mount = Segments("", ((True, "On a base card"), (False, "With a topper")), on_card)
-        mount.bind(value=self._mount)
         disc = Toggle(label="A round base", value=round_base)
         disc.bind(value=lambda _, value: self._change(fitting.sized(shape, length, width, round_base=value)))
         resized = partial(fitting.sized, shape, round_base=round_base)
@@ -223,7 +244,28 @@ class ToyScreen(SplitScreen):
                 )
             )
         typed.append(PushButton("Marker size", self._ask_marker_size, note=self.units.say_finely(shape.size)))
-        self.shell.open_sheet(f"Marker {shape.marker}", mount, disc, flow(typed, 300))
+        self.shell.open_sheet(f"Marker {shape.marker}", *self._mount_controls(), disc, flow(typed, 300))
+
+    def _mount_controls(self) -> Iterator[Widget]:
+        shape, table = self.shape, self.workspace.table
+        if pair := self.draft.possible_pair(table):
+            label, paired = "A topper for each mode", self.draft.markers == pair
+            both = Toggle(label=label, detail=f"Markers {pair[0]} and {pair[1]}", value=paired)
+            both.bind(value=lambda _, on: self._mark(pair if on else [shape.marker]))
+            yield both
+            if paired:
+                return
+        sled = shape.sled or enrolment.sled_under(table, shape.marker)
+        choices = [(sled, "On a sled")] * bool(sled) + [(CARD, "On a base card"), (TOPPER, "With a topper")]
+        mount = Segments("", choices, shape.sled or (CARD if is_on_base_card(shape) else TOPPER))
+        mount.bind(value=self._mount)
+        yield mount
+
+    def _mark(self, markers: Sequence[int]) -> None:
+        self.draft.mark(markers)
+        self._markers_in_view = []
+        self._show_draft()
+        self._open_details()
 
     def _typed(
         self,
@@ -245,9 +287,14 @@ class ToyScreen(SplitScreen):
         self._fit(shape)
         self._open_details()
 
-    def _mount(self, _: Widget, on_card: bool) -> None:
-        offset = base_card_offset(self.shape.size) * (self.workspace.table.print_scale or 1.0)
-        self.draft.mount(*((0.0, offset) if on_card else (None, 0.0)))
+    def _mount(self, _: Widget, mount: str) -> None:
+        scale = self.workspace.table.print_scale
+        if mount == CARD:
+            self.draft.mount(0.0, base_card_offset(self.shape.size) * (scale or 1.0))
+        elif mount == TOPPER:
+            self.draft.mount(None, 0.0)
+        else:
+            self.draft.seat(mount, scale)
         self._show_draft()
         self._open_details()
 

@@ -15,7 +15,8 @@ from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.kit import Kit
 from companion.geometry.lengths import Units
 from companion.geometry.table import KIT_ANCHOR_SIZE, KIT_MARKER_SIZE, Table
-from companion.printing.kit import USUAL_SPARES, kit_pdf
+from companion.printing.blanks import Blanks
+from companion.printing.kit import USUAL_SPARES, blanks_pdf, kit_pdf
 from companion.printing.kit_wording import say_kit
 from companion.printing.known_kits import kit_in_use, remembering, reprinted, same_print
 from companion.printing.mats import USUAL_GRID, mat_pages
@@ -25,6 +26,7 @@ from companion.printing.planner import Plan
 from companion.printing.tokens import round_tokens, tank_tokens, token_pages
 from companion.storage.settings import KIT
 from companion.ui import theme
+from companion.ui.screens.planner.blanks import BlanksSheet
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
@@ -39,6 +41,7 @@ class PrintMenu:
         stored = settings.options.get(KIT, {}).get("paper")
         usual = Paper.LETTER if settings.units is Units.INCHES else Paper.A4
         self.paper = next((paper for paper in Paper if paper == stored), usual)
+        self.blanks = Blanks()
 
     def open(self) -> None:
         paper = Segments("", [(each, each.title()) for each in Paper], self.paper)
@@ -56,7 +59,13 @@ class PrintMenu:
             PushButton(name, partial(self._extra, name, pages), icon=icon) for name, icon, pages in extras
         ]
         advice = Text(text="Print at actual size (100%), on matt paper.", ink=theme.MUTED)
-        self.shell.open_sheet("Print", advice, paper, *self._kit_buttons(), flow(buttons, 160))
+        new_toys = PushButton(
+            "For new toys",
+            BlanksSheet(self.shell, self.blanks, self._use_blanks, self._only_blanks).open,
+            detail=self.blanks.say() or f"{USUAL_SPARES} spares. Tap for more, or for sleds.",
+            icon="plus-circle",
+        )
+        self.shell.open_sheet("Print", advice, paper, new_toys, *self._kit_buttons(), flow(buttons, 160))
 
     def _kit_buttons(self) -> Iterator[Widget]:
         table, marker_size = self.services.table, kit_marker_size(self.services)
@@ -78,8 +87,19 @@ class PrintMenu:
         self.services.change_options(KIT, {"paper": paper.value})
 
     def _kit(self, table: Table, kit: Kit) -> bool:
-        pdf = partial(kit_pdf, table, self.paper, marker_size=kit.marker_size, spares=USUAL_SPARES)
+        spares = 0 if self.blanks else USUAL_SPARES
+        pdf = partial(
+            kit_pdf, table, self.paper, marker_size=kit.marker_size, spares=spares, blanks=self.blanks
+        )
         return self._offer("kit", pdf)
+
+    def _use_blanks(self, blanks: Blanks) -> None:
+        self.blanks = blanks
+        self.open()
+
+    def _only_blanks(self, blanks: Blanks) -> None:
+        size = kit_marker_size(self.services)
+        self._offer("new-toys", partial(blanks_pdf, blanks, self.services.table, self.paper, size))
 
     def _new_kit(self, table: Table, kit: Kit) -> None:
         """It is only noted: a download may never be printed."""

@@ -8,6 +8,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.settings import load_settings
 from companion.storage.table_file import load_table
 from companion.ui.setup.workspace import kit_marker_size
+from tests.printing.reading_back import words
 
 
 @pytest.fixture
@@ -67,3 +68,21 @@ def test_mats_and_tokens_print_too(planner):
         planner.tap("Print")
         planner.tap(label)
     assert [pdf[:4] for pdf in planner.services.files.offered.values()] == [b"%PDF"] * 4
+
+
+@pytest.mark.slow
+def test_thirty_toys_go_in_the_kit_or_are_printed_by_themselves(planner):
+    offered = planner.services.files.offered
+    for label in ("Print", "For new toys", "30", "More Large sleds", "Print only these"):
+        planner.tap(label)
+    alone = "".join(words(offered["new-toys.pdf"]))
+    assert (alone.count("Vehicle"), "Tail 184" in alone, "Anchor 90" in alone) == (30, True, False)
+    assert planner.services.table == Table()
+
+    for label in ("Print", "For new toys", "6", "More Toys with toppers", "Put in the kit"):
+        planner.tap(label)
+    assert planner.shows("7 pairs of toppers")
+    planner.tap("The kit for this plan")
+    kit = "".join(words(offered["kit.pdf"]))
+    assert (kit.count("Vehicle"), "Anchor 90" in kit, "Centre the toy" in kit) == (7, True, False)
+    assert planner.shows("Nothing has changed yet") and planner.services.table.dictionary == "DICT_4X4_100"
