@@ -20,7 +20,7 @@ from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table
 from companion.geometry.typed_lengths import bare_number, parse_length
 from companion.printing.blanks import Blanks
-from companion.printing.kit import kit_pdf
+from companion.printing.kit import kit_pdf, scenery_pdf
 from companion.printing.mats import USUAL_GRID, check_cell, mat_pages
 from companion.printing.pages import make_pdf
 from companion.printing.paper import Paper, PrintProblem
@@ -103,6 +103,7 @@ def _map_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @_map_options
 @click.option("--tokens", type=_one_of(*TOKENS), multiple=True, help="Print tokens instead of the kit.")
+@click.option("--scenery", is_flag=True, help="Print scenery markers and the relic instead of the kit.")
 @click.option("--grid", type=_parse_grid, metavar="COLUMNSxROWS", help="Of a plain mat, in place of 20x14.")
 @click.option(
     "--cell", type=_length(CELL_SIZE), metavar="LENGTH", help="Of mats and tokens, in place of 1 in."
@@ -117,6 +118,7 @@ def command(
     marker_size: Inches | None,
     mat: str | None,
     tokens: tuple[str, ...],
+    scenery: bool,
     grid: tuple[int, int] | None,
     cell: Inches | None,
     **map_numbers: int | None,
@@ -132,6 +134,10 @@ def command(
         (
             for_mats and (table or sized),
             "--table and the sizes are for the kit. Print it apart from mats and tokens.",
+        ),
+        (
+            scenery and (for_mats or blanks or table or anchor_size is not None),
+            "--scenery is a page of its own. It takes only --out, --paper and --marker-size.",
         ),
         (for_mats and blanks, "--toys and --sleds are for the kit. Print it apart from mats and tokens."),
         (
@@ -149,6 +155,8 @@ def command(
             pdf = _mats_and_tokens(
                 _mats(mat, picked, grid), tokens, Paper(paper), USUAL_CELL if cell is None else cell
             )
+        elif scenery:
+            pdf = scenery_pdf(Paper(paper), KIT_MARKER_SIZE if marker_size is None else marker_size)
         else:
             pdf = _kit(table, Paper(paper), anchor_size, marker_size, blanks)
         write_atomically(out, pdf)

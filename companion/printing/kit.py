@@ -15,6 +15,7 @@ from companion.printing.instructions import instructions
 from companion.printing.pages import PdfPage, make_pdf
 from companion.printing.paper import Paper, PrintProblem
 from companion.printing.pen import marker_count, with_margin
+from companion.printing.scenery import scenery_pages
 from companion.printing.sleds import sled_cutouts
 
 TITLE = "Tabletop Companion kit"
@@ -60,6 +61,12 @@ def blanks_pdf(blanks: Blanks, table: Table, paper: Paper, marker_size: Inches) 
     _check_sizes(marker_size)
     guide = instructions(paper, sleds=bool(blanks.sled_count), pairs=bool(blanks.pairs), base_cards=False)
     return make_pdf([guide, *blank_pages(blanks, table, marker_size, paper)], paper, TITLE)
+
+
+def scenery_pdf(paper: Paper, marker_size: Inches) -> bytes:
+    """Raises PrintProblem."""
+    _check_sizes(marker_size)
+    return make_pdf(scenery_pages(marker_size, paper), paper, "Tabletop Companion scenery and relic")
 
 
 def spare_markers(table: Table, count: int = USUAL_SPARES) -> list[int]:

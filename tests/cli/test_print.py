@@ -26,6 +26,7 @@ def run(tmp_path, monkeypatch):
         ),
         (["--tokens", "tanks", "--tokens", "round"], "Tokens"),
         (["--toys", "30"], "Vehicle 237"),
+        (["--scenery", "--marker-size", "2"], "RELIC"),
         (["--sleds", "Deluxe=2, large", "--sleds", "medium: 1"], "160"),
     ],
 )
@@ -81,6 +82,8 @@ def test_race_maps_are_the_players_own_if_they_have_edited_them(run, tmp_path):
         (["--tokens", "round", "--cell", "0"], "0.75 in (1.9 cm) to 2 in (5.1 cm)"),
         (["--grid", "8x8"], "goes with --mat"),
         (["--mat", "hexes", "--marker-size", "1"], "for the kit"),
+        (["--scenery", "--toys", "3"], "a page of its own"),
+        (["--scenery", "--marker-size", "0"], "too small"),
         (["--toys", "41"], "1<=x<=40"),
         (["--toys", "3", "--tokens", "round"], "for the kit"),
         (["--toys", "3", "--marker-size", "6"], "too large for the page"),

@@ -16,7 +16,7 @@ from companion.geometry.kit import Kit
 from companion.geometry.lengths import Units
 from companion.geometry.table import KIT_ANCHOR_SIZE, KIT_MARKER_SIZE, Table
 from companion.printing.blanks import Blanks
-from companion.printing.kit import USUAL_SPARES, blanks_pdf, kit_pdf
+from companion.printing.kit import USUAL_SPARES, blanks_pdf, kit_pdf, scenery_pdf
 from companion.printing.kit_wording import say_kit
 from companion.printing.known_kits import kit_in_use, remembering, reprinted, same_print
 from companion.printing.mats import USUAL_GRID, mat_pages
@@ -58,6 +58,7 @@ class PrintMenu:
         buttons = [
             PushButton(name, partial(self._extra, name, pages), icon=icon) for name, icon, pages in extras
         ]
+        buttons.append(PushButton("Scenery, relic", self._scenery, icon="diamond-stone"))
         advice = Text(text="Print at actual size (100%), on matt paper.", ink=theme.MUTED)
         new_toys = PushButton(
             "For new toys",
@@ -106,6 +107,9 @@ class PrintMenu:
         if self._kit(table, kit):
             self.services.change_table(remembering(self.services.table, replace(kit, new=True)))
             self.shell.screen.refresh()
+
+    def _scenery(self) -> None:
+        self._offer("scenery", partial(scenery_pdf, self.paper, kit_marker_size(self.services)))
 
     def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[PdfPage]:
         return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]

@@ -64,10 +64,10 @@ def test_a_kit_that_could_not_be_saved_is_not_noted(planner):
 
 @pytest.mark.slow
 def test_mats_and_tokens_print_too(planner):
-    for label in ("Square mat", "Hex mat", "Race maps", "Tokens"):
+    for label in ("Square mat", "Hex mat", "Race maps", "Tokens", "Scenery"):
         planner.tap("Print")
         planner.tap(label)
-    assert [pdf[:4] for pdf in planner.services.files.offered.values()] == [b"%PDF"] * 4
+    assert [pdf[:4] for pdf in planner.services.files.offered.values()] == [b"%PDF"] * 5
 
 
 @pytest.mark.slow
