@@ -112,7 +112,7 @@ def test_an_objective_is_told_and_life_is_not_taken_for_the_score(tmp_path):
         play(match, "end", Tallied(9, {"A": 4}), Tallied(9, {"B": 5}), "end", Tallied(9, {"B": 1}), "end")
         assert match.ending.winner == 0
         story = " ".join(passage.text for passage in told(match))
-    assert "holds the hill, and has 1 point" in story and "ahead" not in story
+    assert "holds the hill: 1 point" in story and "ahead" not in story
 
 
 def test_a_tally_claims_no_number_of_hits(match):
