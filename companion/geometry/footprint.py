@@ -39,12 +39,7 @@ class Placed:
         return max(self._core.distance(other._core) - self._radii(other), 0.0)
 
     def gap_to_shape(self, shape: shapely.Geometry) -> Inches:
-        """Infinite if the shape is empty."""
-        return (
-            math.inf
-            if shapely.is_empty(shape)
-            else max(self._core.distance(shape) - self.footprint.diameter / 2, 0.0)
-        )
+        return max(self._core.distance(shape) - self.footprint.diameter / 2, 0.0)
 
     def shift_to(self, pose: Pose) -> Inches:
         """The most that any gap could change, were it slid and turned to there."""

@@ -53,8 +53,12 @@ def flaw_in(layout: tuple[Scenery, ...]) -> str | None:
 
 @lru_cache(maxsize=256)
 def shape_of(outline: tuple[Point, ...], margin: Inches) -> shapely.Geometry:
-    """Grown by the margin, or shrunk by a negative one, with its corners kept sharp."""
+    """Grown by the margin, or shrunk by a negative one, with its corners kept sharp.
+
+    However badly a thin wall was measured, it is there: it shrinks to a sliver, and no further.
+    """
     shape = shapely.Polygon(outline)
+    margin = max(margin, -shape.area / shape.length)  # of a wall, just under half its thickness
     shape = shape.buffer(margin, join_style="mitre", mitre_limit=1.5) if margin else shape
     shapely.prepare(shape)
     return shape

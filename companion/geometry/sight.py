@@ -92,7 +92,7 @@ def _circle(outline: tuple[Point, ...]) -> tuple[complex, Inches]:
 
 @lru_cache(maxsize=512)
 def _edges(outline: tuple[Point, ...], margin: Inches) -> Coordinates:
-    """By edge, end and axis. A thin shape may shrink to nothing, or to several."""
+    """By edge, end and axis. A shape with a waist may shrink to several."""
     rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape_of(outline, margin))))
     return np.concatenate([np.empty((0, 2, 2)), *(np.stack([r[:-1], r[1:]], axis=1) for r in rings)])
 

@@ -42,8 +42,8 @@ def test_two_walls_block_what_neither_does_alone():
     assert "blocked" not in (ruling(upper)[0], ruling(lower)[0]) and ruling(upper, lower)[0] == "blocked"
 
 
-def test_a_wall_that_shrinks_to_nothing_hides_nothing():
-    assert ruling(wall(9, -9, 9.4, 9, margin=-0.3)) == ("clear", 0)
+def test_a_wall_that_is_thinner_than_its_error_bar_still_hides():
+    assert ruling(wall(9, -9, 9.4, 9, margin=-0.3)) == ("blocked", 0)
 
 
 PLACES = st.builds(Pose, st.floats(-30, 30), st.floats(-30, 30), st.floats(0, 360))

@@ -10,6 +10,7 @@ from companion.games.transformers.battle import OTHER_MODE, Battle
 from companion.games.transformers.crowding import TOUCHING, is_clear, places_round
 from companion.games.transformers.field import NUDGE, Field, bars_to
 from companion.games.transformers.stations import TURNS
+from companion.games.transformers.terrain import solid_under
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Point, Pose
 
@@ -73,16 +74,20 @@ def reshaped(battle: Battle) -> Battle:
 
 
 def return_spot(field: Field, battle: Battle) -> Pose:
-    """Where it stood, unless its new shape would be on top of somebody there, or out of a fist fight."""
+    """Where it stood, unless its new shape would be on top of something there, or out of a fist fight."""
     figure = reshaped(battle).figure(battle.active)
     toy = field.placed(figure.set_down(figure.pose))
     others = [field.placed(other) for other in battle.figures if other.standing and other.id != figure.id]
     foes = _foes_in_reach(field, battle)
-    if is_clear(toy, others, TOUCHING) and (not foes or _reaches(field, toy, foes)):
+
+    def fits(pose: Pose, leeway: Inches = 0.0) -> bool:
+        clear = is_clear(replace(toy, pose=pose), others, leeway)
+        return clear and not solid_under(field, battle, figure.set_down(pose))
+
+    if fits(figure.pose, TOUCHING) and (not foes or _reaches(field, toy, foes)):
         return figure.pose
     beside_foes = (_beside(field, toy, foe, turn) for turn in TURNS for foe in foes)
-    places = chain(beside_foes, places_round(figure.pose))
-    return next(pose for pose in places if is_clear(replace(toy, pose=pose), others))
+    return next(filter(fits, chain(beside_foes, places_round(figure.pose))))
 
 
 def is_back(field: Field, battle: Battle, pose: Pose) -> bool:

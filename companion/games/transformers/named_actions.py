@@ -8,12 +8,11 @@ from companion.games.questions import Option
 from companion.games.rules import Outcome
 from companion.games.transformers import sightlines
 from companion.games.transformers.battle import Battle, Boost, Figure
-from companion.games.transformers.crowding import TOUCHING, is_clear
 from companion.games.transformers.field import Field
 from companion.games.transformers.house_rules.actions import NamedAction
 from companion.games.transformers.injuries import hurt
 from companion.games.transformers.target_numbers import to_use
-from companion.games.transformers.terrain import solid_under
+from companion.games.transformers.terrain import has_room
 from companion.games.wording import counted, percent, signed
 from companion.geometry.pose import Inches, Pose
 
@@ -135,12 +134,11 @@ def _pushed(field: Field, battle: Battle, action: NamedAction) -> Outcome[Battle
 
 
 def _room_behind(field: Field, battle: Battle, figure: Figure, away: float, most: Inches) -> Inches:
-    others = [field.placed(other) for other in battle.figures if other.standing and other.id != figure.id]
     start, room = figure.rests_at, 0.0
     while room < most:
         further = min(room + PUSH_STEP, most)
         there = figure.set_down(Pose(*start.point.stepped(away, further), start.heading))
-        if solid_under(field, battle, there) or not is_clear(field.placed(there), others, TOUCHING):
+        if not has_room(field, battle, there):
             break
         room = further
     return room

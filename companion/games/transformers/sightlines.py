@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
-from companion.games.transformers.terrain import is_high, solid_under
+from companion.games.transformers.terrain import has_room, is_high
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Inches, Point, Pose
 from companion.geometry.scenery import Scenery, shape_of
@@ -76,7 +76,7 @@ def sidestep(field: Field, battle: Battle, target: str) -> tuple[Inches, str] | 
             step = inches * field.ranges.factor
             there = shooter.set_down(Pose(*start.point.stepped(facing + turn, step), start.heading))
             clear = sight_from(field, battle, there, enemy, doubt=1).seen == "clear"
-            if clear and not solid_under(field, battle, there):
+            if clear and has_room(field, battle, there):
                 return step, way
     return None
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from companion.games.transformers.battle import Battle, Figure
-from companion.games.transformers.crowding import TOUCHING
+from companion.games.transformers.crowding import TOUCHING, is_clear
 from companion.games.transformers.field import Field
 from companion.geometry.pose import Inches, Point
 from companion.geometry.scenery import Scenery
@@ -25,6 +25,12 @@ def solid_under(field: Field, battle: Battle, there: Figure) -> Scenery | None:
     toy = field.placed(there)
     solids = _in_the_way(field, battle, there)
     return next((s for s in solids if not toy.gap_to_shape(s.shape(-TOUCHING - s.uncertainty))), None)
+
+
+def has_room(field: Field, battle: Battle, there: Figure) -> bool:
+    """Whether it would stand on nothing solid, and on nobody."""
+    others = (field.placed(other) for other in battle.figures if other.standing and other.id != there.id)
+    return is_clear(field.placed(there), others, TOUCHING) and not solid_under(field, battle, there)
 
 
 def way_for(field: Field, battle: Battle, figure: Figure, start: Point, end: Point) -> Way | None:

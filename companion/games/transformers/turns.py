@@ -73,7 +73,8 @@ def _hit_checked(field: Field, battle: Battle) -> Outcome[Battle]:
     still_to_call = field.ranges.is_close_call(field.gap(battle, shooter, target))
     if still_to_call or battle.incoming_roll <= to_shoot(field, battle, target).succeeds_on:
         return Outcome(battle)
-    text = f"At that range {name}’s roll of {battle.incoming_roll} is a miss."
+    now = "With that cover" if sightlines.sight_of(field, battle, shooter, target).cover else "At that range"
+    text = f"{now} {name}’s roll of {battle.incoming_roll} is a miss."
     return Outcome(_attack_over(battle), (Event("miss", text, field.side(shooter), shooter, target),))
 
 

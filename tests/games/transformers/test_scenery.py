@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.games.answers import Chose, Moved, SceneryLaid, SightSet
+from companion.games.answers import Arranged, Chose, Moved, SceneryLaid, SightSet
 from companion.games.transformers.house_rules.traits import FLIGHT
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Point, Pose
@@ -149,3 +149,26 @@ def test_the_app_fights_from_cover():
 def test_the_app_answers_a_close_call_as_measured():
     table = facing(box(9, -1.1, 11, 1.1, uncertainty=0.3)).choose("shoot:B")
     assert best_play(table.referee, table.position, Random(0)) == Chose("sight:blocked")
+
+
+def test_a_wall_thinner_than_its_error_bar_is_still_a_wall():
+    table = facing(box(9, -15, 9.5, 15, uncertainty=0.4))
+    assert table.option("shoot:B").barred.startswith("Blocked by Box.")
+    assert "cannot stand on Box" in table.refusal(Moved("A", (Pose(9.2, 0),)))
+
+
+def test_a_toy_that_grows_as_it_transforms_comes_back_clear_of_what_is_solid():
+    table = Table(figure("A", 0, vehicle=Footprint(8, 2)), figure("B", 1)).begin(0, 40, robots=["A"])
+    (spot,) = table.lay(box(1.2, -9, 6, 9)).choose("transform").roll(1).question.spots
+    assert spot.pose.point == pytest.approx((-2.75, 0))
+    assert table.answer(Arranged({"A": spot.pose})).battle.step == "act"
+
+
+def test_the_step_that_is_advised_is_not_onto_another_figure():
+    table = Table(figure("A", 0), figure("B", 1), figure("C", 0)).begin(0, 20, (0, 8)).lay(ACROSS)
+    assert table.option("shoot:B").barred == "Blocked by Box. Step 7 in right for a clear shot."
+
+
+def test_a_hit_that_cover_turns_into_a_miss_says_so():
+    table = facing(box(50, 50, 55, 55)).choose("shoot:B").roll(7).answer(SightSet("A", "B", "partly"))
+    assert table.told[-1] == "With that cover A’s roll of 7 is a miss."
