@@ -83,11 +83,15 @@ Field: TypeAlias = Number | Pick | Switch | Name | Names
 def includes(who: str, names: Iterable[str]) -> bool:
     """Whether a `Names` value has any of these. Nobody named means everybody."""
     wanted = {name.casefold() for name in names_in(who)}
-    return not wanted or not wanted.isdisjoint(name.casefold() for name in names)
+    return not wanted or not wanted.isdisjoint(_tidied(name).casefold() for name in names)
 
 
 def names_in(names: str) -> list[str]:
-    return [name for part in names.split(",") if (name := " ".join(part.split()))]
+    return [name for part in names.split(",") if (name := _tidied(part))]
+
+
+def _tidied(name: str) -> str:
+    return " ".join(name.split())
 
 
 def filled_in(fields: Sequence[Field], values: Mapping[str, Value]) -> dict[str, Value]:

@@ -111,7 +111,7 @@ class Battle:
     incoming_roll: int = 0  # what hit, in case the shot's gap is corrected before it lands
     # The rest is for house rules.
     scenery: tuple[Scenery, ...] = ()
-    error_bar: Inches = 0.0  # the widest as the battle began, for lines of sight
+    error_bar: Inches = 0.0  # the widest as the battle began
     modifiers: tuple[tuple[str, int], ...] = ()  # the players' own, by roll, until a move or the turn's end
     using: int | None = None  # the named action that is being rolled or dodged
     used: tuple[int, ...] = ()  # those tried in this turn

@@ -70,15 +70,19 @@ class Field:
             return Gap(pair.called)
         return Gap(_gap(*(self.placed(battle.figure(piece)) for piece in pair.ids)), pair.uncertainty)
 
+    def gap_with_error(self, battle: Battle, a: str, b: str) -> Gap:
+        """For a house rule's own limits. `gap` has an error bar only where that straddles a range band."""
+        gap, called = self.gap(battle, a, b), battle.pair(a, b).called is not None
+        return gap if called or gap.uncertainty else Gap(gap.inches, battle.error_bar)
+
     def in_reach(self, battle: Battle, a: str, b: str) -> bool:
         return bool(battle.pair(a, b).close_enough) or self.gap(battle, a, b).most < self.ranges.melee
 
     def stride(self, figure: Figure) -> Inches:
         """How far one action takes it."""
         inches = self.fighters[figure.id].stats.speed if figure.mode == "vehicle" else self.constants.walk
-        for trait in self.traits(figure):
-            inches = max(inches + trait.extra_move, LEAST_STRIDE)
-        return inches * self.ranges.factor
+        extra = sum(trait.extra_move for trait in self.traits(figure))
+        return max(inches + extra, LEAST_STRIDE) * self.ranges.factor
 
     def reach(self, figure: Figure, actions: int) -> Inches:
         return actions * self.stride(figure) + GRACE * self.ranges.factor

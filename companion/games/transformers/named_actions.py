@@ -103,7 +103,7 @@ def _barred(field: Field, battle: Battle, number: int, target: Figure) -> str:
         return "Nothing to repair."
     if target.id == battle.active or field.lineup.tape_only:
         return ""
-    gap = field.gap(battle, battle.active, target.id)
+    gap = field.gap_with_error(battle, battle.active, target.id)
     if not in_range(field, action, gap.least, gap.most):
         return f"Out of range: it must be {_span(field, action)}."
     at_a_distance = gap.least > field.ranges.close_enough

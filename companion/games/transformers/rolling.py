@@ -101,7 +101,7 @@ def _named_action(field: Field, battle: Battle, number: int, roll: int) -> Outco
         return _failed(field, battle, event, roll, "no luck")
     event = replace(event, text=f"{attempt}: it works.")
     if action.dodgeable and action.target == "enemy":
-        return Outcome(replace(battle, step="offer_dodge", incoming=action.damage), (event,))
+        return Outcome(replace(battle, step="offer_dodge"), (event,))
     return named_actions.carried_out(field, battle, number).after(event)
 
 

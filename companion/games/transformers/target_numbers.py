@@ -1,7 +1,7 @@
 """What a figure must roll, and where that number comes from. Whatever is house is kept apart and says so."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -64,9 +64,7 @@ def to_shoot(field: Field, battle: Battle, target: str) -> TargetNumber:
     house += [Modifier(trait.shots_at_it, f"at {trait.name}") for trait in field.traits(enemy)]
     house += modifiers(field, battle, shooter, "attacks", key)
     notes = [*_range_notes(field), *_attack_notes(field, constants.shot_damage)]
-    if constants.one_always_hits and fireblast + penalty + sum(each.by for each in house) < 1:
-        notes.append("a 1 still hits")
-    return _made(key, basis, fireblast + penalty, house, notes, constants.one_always_hits)
+    return _attack(field, _made(key, basis, fireblast + penalty, house, notes))
 
 
 def to_punch(field: Field, battle: Battle, target: str) -> TargetNumber:
@@ -76,7 +74,7 @@ def to_punch(field: Field, battle: Battle, target: str) -> TargetNumber:
         modifiers(field, battle, figure, "attacks", key),
     )
     notes = list(_attack_notes(field, constants.punch_damage))
-    return _made(key, f"Strength {strength}, no dodge", strength, house, notes, constants.one_always_hits)
+    return _attack(field, _made(key, f"Strength {strength}, no dodge", strength, house, notes))
 
 
 def to_dodge(field: Field, battle: Battle, target: str) -> TargetNumber:
@@ -92,7 +90,7 @@ def to_transform(field: Field, battle: Battle) -> TargetNumber:
         field.fighters[figure.id].stats.skill,
         modifiers(field, battle, figure, "rolls", "transform"),
     )
-    return _made("transform", f"Skill {skill}", skill, house, ["no fumbles"] * (not field.constants.fumbles))
+    return _made("transform", f"Skill {skill}", skill, house, _fumble_notes(field))
 
 
 def to_use(field: Field, battle: Battle, number: int, target: str) -> TargetNumber:
@@ -101,7 +99,7 @@ def to_use(field: Field, battle: Battle, number: int, target: str) -> TargetNumb
     house = modifiers(field, battle, figure, "attacks" if action.target == "enemy" else "rolls", key)
     effects = action.say_effects(field.units, field.ranges.factor)
     house.insert(0, Modifier(action.easier_by, f"for {action.name}"))
-    return _made(key, f"{action.stat.title()} {stat}", stat, house, [effects])
+    return _made(key, f"{action.stat.title()} {stat}", stat, house, [effects, *_fumble_notes(field)])
 
 
 def downhill(field: Field, battle: Battle, shooter: Figure, target: Figure) -> list[Modifier]:
@@ -119,10 +117,14 @@ def modifiers(field: Field, battle: Battle, figure: Figure, kind: Kind, key: str
     return found + [Modifier(by, "by the players") for roll, by in battle.modifiers if roll == key]
 
 
-def _made(
-    key: str, basis: str, base: int, house: list[Modifier], notes: list[str], one_always_works: bool = True
-) -> TargetNumber:
-    return TargetNumber(key, basis, base, tuple(m for m in house if m.by), tuple(notes), one_always_works)
+def _made(key: str, basis: str, base: int, house: list[Modifier], notes: list[str]) -> TargetNumber:
+    return TargetNumber(key, basis, base, tuple(m for m in house if m.by), tuple(notes))
+
+
+def _attack(field: Field, needed: TargetNumber) -> TargetNumber:
+    if not field.constants.one_always_hits:
+        return replace(needed, one_always_works=False)
+    return replace(needed, notes=(*needed.notes, "a 1 still hits")) if needed.number < 1 else needed
 
 
 def _range_notes(field: Field) -> Iterator[str]:
@@ -141,5 +143,8 @@ def _attack_notes(field: Field, damage: int) -> Iterator[str]:
         yield f"a critical adds {constants.critical_damage}" if constants.critical_damage else "no criticals"
     if constants.critical_range and constants.critical_damage:
         yield f"criticals {'likelier' if constants.critical_range > 0 else 'rarer'}"
-    if not constants.fumbles:
-        yield "no fumbles"
+    yield from _fumble_notes(field)
+
+
+def _fumble_notes(field: Field) -> list[str]:
+    return [] if field.constants.fumbles else ["no fumbles"]

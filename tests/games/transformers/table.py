@@ -102,16 +102,16 @@ class Table:
     def told(self):
         return [event.text for event in self.events]
 
-    def deploy(self, *places, robots=()):
+    def deploy(self, *places, robots=(), error=0):
         for name in robots:
             self.choose(f"mode:{name}")
-        return self.answer(
-            Arranged({f.id: pose(p) for f, p in zip(self.battle.figures, places, strict=True)})
-        )
+        poses = {f.id: pose(p) for f, p in zip(self.battle.figures, places, strict=True)}
+        bars = tuple(ErrorBar(a, b, error) for a, b in combinations(poses, 2) if error)
+        return self.answer(Arranged(poses, bars))
 
-    def begin(self, *places, robots=()):
+    def begin(self, *places, robots=(), error=0):
         """With the figures taking turns in the order given."""
-        return self.deploy(*places, robots=robots).roll(*range(1, len(places) + 1))
+        return self.deploy(*places, robots=robots, error=error).roll(*range(1, len(places) + 1))
 
 
 def duel(gap, robots=(), options=None, **stats):

@@ -8,7 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.games.answers import LifeSet, Modified, PropPlaced, SceneryLaid, SightSet, Tallied, TimeUp
+from companion.games.answers import (
+    GapSet,
+    LifeSet,
+    Modified,
+    PropPlaced,
+    SceneryLaid,
+    SightSet,
+    Tallied,
+    TimeUp,
+)
 from companion.games.forms import Number, Pick, Switch, filled_in
 from companion.games.house_rules import HouseRules
 from companion.games.questions import Choice
@@ -126,8 +135,31 @@ def test_ramming_hurts_pushes_and_is_for_vehicles_once_a_turn():
     assert "named:0:B" not in [option.key for option in with_actions(1.5, RAM, robots=["A"]).question.options]
 
 
-def test_a_push_stops_at_what_is_behind():
-    table = with_actions(1.5, RAM).lay(box(5.6, -5, 8, 5)).choose("named:0:B").roll(1)
+def test_a_gap_that_may_be_in_range_is_unless_the_players_have_called_it():
+    def table(gap):
+        return Table(figure("A", 0), figure("B", 1), lists={"action": (RAM,)}).begin(0, gap + 2, error=0.3)
+
+    assert not table(2.2).option("named:0:B").barred and table(2.4).option("named:0:B").barred
+    assert table(2.2).answer(GapSet("A", "B", 2.2)).option("named:0:B").barred
+
+
+def test_a_house_rule_is_told_on_every_roll_that_it_bears_on():
+    assert "pushes 3 in, no fumbles" in (
+        duel(1, options={"fumbles": False, "lists": {"action": (RAM,)}}).option("named:0:B").detail
+    )
+    weak = duel(0.5, ["A"], {"lists": {"handicap": ({"rolls": -10},)}})
+    assert "−10 handicap, a 1 still hits" in weak.option("punch:B").detail
+
+
+@pytest.mark.parametrize("extras", [(-6, 5), (5, -6)])
+def test_traits_add_up_in_any_order(extras):
+    rows = tuple({"name": str(extra), "extra_move": extra} for extra in extras)
+    assert "at 2 in per action" in duel(20, ["A"], {"lists": {"trait": rows}}).question.why
+
+
+@pytest.mark.parametrize("far_side", [6.1, 8])
+def test_a_push_stops_at_what_is_behind(far_side):
+    table = with_actions(1.5, RAM).lay(box(5.6, -5, far_side, 5)).choose("named:0:B").roll(1)
     assert table.battle.figure("B").pose.x == pytest.approx(4.75)
 
 
@@ -151,7 +183,7 @@ def test_a_modifier_lasts_until_its_givers_next_turn_even_if_that_never_comes():
 
 
 def test_an_action_can_ask_for_a_trait():
-    lists = {"trait": ({"name": "Medic", "who": "B"},), "action": ({**AIM, "who": "medic"},)}
+    lists = {"trait": ({"name": "Field  medic ", "who": "B"},), "action": ({**AIM, "who": "field medic"},)}
     table = duel(20, options={"lists": lists})
     assert len(table.question.options) + 1 == len(table.choose("end").question.options)
 
