@@ -1,10 +1,10 @@
 """The ranges that the players pick from: one for each ruling that could make a difference."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.games.transformers.battle import Battle
+from companion.games.transformers.battle import OTHER_MODE, Battle
 from companion.games.transformers.tape.field import TapeField, held_by
-from companion.games.transformers.target_numbers import modifiers
 from companion.games.wording import signed
 from companion.geometry.pose import Inches
 
@@ -27,15 +27,30 @@ def bands(field: TapeField, battle: Battle) -> dict[str, RangeBand]:
 
 
 def worst_penalty(field: TapeField, battle: Battle) -> int:
-    """From there on both figures hit only on a 1, or not at all, so nobody need measure further."""
-    figures = [battle.figure(piece) for piece in (battle.active, battle.target)]
+    """From there on both figures hit only on a 1, or not at all, so nobody need measure further.
+
+    A range is remembered, so this allows for help that has yet to come.
+    """
+    figures = battle.active, battle.target
     best = max(
-        field.fighters[figure.id].stats.fireblast
-        + sum(max(each.by, 0) for each in modifiers(field, battle, figure, "attacks", f"shoot:{other.id}"))
-        + sum(max(trait.shots_at_it, 0) for trait in field.traits(other))
+        field.fighters[figure].stats.fireblast
+        + sum(max(by, 0) for by in _helps(field, battle, figure, other))
         for figure, other in (figures, figures[::-1])
     )
     return best - field.constants.one_always_hits
+
+
+def _helps(field: TapeField, battle: Battle, shooter: str, target: str) -> Iterator[int]:
+    """Each modifier that its shots may have, in either mode."""
+    house = field.house_rules
+    ours, theirs = (
+        {t for mode in OTHER_MODE for t in house.traits[piece, mode]} for piece in (shooter, target)
+    )
+    yield from (trait.attacks for trait in ours)
+    yield from (trait.shots_at_it for trait in theirs)
+    yield from (handicap.rolls for handicap in house.handicaps[shooter])
+    yield from (action.modifier for action in house.actions if action.modifies != "dodges")
+    yield dict(battle.modifiers).get(f"shoot:{target}", 0)
 
 
 def _close(field: TapeField, battle: Battle) -> dict[str, RangeBand]:

@@ -101,7 +101,7 @@ class TapeRules(TransformersRules):
         field, piece = self.field, battle.active
         how_far = field.units.say(actions * field.stride(battle.figure(piece)))
         text = f"{field.name(piece)} moves up to {how_far} for {counted(actions, 'action')}."
-        battle = replace(field.forgetting(battle, piece), actions=battle.actions - actions)
+        battle = replace(field.forgetting(battle, piece), actions=battle.actions - actions, modifiers=())
         return Outcome(battle, (Event("move", text, field.side(piece), piece),))
 
     def _ranged(self, battle: Battle, key: str) -> Outcome[Battle]:

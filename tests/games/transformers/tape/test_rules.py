@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.answers import GapSet, HandedOver, LifeSet, Moved, Tallied
+from companion.games.answers import GapSet, HandedOver, LifeSet, Modified, Moved, Tallied
 from companion.games.questions import Roll
 from companion.games.transformers.game import TRANSFORMERS
+from companion.games.transformers.house_rules.actions import AIM
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Pose
 from tests.games.playing import check_random_match
@@ -123,3 +124,15 @@ def test_random_matches_end_and_measure_nothing_that_was_not_typed(seed):
     referee = tape_referee(entrants, rounding=("nearest", "down", "up")[seed % 3])
     events = check_random_match(TRANSFORMERS, referee, seed)
     assert all(event.kind == "overrule" for event in events if event.measured is not None)
+
+
+def test_a_plus_lapses_with_a_move():
+    table = one_against_two().choose("attack:B", "range:3").answer(Modified("shoot:B", 2)).roll(MISS)
+    assert table.choose("move:1", "attack:B", "range:3").question.needed == (5, "or less")
+
+
+def test_the_last_band_is_beyond_the_help_of_an_action_still_to_come():
+    table = one_against_two(lists={"action": (AIM,)}).choose("attack:B")
+    last = [key for key in table.keys if key.startswith("range:")][-1]
+    table.choose(last).roll(MISS).choose("named:0:A").roll(1)
+    assert table.choose("shoot:B").question.good == {1}
