@@ -59,6 +59,13 @@ def option_for(field: Field, battle: Battle, number: int, target: str) -> Option
     )
 
 
+def use_in(key: str) -> tuple[int, str] | None:
+    """The action's number and its target, if that is the key of such an option."""
+    kind, _, use = key.partition(":")
+    number, _, target = use.partition(":")
+    return (int(number), target) if kind == "named" else None
+
+
 def in_range(field: Field, action: NamedAction, least: Inches, most: Inches) -> bool:
     """A gap that may be in range is."""
     return most >= field.ranges.scaled(action.nearest) and least <= field.ranges.scaled(action.farthest)

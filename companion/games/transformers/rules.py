@@ -42,6 +42,7 @@ from companion.games.transformers.crowding import on_top
 from companion.games.transformers.field import Field
 from companion.games.transformers.house import House
 from companion.games.transformers.injuries import fallen
+from companion.games.transformers.named_actions import use_in
 from companion.games.transformers.scenarios.choice import scenario_of
 from companion.games.transformers.sightlines import SEEN
 from companion.games.view import View
@@ -105,7 +106,7 @@ class TransformersRules:
 
     def apply(self, state: Battle, answer: Answer) -> Outcome[Battle]:
         answered = self._answered(state, answer)
-        sequel = self.scenario.after(state, answered.state)
+        sequel = self.scenario.after(state, answered)
         outcome = self._carried_on(sequel.state)
         events = [*answered.events, *self._engagements(state, outcome.state), *sequel.events, *outcome.events]
         if self.field.is_over(outcome.state):
@@ -171,9 +172,8 @@ class TransformersRules:
                 return self._agreed(battle, key)
             case "shoot" | "punch" | "transform":
                 return Outcome(replace(battle, step=action, target=piece))
-            case "named":
-                number, _, target = piece.partition(":")
-                return Outcome(replace(battle, step="named_action", using=int(number), target=target))
+            case "named" if use := use_in(key):
+                return Outcome(replace(battle, step="named_action", using=use[0], target=use[1]))
             case "objective":
                 return self.scenario.chose(battle)
             case "dodge":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import shapely
 
@@ -30,6 +31,7 @@ PUNCHING_REACH = 0.5
 MOST_ENEMIES = 4
 MOST_SHELTERS = 3
 RANGED_ON = 2  # of those, the nearest few, whose every band is worth a look
+DEPTHS = (0.8, 0.6, 0.4, 0.2)  # shares of a zone's radius
 TURNS: tuple[Degrees, ...] = (0, 45, -45, 90, -90, 135, -135, 180)
 
 
@@ -38,11 +40,7 @@ class Stations:
         self.field, self.battle, self.figure, self.toy = field, battle, figure, field.placed(figure)
         standing = [other for other in battle.figures if other.standing]
         poses = tuple(other.pose for other in standing)
-        things = (
-            *(point for each in battle.scenery for point in each.outline),
-            *filter(None, [battle.objective]),
-        )
-        self._ground = _ground(field.ranges, battle.starts or poses, things, poses)
+        self._ground = _ground(field.ranges, battle.starts or poses, battle.scenery, battle.objective, poses)
         self._others = [field.placed(other) for other in standing if other.id != figure.id]
         self._ways = ways_for(field, battle, figure)
         self._foes = nearest_enemies(field, figure, standing)
@@ -71,7 +69,13 @@ class Stations:
         opposite = (
             Pose(*centre.stepped(bearing + turn, radius), (bearing + 180) % 360) for turn in TURNS[-3:]
         )
-        return filter(self.is_free, (*ring, *opposite))
+        # Scenery may cover all the edge that is known to be on the table.
+        deeper = (
+            Pose(*centre.stepped(bearing + turn, share * radius), (bearing + 180) % 360)
+            for share in (DEPTHS if self.battle.scenery else ())
+            for turn in TURNS
+        )
+        return filter(self.is_free, chain(ring, opposite, deeper))
 
     def distance(self, start: Pose, end: Pose) -> Inches:
         """By the shortest way. Infinite if there is none."""
@@ -176,14 +180,20 @@ def _extent(toy: Placed, bearing: Degrees) -> Inches:
 
 @lru_cache(maxsize=16)
 def _ground(
-    ranges: Ranges, starts: tuple[Pose, ...], things: tuple[Point, ...], standing: tuple[Pose, ...]
+    ranges: Ranges,
+    starts: tuple[Pose, ...],
+    scenery: tuple[Scenery, ...],
+    objective: Point | None,
+    standing: tuple[Pose, ...],
 ) -> shapely.Geometry:
     """Round the starting places and any scenery, and out to any figure that a player has taken further."""
     start, now = (shapely.multipoints([pose.point for pose in poses]) for poses in (starts, standing))
     least_margin = LEAST_FEET_ACROSS * ranges.foot / 2 - shapely.minimum_bounding_radius(start)
     margin = max(MARGIN * ranges.factor, least_margin)
-    known = shapely.multipoints([*(pose.point for pose in starts), *things])
-    return shapely.GeometryCollection([known.convex_hull.buffer(margin), now]).convex_hull
+    known = shapely.multipoints([*(pose.point for pose in starts), *filter(None, [objective])])
+    # Toys do not shrink with a small table, and need as much room to get round.
+    round_scenery = (shapely.buffer(each.shape(), max(margin, MARGIN)) for each in scenery)
+    return shapely.GeometryCollection([known.convex_hull.buffer(margin), *round_scenery, now]).convex_hull
 
 
 @lru_cache(maxsize=256)

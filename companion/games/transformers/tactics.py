@@ -20,7 +20,7 @@ from companion.games.transformers.close_calls import readings
 from companion.games.transformers.cover import Exchange, exchange
 from companion.games.transformers.field import NUDGE, Field
 from companion.games.transformers.moving import cost_of, moved
-from companion.games.transformers.named_actions import in_range
+from companion.games.transformers.named_actions import in_range, use_in
 from companion.games.transformers.prospects import (
     KEEPS_GOING,
     Exposure,
@@ -156,13 +156,13 @@ class _Turn:
     def candidates(self, options: list[Option], actions: int) -> Iterator[Candidate]:
         usual = [option for option in options if not option.key.startswith(("named:", "objective:"))]
         yield from self._usual(usual, actions)
-        for option in (each for each in options if each.key.startswith("named:")):
-            _, number, target = option.key.split(":", 2)
-            left = actions - self.field.house_rules.actions[int(number)].cost
+        uses = {option.key: use for option in options if (use := use_in(option.key))}
+        for key, (number, target) in uses.items():
+            left = actions - self.field.house_rules.actions[number].cost
             then = max(each.score for each in self._usual(usual, left)) if left else NEVER
-            worth = self._appraisal.worth(int(number), self.battle.figure(target), left)
+            worth = self._appraisal.worth(number, self.battle.figure(target), left)
             score = worth + max(then, self._outlook(self.here))
-            yield Candidate(Chose(option.key), score if worth > 0 else NEVER)
+            yield Candidate(Chose(key), score if worth > 0 else NEVER)
 
     def _usual(self, options: list[Option], actions: int) -> Iterator[Candidate]:
         here, places = self.here, self._in_reach(actions)

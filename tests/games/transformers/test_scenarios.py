@@ -6,6 +6,7 @@ import pytest
 
 from companion.games.answers import LifeSet, PropPlaced, TimeUp
 from companion.games.questions import Finished
+from companion.games.transformers.house_rules.actions import RAM
 from companion.games.transformers.scenarios.relic import PICK_UP
 from companion.geometry.pose import Point
 from tests.games.transformers.table import Table, apps_turn, box, duel, figure
@@ -111,3 +112,26 @@ def test_the_app_goes_round_a_wall_for_the_objective_and_wins_unopposed(scenario
         if isinstance(table.question, Finished):
             break
     assert (table.question.winner, table.battle.decided_by) == (0, "objective")
+
+
+def test_correcting_the_carriers_life_is_no_blow():
+    table = carrying().choose("end").move(40.5).answer(LifeSet("A", 9))
+    assert table.view.props[0].carrier == "A"
+
+
+def test_a_ram_that_may_be_from_within_reach_knocks_it_loose():
+    table = Table(figure("A", 0, rank=20), figure("B", 1), scenario="relic", lists={"action": (RAM,)})
+    table.begin(0, 80, robots=["A"], error=0.3).move(38).choose(PICK_UP).choose("end").move(42.2)
+    assert table.choose("named:0:A").roll(1).view.props[0].carrier is None
+
+
+def test_the_app_carries_the_relic_past_scenery_on_the_edge_of_its_home():
+    table = Table(figure("A", 0, rank=40), figure("B", 1), figure("C", 2), scenario="relic")
+    table.begin(-46, (23, 19), (23, -19), robots=["A"]).move(-2).choose(PICK_UP).lay(box(-23, -11, -18, 11))
+    assert apps_turn(table).battle.decided_by == "objective"
+
+
+def test_the_app_on_the_hill_never_helps_an_enemy():
+    gift = {"name": "Gift", "farthest": 99, "repair": 5, "easier_by": 9}
+    table = contest("hill", lists={"action": (gift,)}).move(38).answer(LifeSet("B", 4))
+    assert "Gift" not in " ".join(apps_turn(table, roll=9).told)

@@ -30,9 +30,9 @@ class Brawl:
     def chose(self, battle: Battle) -> Outcome[Battle]:
         raise ValueError(f"{self.title} has no option of its own")
 
-    def after(self, before: Battle, battle: Battle) -> Outcome[Battle]:
-        """Whatever an answer has brought about, before the turn passes on."""
-        return Outcome(battle)
+    def after(self, before: Battle, answered: Outcome[Battle]) -> Outcome[Battle]:
+        """Whatever else an answer has brought about, before the turn passes on."""
+        return Outcome(answered.state)
 
     def round_ended(self, battle: Battle) -> Outcome[Battle]:
         return Outcome(battle)

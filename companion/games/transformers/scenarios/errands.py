@@ -9,6 +9,7 @@ from companion.games.questions import Choice, Option
 from companion.games.transformers import odds
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
+from companion.games.transformers.named_actions import use_in
 from companion.games.transformers.scenarios.choice import scenario_of
 from companion.games.transformers.scenarios.ground import disc
 from companion.games.transformers.scenarios.hill import Hill
@@ -88,8 +89,14 @@ class _Runner:
             return float(option.chance or 0) / enemies[option.target or ""] + (option.target == target)
 
         attacks = (option for option in self.open.values() if option.target in enemies)
-        best = max(attacks, key=promise, default=None)
+        best = max(filter(self._hurts, attacks), key=promise, default=None)
         return Chose(best.key) if best else None
+
+    def _hurts(self, option: Option) -> bool:
+        if (use := use_in(option.key)) is None:
+            return True
+        action = self.field.house_rules.actions[use[0]]
+        return action.damage > action.repair
 
     def _go(self, goals: Iterable[Pose]) -> Answer | None:
         """To the first that it can get to, or as far towards it as this turn allows."""

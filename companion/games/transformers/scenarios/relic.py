@@ -66,13 +66,11 @@ class Relic(Brawl):
             (self._told(figure, "picks up the relic"),),
         )
 
-    def after(self, before: Battle, battle: Battle) -> Outcome[Battle]:
-        field, carrier = self.field, carrier_in(battle)
+    def after(self, before: Battle, answered: Outcome[Battle]) -> Outcome[Battle]:
+        field, battle, carrier = self.field, answered.state, carrier_in(answered.state)
         if carrier is None:
             return Outcome(battle)
-        # Any blow from within reach counts, so that a ram or a tally can do it too.
-        struck = carrier.life < before.figure(carrier.id).life and carrier.id != before.active
-        if struck and field.gap(before, before.active, carrier.id).least <= field.ranges.close_enough:
+        if self._is_struck(before, carrier.id, answered.events):
             toys = (field.placed(before.figure(piece)) for piece in (carrier.id, before.active))
             ours, theirs = Placed.nearest_points(*toys)
             return self._dropped(battle, carrier, Point((ours.x + theirs.x) / 2, (ours.y + theirs.y) / 2))
@@ -113,6 +111,14 @@ class Relic(Brawl):
             wanted = bool(self.lead(battle, number))
             outline = self.home(battle, number).outline()
             yield Zone(outline, Tone.GOOD if wanted else Tone.PLAIN, f"{side.name}’s home", filled=wanted)
+
+    def _is_struck(self, before: Battle, carrier: str, events: tuple[Event, ...]) -> bool:
+        """Any blow from within reach counts, so that a ram or a tally can do it too."""
+        hurt = any(event.kind in ("hit", "critical") and event.target == carrier for event in events)
+        if not hurt or carrier == before.active:
+            return False
+        field, pair = self.field, (before, before.active, carrier)
+        return field.in_reach(*pair) or field.gap_with_error(*pair).least <= field.ranges.close_enough
 
     def _dropped(self, battle: Battle, carrier: Figure, point: Point) -> Outcome[Battle]:
         battle = replace(battle.with_figure(replace(carrier, carrying=False)), objective=point)
