@@ -86,8 +86,8 @@ class CameraScreen(Page):
                 self.refresh()
         for name, preview in self._previews.items():
             tile = self._tiles[name]
-            tile.picture.show(preview.pixels)
             tile.detail = preview.trouble or self._say_arriving(preview.size_px)
+            tile.picture.show(preview.pixels)  # after the size, which the preview's thread sets last
 
     def leave(self) -> None:
         while self._previews:

@@ -47,8 +47,8 @@ class CameraPreview:
                 continue
             rows, columns = frame.pixels.shape[:2]
             size = WIDTH_PX, max(round(rows * WIDTH_PX / columns), 1)
-            self.size_px, self.trouble = (columns, rows), ""
             self.pixels = np.asarray(cv2.resize(frame.pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+            self.size_px, self.trouble = (columns, rows), ""  # last, so whoever sees a size finds a picture
             self._closed.wait(BETWEEN_PICTURES_S)
         if self._source:
             self._source.close()
