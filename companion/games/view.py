@@ -67,6 +67,7 @@ class Zone:
     filled: bool = False  # only a convex zone can be
     target: str | None = None  # it is drawn only while this piece is the target in hand
     extra: bool = False  # it is drawn only when the players ask for everything
+    landmark: bool = False  # a place on the table, such as a home, and not a hint: a replay draws it too
 
 
 @dataclass(frozen=True)

@@ -182,7 +182,7 @@ class Replay:
             view,
             pieces=tuple(_looked_back_on(piece, action) for piece in view.pieces),
             marks=tuple(mark for mark in view.marks if mark.tone is not Tone.REACH),
-            zones=(),
+            zones=tuple(zone for zone in view.zones if zone.landmark),
             lines=(),
         )
 

@@ -27,7 +27,7 @@ from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.luck import luck_of
 from companion.report.story import Passage, paragraphs, passages_of
-from companion.report.trails import middle_of, svg_points, trail_maps
+from companion.report.trails import middle_of, svg_points, top_of, trail_maps
 from companion.storage.portraits import Portraits
 
 MAX_PHOTOS = 60
@@ -125,6 +125,7 @@ def _template() -> jinja2.Template:
         "percent": percent,
         "svg_points": svg_points,
         "middle_of": middle_of,
+        "top_of": top_of,
         "effects_of": effects_of,
     }
     return pages.get_template("report.html", globals={"tones": list(Tone)})

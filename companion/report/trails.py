@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import shapely
 
-from companion.games.view import Mark, Piece, Prop, Tone
+from companion.games.view import Mark, Piece, Prop, Tone, Zone
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point
 from companion.geometry.scenery import Scenery
@@ -45,6 +45,7 @@ class TrailMap:
     trails: dict[str, Trail] = field(default_factory=dict)
     scenery: tuple[Scenery, ...] = ()  # as it ended
     props: dict[str, Prop] = field(default_factory=dict)  # each where it first lay
+    landmarks: tuple[Zone, ...] = ()  # likewise
 
     @property
     def box(self) -> tuple[float, float, float, float]:
@@ -53,6 +54,7 @@ class TrailMap:
             return -0.3, -self.grid.size.y - 0.3, self.grid.size.x + 0.6, self.grid.size.y + 0.6
         points = [point for trail in self.trails.values() for point in trail.points]
         points += [point for scenery in self.scenery for point in scenery.outline]
+        points += [point for zone in self.landmarks for point in zone.outline]
         xs, ys = zip(*points, *(prop.point for prop in self.props.values() if prop.point), strict=True)
         width, height = (max(axis) - min(axis) + 2 * OPEN_MARGIN_INCHES for axis in (xs, ys))
         width, height = max(width, height), max(height, LEAST_HEIGHT_SHARE * width)
@@ -79,6 +81,11 @@ def middle_of(scenery: Scenery) -> Point:
     return Point(*shapely.point_on_surface(scenery.shape()).coords[0])
 
 
+def top_of(zone: Zone) -> Point:
+    left, _, right, top = shapely.Polygon(zone.outline).bounds
+    return Point((left + right) / 2, top)
+
+
 def trail_maps(replay: Replay) -> list[TrailMap]:
     maps = (_mapped(replay, part) for part in replay.parts())
     return [each for each in maps if each.trails]
@@ -93,7 +100,7 @@ def _mapped(replay: Replay, actions: range) -> TrailMap:
         view, paths = replay.view(action), {} if action == actions.start else replay.paths(action)
         marked = {mark.cell for mark in view.marks}  # terrain is what stays marked throughout
         found.terrain = {cell: mark for cell, mark in found.terrain.items() if cell in marked}
-        found.scenery = view.scenery or ()
+        found.scenery, found.landmarks = view.scenery or (), found.landmarks or view.zones
         found.props = {prop.id: prop for prop in view.props if prop.point} | found.props
         for piece in view.pieces:
             if path := paths.get(piece.id, (piece.reached.point,) if piece.reached else ()):

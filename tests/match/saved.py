@@ -24,13 +24,13 @@ BARE_TABLE = TrackerOutput(
 )
 
 
-def begun(path, game="transformers", names=()):
+def begun(path, game="transformers", names=(), **options):
     game = GAMES[game]
     house = load_house(game.package, game.house_type)
     recruits = list(game.recruits(house))
     for number, name in enumerate(names):
         recruits[number] = replace(recruits[number], name=name)
-    return Match.begin(path, game, line_up(game, recruits), house)
+    return Match.begin(path, game, line_up(game, recruits, options=options), house)
 
 
 def shot_lined_up(path):

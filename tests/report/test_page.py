@@ -119,6 +119,16 @@ def test_the_map_takes_in_the_scenery_and_its_names_stay_text(tmp_path):
     assert drawn.box[1] < -92
 
 
+@pytest.mark.parametrize(("scenario", "labels"), [("relic", ["Red’s home", "Blue’s home"]), ("hill", [""])])
+def test_the_map_and_the_replay_keep_homes_and_the_hill_and_no_hint(tmp_path, scenario, labels):
+    with closing(begun(tmp_path / "m.match", scenario=scenario)) as match:
+        play_on(match, 5)
+        replay = Replay(match)
+        assert len(match.view.zones) > len(labels)
+        assert [zone.label for zone in replay.last_view.zones] == labels
+        assert battle_report(replay).count('class="landmark"') == len(labels)
+
+
 def test_a_trail_goes_round_solid_scenery_as_the_move_did(tmp_path):
     with closing(shot_lined_up(tmp_path / "m.match")) as match:
         match.answer(SceneryLaid((box := box_at(-10, 0),)))

@@ -82,4 +82,4 @@ class Hill(Brawl):
         if zone := self.zone(battle):
             side = self.holder(battle)
             label = "" if side is None else self.field.lineup.sides[side].doing("holds it", "hold it")
-            yield Zone(zone.outline(), Tone.COVER, label, filled=True)
+            yield Zone(zone.outline(), Tone.COVER, label, filled=True, landmark=True)

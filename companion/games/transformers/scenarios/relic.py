@@ -31,7 +31,7 @@ class Relic(Brawl):
         return (
             "The relic lies midway between the sides, unless you put it elsewhere. Carry it home to win.",
             f"A robot within {say(ranges.close_enough)} may pick it up, for an action.",
-            "Its carrier cannot transform, and drops it when it is punched, or when it falls.",
+            "Its carrier cannot transform, and drops it if it falls, or is hurt from within reach.",
         )
 
     def begun(self, battle: Battle) -> Battle:
@@ -109,8 +109,8 @@ class Relic(Brawl):
     def zones(self, battle: Battle) -> Iterator[Zone]:
         for number, side in enumerate(self.field.lineup.sides if battle.starts else ()):
             wanted = bool(self.lead(battle, number))
-            outline = self.home(battle, number).outline()
-            yield Zone(outline, Tone.GOOD if wanted else Tone.PLAIN, f"{side.name}’s home", filled=wanted)
+            outline, tone = self.home(battle, number).outline(), Tone.GOOD if wanted else Tone.PLAIN
+            yield Zone(outline, tone, f"{side.name}’s home", filled=wanted, landmark=True)
 
     def _is_struck(self, before: Battle, carrier: str, events: tuple[Event, ...]) -> bool:
         """Any blow from within reach counts, so that a ram or a tally can do it too."""

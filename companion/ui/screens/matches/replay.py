@@ -124,6 +124,7 @@ class ReplayScreen(Screen):
             marks=view.marks,
             scenery=view.scenery or (),
             props=view.props,
+            zones=view.zones,
             lines=replay.measurements(action),
             trails=tuple((sides[piece], path) for n in earlier for piece, path in replay.paths(n).items()),
             pieces=tuple(piece.as_measured() for piece in view.pieces),
