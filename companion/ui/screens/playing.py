@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from companion.games.answers import SceneryLaid
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.match.match import Match
@@ -17,6 +18,14 @@ WILL_NOT_OPEN = "That match will not open"
 
 def begin(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> None:
     enter(shell, shell.services.new_match(game, lineup))
+
+
+def play_again(shell: Shell, ended: Match) -> None:
+    """The cushions are still on the floor, so their outlines stay. Undo clears them."""
+    match = shell.services.new_match(ended.game, ended.lineup)
+    if scenery := ended.view.scenery:
+        match.answer(SceneryLaid(scenery))
+    enter(shell, match)
 
 
 def resume(shell: Shell, path: Path) -> None:
@@ -41,6 +50,6 @@ def opened(shell: Shell, path: Path) -> Match | None:
 
 def enter(shell: Shell, match: Match) -> None:
     def result(ended: Match) -> ResultScreen:
-        return ResultScreen(shell, ended, rematch=lambda: begin(shell, ended.game, ended.lineup))
+        return ResultScreen(shell, ended, rematch=lambda: play_again(shell, ended))
 
     shell.home(then=lambda: PlayScreen(shell, shell.services.enter(match), result))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.answers import Conceded, Tallied
+from companion.games.answers import Conceded, SceneryLaid, Tallied
 from companion.games.catalogue import GAMES
 from companion.games.lineup import Side
 from companion.games.referee import DRAW, DRAW_OFFER
@@ -12,6 +12,7 @@ from companion.match.picking_sides import line_up
 from companion.match.simulation import random_play
 from companion.ui.screens import playing
 from companion.ui.screens.matches.records import FILES_A_TICK
+from tests.core.scripted import box_at
 from tests.games.transformers.table import figure
 from tests.match.saved import play_on
 from tests.report.scripted import duel, play
@@ -30,6 +31,18 @@ def won_by_ann(app, name):
 def to_result(app, match):
     playing.enter(app.shell, match)
     app.wait_until(lambda: app.find("Play again"))
+
+
+def test_play_again_keeps_the_scenery_until_it_is_undone(app):
+    ended, layout = duel(app.services.folder.matches / "a.match", SIDES), (box_at(0, 20),)
+    ended.answer(SceneryLaid(layout))
+    ended.answer(Conceded(1))
+    playing.play_again(app.shell, ended)
+    ended.close()
+    match = app.screen.match
+    assert (match.lineup, match.view.scenery) == (ended.lineup, layout)
+    match.undo()
+    assert match.view.scenery == ()
 
 
 def test_the_result_gives_the_honours_and_a_record_that_an_undo_takes_back(app):
