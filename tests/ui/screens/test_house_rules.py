@@ -149,6 +149,8 @@ def test_a_saved_match_and_its_report_name_the_scenario_and_the_set_as_text(app)
     assert app.shows("Relic · House rules: <b>Ours") and not inspect(
         app, "saved-house-rules", (SMALL, LANDSCAPE)
     )
+    app.resize(SMALL)
+    assert app.shows("<b>Ours · Relic")
     tap(app, "More for Transformers", "Battle report")
     [report] = app.services.files.offered.values()
     assert "Relic · House rules: &lt;b&gt;Ours" in report.decode()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
@@ -120,7 +121,7 @@ class MatchCards:
 
 def _describe(card: MatchCard, summary: Summary, portraits: Portraits) -> Widget:
     card.title, card.sides, card.progress = summary.game.title, _sides(summary.lineup), summary.progress
-    card.terms = " · ".join(departures(summary.game, summary.lineup))
+    card.terms = " · ".join(_terms(summary, compact=card.compact))
     card.label = f"{'Look back at' if summary.finished else 'Continue'} {card.title}"
     card.ink = theme.TEXT if summary.finished else theme.ACCENT
     texture = photo_texture(summary.photo, shrink=2)
@@ -129,6 +130,14 @@ def _describe(card: MatchCard, summary: Summary, portraits: Portraits) -> Widget
     if summary.lineup.tape_only:
         return _faces(summary, portraits)
     return BoardThumbnail(subject=summary.view, palette=palette_of(summary.lineup.sides))
+
+
+def _terms(summary: Summary, *, compact: bool) -> list[str]:
+    """A compact card cuts the line short, so the set's bare name goes first."""
+    game, lineup = summary.game, summary.lineup
+    if compact and lineup.rules_name:
+        return [lineup.rules_name, *departures(game, replace(lineup, rules_name=""))]
+    return departures(game, lineup)
 
 
 def _faces(summary: Summary, portraits: Portraits) -> Widget:
