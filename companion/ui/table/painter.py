@@ -43,14 +43,19 @@ class Painter:
         stood_on = {grid.cell_at(piece.placed.pose.point) for piece in self.scene.pieces if piece.placed}
         return frozenset(stood_on & {mark.cell for mark in self.scene.marks if mark.tone is not Tone.REACH})
 
+    def scenery_underfoot(self) -> tuple[bool, ...]:
+        """For each piece of scenery, whether it is solid and has a toy on top, such as one that flies."""
+        points = [piece.placed.pose.point for piece in self.scene.pieces if piece.placed]
+        return tuple(each.solid and any(map(each.holds, points)) for each in self.scene.scenery)
+
     def ground(self) -> None:
         """What lies under the pieces, and stays put while one is dragged."""
         if self.scene.in_view:
             pen.dashes(self.on_screen(self.scene.in_view), faded(theme.MUTED, 0.6), 1.2, closed=True)
         if self.scene.grid:
             self._grid(self.scene.grid, self.scene.marks)
-        for scenery in self.scene.scenery:
-            draw_scenery(scenery, self.transform, filmed=self.scene.filmed)
+        for scenery, stood_on in zip(self.scene.scenery, self.scenery_underfoot(), strict=True):
+            draw_scenery(scenery, self.transform, filmed=self.scene.filmed, stood_on=stood_on)
         for zone in self.scene.zones:
             self._zone(zone)
         for side, path in self.scene.trails:

@@ -17,7 +17,7 @@ BEVEL_DP = 5
 CONTOURS = 0.33, 0.66  # of the way in to a hill's summit
 
 
-def draw_scenery(scenery: Scenery, screen_from_board: Transform, *, filmed: bool) -> None:
+def draw_scenery(scenery: Scenery, screen_from_board: Transform, *, filmed: bool, stood_on: bool) -> None:
     outline, kind = screen_from_board.points(scenery.outline), kind_of(scenery)
     shape, colour = shapely.Polygon(outline), COLOURS[kind]
     middle, rim = (Point(*each) for each in shapely.maximum_inscribed_circle(shape, 1).coords)
@@ -27,11 +27,13 @@ def draw_scenery(scenery: Scenery, screen_from_board: Transform, *, filmed: bool
     if filmed:
         pen.stroke(outline, faded(theme.BACKGROUND, 0.55), 4.5, closed=True)
     else:
-        _body(scenery, outline, room)
+        _body(scenery, outline, room, opaque=scenery.solid and not stood_on)
     if scenery.solid:
         pen.stroke(outline, colour, 2, closed=True)
     else:
         pen.dashes(outline, colour, 2, closed=True)
+    if stood_on:
+        return  # its icon would cover the toy
     size = round(min(max(1.1 * room, dp(ICON_DP[0])), dp(ICON_DP[not filmed]) + dp(4) * filmed))
     if filmed:
         pen.dot(middle, 0.75 * size / dp(1), faded(theme.BACKGROUND, 0.6))
@@ -55,10 +57,10 @@ def label_scenery(space: labels.LabelSpace, scenery: Scenery, screen_from_board:
             left += part.width + dp(3)
 
 
-def _body(scenery: Scenery, outline: list[Point], room_px: float) -> None:
-    """The virtual toys are part of the picture beneath, so what they can stand on lets them show through."""
+def _body(scenery: Scenery, outline: list[Point], room_px: float, *, opaque: bool) -> None:
+    """The virtual toys are part of the picture beneath, so whatever they stand on lets them show through."""
     shape, colour = shapely.Polygon(outline), COLOURS[kind_of(scenery)]
-    if scenery.solid:
+    if opaque:
         drop = dp(6 if scenery.blocks_sight else 3)
         pen.fill_concave([Point(x + drop, y - drop) for x, y in outline], faded(theme.BACKGROUND, 0.5))
         pen.fill_concave(outline, faded(mixed(theme.BACKGROUND, colour, 0.3), 0.92))
@@ -68,5 +70,5 @@ def _body(scenery: Scenery, outline: list[Point], room_px: float) -> None:
     for inset in insets:
         for part in shapely.get_parts(shape.buffer(-inset, join_style="mitre")):
             if top := [Point(x, y) for x, y in part.exterior.coords[:-1]]:
-                pen.fill_concave(top, faded(colour, 0.18 if scenery.solid else 0.1))
+                pen.fill_concave(top, faded(colour, 0.18 if opaque else 0.1))
                 pen.stroke(top, faded(colour, 0.35), 1, closed=True)

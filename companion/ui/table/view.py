@@ -239,7 +239,8 @@ class TableView(StencilView):
         if self._stale("picture", transform, scene.top_down, scene.board_from_table):
             with self._layers["picture"]:
                 self._picture(transform.after(scene.board_from_table))
-        terrain = scene.grid, scene.marks, painter.terrain_underfoot(), scene.scenery, scene.filmed
+        underfoot = painter.terrain_underfoot(), painter.scenery_underfoot()
+        terrain = scene.grid, scene.marks, underfoot, scene.scenery, scene.filmed
         if self._stale("ground", transform, scene.in_view, terrain, scene.zones, scene.trails):
             with self._layers["ground"]:
                 painter.ground()

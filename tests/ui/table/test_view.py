@@ -1,6 +1,8 @@
 import pytest
 
+from companion.games.answers import SceneryLaid
 from companion.geometry.pose import Point
+from tests.core.scripted import box_at
 
 
 @pytest.fixture
@@ -49,3 +51,10 @@ def test_nothing_is_redrawn_while_nothing_changes(app, table):
     assert not app.needs_drawing
     app.tap("Zoom in")
     assert app.needs_drawing
+
+
+def test_a_box_lets_the_toy_on_top_of_it_show_through(app, table):
+    spot = app.screen.match.question.spots[0].pose
+    app.screen.reply(SceneryLaid((box_at(spot.x, spot.y, 9), box_at(0, 20))))
+    app.wait(0.1)
+    assert table.painter.scenery_underfoot() == (True, False)
