@@ -157,11 +157,11 @@ def _attack(field: Field, battle: Battle) -> Roll:
 
 def _named_action(field: Field, battle: Battle) -> Roll:
     number, piece = battle.using or 0, battle.active
-    name, needed = field.house_rules.actions[number].name, to_use(field, battle, number, battle.target)
-    prompt = f"{field.name(piece)} tries {name}" + f" on {field.name(battle.target)}" * (
-        battle.target != piece
-    )
-    return _roll(field, battle, piece, prompt, f"On {_or_less(needed)}", needed, name)
+    action, target = field.house_rules.actions[number], battle.target
+    needed = to_use(field, battle, number, target)
+    prompt = f"{field.name(piece)} tries {action.name}" + f" on {field.name(target)}" * (target != piece)
+    why = f"On {_or_less(needed)}{named_actions.range_reminder(field, battle, action, target)}"
+    return _roll(field, battle, piece, prompt, why, needed, action.name)
 
 
 def _dodge(field: Field, battle: Battle) -> Question:

@@ -45,8 +45,7 @@ def option_for(field: Field, battle: Battle, number: int, target: str) -> Option
         return Option(needed.key, label, barred=barred, icon="flash", target=other)
     detail = f"On {needed.succeeds_on} or less: {needed.explained}. {percent(needed.chance)}."
     detail += f" It takes {action.cost} actions." * (action.cost > 1)
-    if other and field.lineup.tape_only:
-        detail += f" Check that it is {_span(field, action)}."
+    detail += range_reminder(field, battle, action, target)
     return Option(
         needed.key,
         label,
@@ -57,6 +56,12 @@ def option_for(field: Field, battle: Battle, number: int, target: str) -> Option
         retries=True,
         modifiable=True,
     )
+
+
+def range_reminder(field: Field, battle: Battle, action: NamedAction, target: str) -> str:
+    """With tape only, nobody but the players can check."""
+    unmeasured = field.lineup.tape_only and target != battle.active
+    return f" Check that it is {_span(field, action)}." if unmeasured else ""
 
 
 def use_in(key: str) -> tuple[int, str] | None:
@@ -92,7 +97,7 @@ def carried_out(field: Field, battle: Battle, number: int) -> Outcome[Battle]:
             target, boosts=(*others, Boost(action.name, giver, action.modifier, action.modifies))
         )
         text = f"{name} has {signed(action.modifier)} on {action.modifies}"
-        events.append(Event("note", f"{text}: until {field.name(giver)}’s next turn.", side, giver, piece))
+        events.append(Event("note", f"{text} until {field.name(giver)}’s next turn.", side, giver, piece))
     battle = battle.with_figure(target)
     return (_pushed(field, battle, action) if action.push and piece != giver else Outcome(battle)).after(
         *events

@@ -30,6 +30,7 @@ from companion.geometry.lengths import Units
 from companion.geometry.pose import Point
 from tests.games.playing import check_random_match, house_of, mischief, referee_for
 from tests.games.transformers.table import Table, apps_turn, box, duel, figure
+from tests.games.transformers.tape.battles import TapeTable
 from tests.tiers import FULL_RUN, seeds
 
 
@@ -123,6 +124,12 @@ def test_a_modifier_must_be_for_a_roll_on_offer_and_leave_a_chance():
     assert duel(12).refusal(Modified("shoot:A", 1)) and duel(12).refusal(Modified("end", 1))
     assert duel(12).refusal(Modified("shoot:B", 21))
     assert duel(96, options={"one_always_hits": False}).refusal(Modified("shoot:B", -1))
+
+
+def test_with_tape_only_the_roll_for_an_action_gives_the_range_to_check():
+    table = TapeTable(figure("A", 0), figure("B", 1), lists={"action": (RAM,)})
+    assert table.choose("named:0:B").question.why.endswith("Check that it is within 2 in.")
+    assert "Check" not in with_actions(1.5, RAM).choose("named:0:B").question.why
 
 
 def test_ramming_hurts_pushes_and_is_for_vehicles_once_a_turn():

@@ -79,7 +79,7 @@ class NamedAction:
             f"{self.damage} damage": self.damage,
             f"repairs {self.repair}": self.repair,
             f"pushes {units.say(self.push * factor)}": self.push,
-            f"{signed(self.modifier)} on {self.modifies} until the next turn": self.modifier,
+            f"gives {signed(self.modifier)} on {self.modifies} until the next turn": self.modifier,
         }
         return ", ".join(part for part, has in parts.items() if has)
 
