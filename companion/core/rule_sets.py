@@ -11,7 +11,14 @@ from companion.core.player_files import PlayerFiles
 from companion.games.forms import MAX_NAME_LENGTH
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
-from companion.storage.disk import exists, explain, keep_copy, read_bytes, unused_name, write_atomically
+from companion.storage.disk import (
+    exists,
+    keep_copy,
+    read_bytes,
+    unused_name,
+    write_atomically,
+    write_or_delete,
+)
 from companion.storage.errors import FileProblem, quoted
 from companion.storage.house_rules_file import NAME, changed_values, in_full, rule_fields, save_house_rules
 from companion.storage.saved_sets import MAX_SETS, SavedSet, file_name_for, saved_set, saved_sets
@@ -107,14 +114,14 @@ class RuleSets:
             if self._chosen == old.path.name:
                 self._choose(path.name)
             if path != old.path:
-                _put(old.path, None)
+                write_or_delete(old.path, None)
 
     def delete(self, old: SavedSet) -> None:
         """A copy stays in the folder, since undo lasts only until the app is closed."""
         with self._step(f"Deleted {old.name}", old.path):
             if exists(old.path):
                 keep_copy(old.path)
-            _put(old.path, None)
+            write_or_delete(old.path, None)
             if self._chosen == old.path.name:
                 self._choose("")
 
@@ -125,7 +132,7 @@ class RuleSets:
                 self._steps.clear()
                 raise FileProblem(path, "it has been edited since, and undoing would lose that.")
         for path, contents in sorted(step.before.items(), key=lambda item: item[1] is None):
-            _put(path, contents)
+            write_or_delete(path, contents)
         self._choose(step.chosen_before)
         self._steps.pop()
 
@@ -170,13 +177,3 @@ class RuleSets:
 
 def _contents(path: Path) -> bytes | None:
     return read_bytes(path) if exists(path) else None
-
-
-def _put(path: Path, contents: bytes | None) -> None:
-    if contents is not None:
-        write_atomically(path, contents)
-        return
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise FileProblem(path, f"not deleted: {explain(error)}") from error

@@ -140,6 +140,16 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise FileProblem(path, f"not saved: {explain(error)}") from error
 
 
+def write_or_delete(path: Path, contents: bytes | None) -> None:
+    if contents is not None:
+        write_atomically(path, contents)
+        return
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileProblem(path, f"not deleted: {explain(error)}") from error
+
+
 def _sync(file: BinaryIO) -> None:
     file.flush()
     os.fsync(file.fileno())

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from PIL import Image
 
-from companion.storage.disk import explain, read_bytes, write_atomically
+from companion.storage.disk import read_bytes, write_or_delete
 from companion.storage.errors import FileProblem
 
 SIDE_PX = 384
@@ -107,12 +107,5 @@ class Portraits:
         return jpeg if decoded(jpeg) else None
 
     def _write(self, owner: _Owner, jpeg: bytes | None) -> None:
-        if (path := self._path(owner)) is None:
-            return
-        if jpeg:
-            write_atomically(path, jpeg)
-            return
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise FileProblem(path, f"not deleted: {explain(error)}") from error
+        if path := self._path(owner):
+            write_or_delete(path, jpeg or None)
