@@ -1,4 +1,4 @@
-"""Sends figures as TUIO 1.1 objects, over UDP. docs/other-programs.md is the reference."""
+"""Sends figures as TUIO 1.1 objects, over UDP. docs/reference/other-programs.md is the reference."""
 
 import math
 import socket

@@ -22,7 +22,7 @@ from tests.core.ruler.club import virtual
 from tests.core.scripted import PLACES, Headless, Scripted
 from tests.ruler.armies import table_of
 
-PAGE = (Path(__file__).parents[2] / "docs" / "other-programs.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/other-programs.md").read_text(encoding="utf-8")
 
 
 def following(table):

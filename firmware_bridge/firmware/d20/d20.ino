@@ -1,5 +1,5 @@
 // An electronic d20 for an Arduino Uno or Nano: a button from D2 to ground and, optionally,
-// an MPU-6050 on A4 and A5. It speaks version 1 of the protocol in docs/dice-protocol.md.
+// an MPU-6050 on A4 and A5. It speaks version 1 of the protocol in docs/reference/dice-protocol.md.
 
 #include <Arduino.h>
 #include <avr/sleep.h>
