@@ -1,4 +1,4 @@
-"""One table from several cameras' surveys. docs/manual/several-cameras.md gives the method."""
+"""One table from several cameras' surveys. docs/internals/several-cameras.md gives the method."""
 
 import math
 from collections import Counter

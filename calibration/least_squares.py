@@ -1,7 +1,7 @@
 """Levenberg-Marquardt on the normal equations.
 
 The fits here are small, well scaled and usually start near their answer, so this is as accurate as SciPy's
-`least_squares` and cheaper. docs/internals/measuring.md has the comparison.
+`least_squares` and cheaper. docs/figures/tracking-speed.md has the comparison.
 """
 
 from collections.abc import Callable

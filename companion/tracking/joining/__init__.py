@@ -1,1 +1,1 @@
-"""Makes one table of what several cameras see. docs/manual/several-cameras.md gives the rules."""
+"""Makes one table of what several cameras see. docs/internals/several-cameras.md gives the rules."""
