@@ -9,5 +9,5 @@ def test_no_modules_import_each_other_in_a_circle():
     # Imports inside a function or under TYPE_CHECKING count: they only hide a circle.
     graph = grimp.build_graph("companion", "calibration", "firmware_bridge", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    assert "companion.ui.setup.step" in imports["companion.ui.setup.screen"]
+    assert "companion.ui.screens.setup.step" in imports["companion.ui.screens.setup.screen"]
     TopologicalSorter(imports).prepare()  # its CycleError names the circle

@@ -3,7 +3,7 @@
 import av
 import cv2
 
-from companion.tracking.cameras import BACKEND
+from companion.tracking.sources.webcams import BACKEND
 
 
 def test_opencv_has_the_backend_that_opens_this_systems_webcams():

@@ -25,15 +25,17 @@ from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.house_rules_file import load_house_rules
+from companion.storage.house_rules_folder import files_of_sets
 from companion.storage.layout_file import load_layouts
 from companion.storage.players_file import load_players
 from companion.storage.preset_file import load_preset
 from companion.storage.roster_file import load_roster
 from companion.storage.ruler_file import load_ruler_table
-from companion.storage.saved_sets import files_of_sets
 from companion.storage.settings import ignored_options, load_settings
 from companion.storage.table_file import load_table, unit_doubts
-from companion.tracking.cameras import (
+from companion.tracking.frames import SourceError
+from companion.tracking.sources.live import LiveSource
+from companion.tracking.sources.webcams import (
     BACKEND,
     PERMISSION_CURE,
     PI_MODULE_CURE,
@@ -42,8 +44,6 @@ from companion.tracking.cameras import (
     list_cameras,
     on_a_pi,
 )
-from companion.tracking.frames import SourceError
-from companion.tracking.live import LiveSource
 from firmware_bridge import list_ports
 from firmware_bridge.status import BRLTTY_CURE, denied
 

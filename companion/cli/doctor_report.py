@@ -16,10 +16,10 @@ from companion.storage.redaction import secrets_in, without_secrets
 from companion.storage.settings import Settings, load_settings
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.frames import SourceError
-from companion.tracking.lazy_source import LazySource
 from companion.tracking.output import TrackerOutput
-from companion.tracking.picture_sizes import SizePx, parse_size
-from companion.tracking.sources import list_cameras, open_source
+from companion.tracking.sources.lazy import LazySource
+from companion.tracking.sources.opening import list_cameras, open_source
+from companion.tracking.sources.picture_sizes import SizePx, parse_size
 
 
 def check_report(path: Path, table: Path | None) -> None:

@@ -22,9 +22,9 @@ from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.redaction import secrets_in
 from companion.storage.table_file import load_table, unit_doubts
-from companion.tracking.allocator import give_pictures_back
 from companion.tracking.frames import SourceError
-from companion.tracking.sources import open_source
+from companion.tracking.sources.opening import open_source
+from companion.tracking.watching.allocator import give_pictures_back
 
 NO_DISPLAY = "There is no display, so the app is in the browser instead."
 
@@ -70,9 +70,9 @@ def _run(
     from companion.link.link import TabletLink
     from companion.ui.app import CompanionApp
     from companion.ui.computer_voice import ComputerVoice
+    from companion.ui.link_control import LinkProblem
     from companion.ui.screens.tablet import TabletScreen
     from companion.ui.services import Services
-    from companion.ui.tablets import LinkProblem
 
     services = Services(
         folder, table, next(iter(cameras), None), cameras[1:], computer_voice=ComputerVoice(SYSTEM_ENGINE)

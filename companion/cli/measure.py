@@ -14,17 +14,17 @@ from companion.cli.camera_option import checked_sources
 from companion.cli.measure_input import open_input
 from companion.cli.measure_phones import TerminalPhones
 from companion.cli.measure_picture import check_picture_path, save_picture
+from companion.cli.measure_ranges import MeasuredFrame
 from companion.cli.measure_report import as_json, as_text
+from companion.cli.measure_tracking import measure
 from companion.cli.measure_tuio import sent_as_tuio
-from companion.cli.measurement import MeasuredFrame
-from companion.cli.measuring import measure
 from companion.cli.program_options import tuio_option
 from companion.cli.terminal import say
 from companion.feed.tuio import TuioSender
 from companion.geometry.lengths import Units
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import FrameSource, SourceError
-from companion.tracking.picture_sizes import BEST, SizePx, parse_size
+from companion.tracking.sources.picture_sizes import BEST, SizePx, parse_size
 
 SAMPLE = Path(__file__).with_name("sample")
 

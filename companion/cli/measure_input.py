@@ -13,8 +13,8 @@ from companion.storage.errors import FileProblem
 from companion.storage.table_file import table_from, unit_doubts_in
 from companion.storage.toml_file import Data, parse_toml, read_toml
 from companion.tracking.frames import Frame, FrameSource
-from companion.tracking.picture_sizes import SizePx
-from companion.tracking.sources import open_source
+from companion.tracking.sources.opening import open_source
+from companion.tracking.sources.picture_sizes import SizePx
 
 GIVE_BOTH = (
     "Give both a SOURCE and --table FILE, or neither to measure the sample. A support bundle needs no table."

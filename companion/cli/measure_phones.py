@@ -8,11 +8,11 @@ from functools import partial
 
 import segno
 
-from companion.cli.measurement import MeasuredFrame
+from companion.cli.measure_ranges import MeasuredFrame
 from companion.cli.terminal import say
 from companion.network.addresses import Address
-from companion.phones.desk import PhoneDesk
 from companion.phones.names import PHONE_NAMES, phone_named
+from companion.phones.phones import PhoneDesk
 from companion.storage.folder import DataFolder
 from companion.tracking.frames import FrameSource
 from companion.tracking.output import TrackerOutput

@@ -12,8 +12,8 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
+from companion.cli.measure_ranges import MeasuredFrame, Range
 from companion.cli.measure_report import gap_in_words, ruling_in_words
-from companion.cli.measurement import MeasuredFrame, Range
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Transform

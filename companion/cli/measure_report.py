@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from companion.cli.measurement import DECIMALS, RULE_ON_GAP, MeasuredFrame, Range
+from companion.cli.measure_ranges import DECIMALS, RULE_ON_GAP, MeasuredFrame, Range
 from companion.cli.terminal import cell
 from companion.games.view import Tone
 from companion.geometry.figures import MeasuredFigure

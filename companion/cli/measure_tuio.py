@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.cli.measurement import MeasuredFrame
+from companion.cli.measure_ranges import MeasuredFrame
 from companion.feed.surface import AnchoredSurface
 from companion.feed.table_state import state_of_snapshot
 from companion.feed.tuio import TuioSender

@@ -8,10 +8,10 @@ import click
 
 from companion.cli.terminal import one_line, say
 from companion.games.lineup import Lineup
+from companion.match.history.records import records_of
+from companion.match.history.replay import Replay, Told, Turn
+from companion.match.history.results import ResultsReader
 from companion.match.match import Match
-from companion.match.records import records_of
-from companion.match.replay import Replay, Told, Turn
-from companion.match.results import ResultsReader
 from companion.report.page import battle_report
 from companion.report.story import passages_of
 from companion.storage.disk import exists, write_atomically

@@ -36,9 +36,9 @@ from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.house_rules_file import load_house_rules
+from companion.storage.house_rules_folder import saved_sets
 from companion.storage.match_file import SUFFIX
 from companion.storage.roster_sheet import import_roster
-from companion.storage.saved_sets import saved_sets
 from companion.storage.typed_values import read_value
 
 MAX_MATCHES = 100_000

@@ -23,19 +23,19 @@ from companion.games.referee import Refused
 from companion.games.rules import Game
 from companion.geometry.pose import Inches
 from companion.geometry.table import Table
-from companion.match.markers import with_markers
 from companion.match.match import Match, new_match_path
+from companion.match.scenery_markers import with_markers
 from companion.network.addresses import Address
-from companion.phones.desk import PhoneDesk
 from companion.phones.names import phone_named
+from companion.phones.phones import PhoneDesk
 from companion.projector.projector import Projector
 from companion.setup.enrolment import with_spares
 from companion.tracking.frames import FrameSource
-from companion.tracking.lazy_source import LazySource
 from companion.tracking.output import TrackerOutput
-from companion.tracking.picture_sizes import SizePx, parse_size
-from companion.tracking.sources import open_source, webcam_of
-from companion.tracking.watch import LiveWatcher
+from companion.tracking.sources.lazy import LazySource
+from companion.tracking.sources.opening import open_source, webcam_of
+from companion.tracking.sources.picture_sizes import SizePx, parse_size
+from companion.tracking.watching.watchers import LiveWatcher
 
 
 @dataclass

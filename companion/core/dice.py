@@ -6,8 +6,8 @@ import firmware_bridge as bridge
 from companion.core.dice_tray import DiceTray
 from companion.games.answers import Rolled
 from companion.games.questions import Roll
+from companion.match.dice.usb_die import UsbDie
 from companion.match.match import Match
-from companion.match.usb_die import UsbDie
 from companion.storage.tray_file import DieKind
 
 NOTICE_S = 5.0

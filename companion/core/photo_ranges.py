@@ -15,7 +15,7 @@ from companion.setup.enrolment import with_spares
 from companion.tracking.advice import listed
 from companion.tracking.frames import Frame
 from companion.tracking.output import TrackerOutput, Watcher
-from companion.tracking.photos import read_photo
+from companion.tracking.sources.photos import read_photo
 
 EVERY_PAIR_UP_TO = 6  # toys; with more, only neighbours are listed
 MOST_LISTED, MOST_DRAWN = 30, 8

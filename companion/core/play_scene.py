@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
 
-from companion.core import in_hand
+from companion.core.overlay import at_rest, carried, close_up, split
 from companion.core.scene import Scene
 from companion.games.questions import Arrange
 from companion.games.view import Line, Tone
@@ -29,8 +29,8 @@ def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None
         return Scene(play.tracked.top_down, in_view=_in_view(play), lines=search.taps)
     move = move if move and move.binding else None
     moving = move if ahead is None else None
-    overlay = in_hand.carried(view, moving) if moving else in_hand.at_rest(view, move)
-    shown, extras = in_hand.split(overlay, selected, moving=bool(moving))
+    overlay = carried(view, moving) if moving else at_rest(view, move)
+    shown, extras = split(overlay, selected, moving=bool(moving))
     calm = situation.settled and not (situation.strays or (move and move.refusal))
     arranging = isinstance(play.board.question, Arrange)
     turnable = selected if arranging else getattr(play.board.question, "mover", None)
@@ -45,7 +45,7 @@ def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None
         zones=shown.zones,
         lines=shown.lines or _front_line(play, units),
         extras=extras,
-        close_up=in_hand.close_up(shown.lines, situation.toys) if calm else (),
+        close_up=close_up(shown.lines, situation.toys) if calm else (),
         pieces=tuple(
             replace(piece, name=play.backend.label(piece), placed=situation.toys.get(piece.id))
             for piece in view.pieces

@@ -11,12 +11,12 @@ from companion.games.view import Piece, View
 from companion.geometry.pose import Inches, Point
 from companion.geometry.snapshot import Advice
 from companion.match.colours import Palette, palette_of
-from companion.match.decision import Decision
-from companion.match.exchanges import Exchange
-from companion.match.markers import MARKER_NAMES
+from companion.match.flow.decision import Decision
+from companion.match.flow.exchanges import Exchange
 from companion.match.match import Match
 from companion.match.play import Play
-from companion.match.situation import Move
+from companion.match.scenery_markers import MARKER_NAMES
+from companion.match.toys.situation import Move
 from companion.storage.errors import FileProblem
 
 LOG_LINES = 5

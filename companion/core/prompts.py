@@ -19,10 +19,10 @@ from companion.games.view import ReferenceCard
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, path_length
 from companion.match.backends.backend import Search
-from companion.match.decision import Decision
+from companion.match.flow.decision import Decision
 from companion.match.play import Play
-from companion.match.situation import Arrangement, Move, Stray
-from companion.match.tracks import TrackState
+from companion.match.toys.situation import Arrangement, Move, Stray
+from companion.match.toys.tracks import TrackState
 
 
 class OpenSheet(Enum):

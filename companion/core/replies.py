@@ -6,10 +6,10 @@ from random import Random
 from companion.core.commands import ConfirmMove, FinishArranging, LeaveInPlace, Request
 from companion.games.answers import Answer
 from companion.games.referee import OUT_OF_PLACE, Refused
-from companion.match.decision import Decision
+from companion.match.flow.decision import Decision
+from companion.match.flow.unasked import apps_answer
 from companion.match.play import Play
 from companion.match.simulation import roll_for
-from companion.match.unasked import apps_answer
 
 
 def meant_by(

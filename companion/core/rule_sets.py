@@ -21,7 +21,7 @@ from companion.storage.disk import (
 )
 from companion.storage.errors import FileProblem, quoted
 from companion.storage.house_rules_file import NAME, changed_values, in_full, rule_fields, save_house_rules
-from companion.storage.saved_sets import MAX_SETS, SavedSet, file_name_for, saved_set, saved_sets
+from companion.storage.house_rules_folder import MAX_SETS, SavedSet, file_name_for, saved_set, saved_sets
 
 MOST_UNDO_STEPS = 50
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from companion.core.in_hand import Overlay
+from companion.core.overlay import Overlay
 from companion.games.view import Line, Mark, Piece, Prop, Tone, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid

@@ -12,7 +12,7 @@ from companion.geometry.kit import SCENERY_MARKERS
 from companion.geometry.pose import Inches, Point, Transform
 from companion.geometry.scenery import MAX_SCENERY, Scenery
 from companion.geometry.strokes import trace
-from companion.match.markers import RestingMarker, all_following, marked
+from companion.match.scenery_markers import RestingMarker, all_following, marked
 
 LAID_BY_HAND: Inches = 0.5  # how well a cushion is put on an outline that is only on a screen
 MARKER_SLACK: Inches = 0.5

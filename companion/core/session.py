@@ -35,18 +35,18 @@ from companion.match.backends.mat import MatBackend
 from companion.match.backends.open_table import OpenTable
 from companion.match.backends.tape import TapeBackend
 from companion.match.backends.virtual import VirtualBackend
-from companion.match.corrections import (
+from companion.match.flow.decision import Decision
+from companion.match.flow.flow import Flow
+from companion.match.history.corrections import (
     Correction,
     RecentRoll,
     apply_correction,
     plan_correction,
     recent_rolls,
 )
-from companion.match.decision import Decision
-from companion.match.flow import Flow
-from companion.match.markers import PROP_MARKERS
 from companion.match.match import Match
 from companion.match.play import Play
+from companion.match.scenery_markers import PROP_MARKERS
 from companion.storage import bookmark
 from companion.tracking.output import TrackerOutput
 

@@ -8,15 +8,15 @@ from companion.core.player_files import PlayerFiles
 from companion.geometry.table import Table
 from companion.storage.lens_file import load_lenses, save_lenses
 from companion.tracking.camera_limit import CAMERA_LETTERS
-from companion.tracking.cameras import Webcam
 from companion.tracking.frames import FrameSource, Projection, Properties
-from companion.tracking.joint_watcher import JointWatcher
-from companion.tracking.lazy_source import LazySource
 from companion.tracking.lens_memory import SourceWithLens
 from companion.tracking.output import TrackerOutput, Watcher
-from companion.tracking.picture_sizes import SizePx
-from companion.tracking.projected_source import ProjectedSource
-from companion.tracking.sources import webcam_of
+from companion.tracking.sources.annotated import ProjectedSource
+from companion.tracking.sources.lazy import LazySource
+from companion.tracking.sources.opening import webcam_of
+from companion.tracking.sources.picture_sizes import SizePx
+from companion.tracking.sources.webcams import Webcam
+from companion.tracking.watching.joint_watcher import JointWatcher
 
 Watch: TypeAlias = Callable[[FrameSource, Table], Watcher]
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from companion.games.events import Event
 from companion.games.view import Piece
-from companion.match.exchanges import Exchange
+from companion.match.flow.exchanges import Exchange
 
 MomentKind: TypeAlias = Literal[
     "aim", "hit", "critical", "graze", "miss", "dodge", "fail", "fumble", "repair", "out", "objective", "end"

@@ -9,7 +9,7 @@ from companion.core.session import Session
 from companion.feed.surface import AnchoredSurface, Surface
 from companion.feed.table_state import Figure, Space, TableState, exact, filmed, state_of_snapshot
 from companion.geometry.pose import Point
-from companion.match.modes import shape_shown
+from companion.match.toys.modes import shape_shown
 from companion.ruler.figures import Figure as RulerFigure
 from companion.tracking.output import TrackerOutput
 

@@ -14,7 +14,7 @@ from pythonosc.osc_message_builder import OscMessageBuilder
 
 from companion.feed.surface import Surface
 from companion.feed.table_state import Figure, TableState
-from companion.match.tracks import AWAY_S
+from companion.match.toys.tracks import AWAY_S
 
 PROFILE, APPLICATION = "/tuio/2Dobj", "TabletopCompanion"
 USUAL_PORT = 3333

@@ -27,8 +27,8 @@ from companion.network.web_thread import PRIVATE
 from companion.projector import light
 from companion.storage.displays_file import load_displays, save_displays
 from companion.storage.errors import FileProblem
-from companion.ui.displays import DisplayStatus
-from companion.ui.tablets import LinkProblem
+from companion.ui.display_control import DisplayStatus
+from companion.ui.link_control import LinkProblem
 
 USUAL_PORTS = range(8600, 8610)
 

@@ -19,8 +19,8 @@ from companion.link.tablet import ScreenState, Tablet
 from companion.link.uploads import Upload
 from companion.network.addresses import Address, hosts_for, local_name
 from companion.ui.error_handler import catch_errors
+from companion.ui.link_control import HELP_AFTER_S, ONLY_HERE, USUAL_CAUSES, LinkProblem, LinkStatus
 from companion.ui.shell import Shell
-from companion.ui.tablets import HELP_AFTER_S, ONLY_HERE, USUAL_CAUSES, LinkProblem, LinkStatus
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.upload import UploadButton
 

@@ -21,7 +21,7 @@ from companion.link.polling import LongPolling
 from companion.link.tablet import ScreenState, Tablet, TabletInput
 from companion.network.waiting_room import WaitingRoom
 from companion.network.web_thread import PARTING_S, WebThread
-from companion.ui.tablets import MOST_TABLETS
+from companion.ui.link_control import MOST_TABLETS
 
 HELLO_S = 5.0
 MOST_NAMES = 64

@@ -8,14 +8,14 @@ from companion.games.answers import Answer, ErrorBar, Moved
 from companion.games.events import Event
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Pose
-from companion.match import guidance
 from companion.match.backends.backend import TableBackend
 from companion.match.backends.virtual import VirtualBackend
 from companion.match.board import Board
 from companion.match.match import Match
-from companion.match.observer import Observer
-from companion.match.situation import Situation, bars_of, measurement_of, situation_of
-from companion.match.tracks import ToyTrack
+from companion.match.toys import guidance
+from companion.match.toys.observer import Observer
+from companion.match.toys.situation import Situation, bars_of, measurement_of, situation_of
+from companion.match.toys.tracks import ToyTrack
 from companion.tracking.output import TrackerOutput
 
 T = TypeVar("T")

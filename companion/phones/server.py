@@ -16,10 +16,10 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from companion.network.web_thread import PRIVATE, WebThread
-from companion.phones.allowance import BYTES_A_SECOND, PIXELS_A_SECOND, UPDATES_A_SECOND, Allowance
 from companion.phones.door import TlsDoor
 from companion.phones.pairing import Pairing
 from companion.phones.phone import Phone
+from companion.phones.rate_limit import BYTES_A_SECOND, PIXELS_A_SECOND, UPDATES_A_SECOND, Allowance
 from companion.phones.updates import (
     MOST_HEADER_BYTES,
     MOST_UPDATE_BYTES,

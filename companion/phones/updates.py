@@ -11,7 +11,7 @@ from PIL import JpegImagePlugin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from companion.tracking.frames import Pixels
-from companion.tracking.picture_limits import LEAST_SIDE_PX
+from companion.tracking.sources.picture_limits import LEAST_SIDE_PX
 
 TILE_PX = 32  # a multiple of JPEG's blocks, so that neighbours in a sheet of tiles do not smear each other
 MOST_SIDE_PX = 4096

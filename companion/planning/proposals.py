@@ -8,7 +8,7 @@ from companion.planning.plan import Plan
 from companion.planning.search import best_plan, worth_of
 from companion.planning.starts import wanted_start
 from companion.planning.wish import MOST_CAMERAS, PHONE, Device, DeviceKind, Wish
-from companion.tracking.picture_sizes import NAMED_SIZES
+from companion.tracking.sources.picture_sizes import NAMED_SIZES
 
 CAMERA_COST = 0.25  # what one more camera must add to a plan's worth
 WORTH_GETTING = 0.5  # and one that the players do not own

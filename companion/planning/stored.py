@@ -10,7 +10,7 @@ from companion.games.forms import Number, Value, names_in
 from companion.geometry.pose import Inches
 from companion.planning import wish as limits
 from companion.planning.wish import USUAL_DEVICES, Device, DeviceKind, Mount, Space, Support, Surface, Wish
-from companion.tracking.picture_sizes import NAMED_SIZES, size_name
+from companion.tracking.sources.picture_sizes import NAMED_SIZES, size_name
 
 SURFACE, CHOSEN_PLAN, PLANNED_CAMERAS = "surface", "plan", "planned_cameras"
 # Settings that have one of these and no surface were made when every plan was for a table.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from companion.geometry.lengths import in_both_units
 from companion.geometry.pose import Degrees, Inches
-from companion.tracking.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx
+from companion.tracking.sources.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx
 
 LEAST_SIDE: Inches = 6.0
 LARGEST_SIDE: Inches = 600.0

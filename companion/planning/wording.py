@@ -12,7 +12,7 @@ from companion.planning.search import SHORTEST_AREA
 from companion.planning.starts import longest_start, wanted_start
 from companion.planning.wish import Device, DeviceKind, Mount, Space, Wish
 from companion.tracking.camera_limit import CAMERA_LETTERS
-from companion.tracking.picture_sizes import size_name
+from companion.tracking.sources.picture_sizes import size_name
 
 HIDES_BASE_CARDS: Degrees = 45.0  # a line of sight this flat leaves as much floor unseen as a toy is tall
 COUNTS = {2: "Two", 3: "Three", 4: "Four"}

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from companion.games.answers import Tallied
 from companion.games.events import Event
-from companion.match.replay import Replay, Told
+from companion.match.history.replay import Replay, Told
 
 
 class Result(Enum):

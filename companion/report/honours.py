@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from companion.games.lineup import Entrant
 from companion.games.wording import counted, listed, percent
-from companion.match.replay import Replay
+from companion.match.history.replay import Replay
 from companion.report import phrases
 from companion.report.attacks import Attack, Result, attacks_of
 

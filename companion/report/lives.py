@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from companion.games.view import View
-from companion.match.replay import Replay
+from companion.match.history.replay import Replay
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from companion.games.view import View
 from companion.games.wording import listed
-from companion.match.replay import Replay, Told
+from companion.match.history.replay import Replay, Told
 from companion.report.phrases import Variety
 
 DECIDED = 0.5  # a move is toward or away from an enemy if this share of it is

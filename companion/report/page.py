@@ -14,13 +14,13 @@ from PIL import Image
 from companion.games.answers import Rolled
 from companion.games.view import Tone
 from companion.games.wording import counted, percent
+from companion.match.history.photos import decoded
+from companion.match.history.records import Records
+from companion.match.history.replay import Replay, Turn
+from companion.match.history.results import result_of
 from companion.match.house_rules import departures
 from companion.match.likeness import likeness
 from companion.match.match import Match
-from companion.match.photos import decoded
-from companion.match.records import Records
-from companion.match.replay import Replay, Turn
-from companion.match.results import result_of
 from companion.match.scenery_kinds import effects_of
 from companion.report.attacks import Result, attacks_of
 from companion.report.honours import honours_of

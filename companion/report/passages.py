@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.games.answers import Tallied
 from companion.games.wording import listed
-from companion.match.replay import Replay, Told
+from companion.match.history.replay import Replay, Told
 from companion.report import phrases
 from companion.report.attacks import Attack, Result
 from companion.report.blows import Blows

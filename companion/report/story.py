@@ -7,7 +7,7 @@ from itertools import groupby
 
 from companion.games.events import Event
 from companion.games.wording import listed
-from companion.match.replay import Replay, Told, Turn
+from companion.match.history.replay import Replay, Told, Turn
 from companion.report.attacks import Attack, attacks_of
 from companion.report.honours import honours_of
 from companion.report.lives import life_charts

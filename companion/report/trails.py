@@ -9,7 +9,7 @@ from companion.games.view import Mark, Piece, Prop, Tone, Zone
 from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Point
 from companion.geometry.scenery import Scenery
-from companion.match.replay import Replay
+from companion.match.history.replay import Replay
 
 OPEN_MARGIN_INCHES = 6
 LEAST_HEIGHT_SHARE = 0.35

@@ -10,7 +10,7 @@ from companion.geometry.bases import Base
 from companion.geometry.edges import Edges
 from companion.geometry.pose import Degrees, Inches, Point, Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
-from companion.match.registration import Registration, standing_as_before
+from companion.match.backends.registration import Registration, standing_as_before
 from companion.ruler.figures import fix_of
 from companion.ruler.gauge import Gauge
 from companion.storage.ruler_file import Model, Objective, RulerTable, Spot, Unit

@@ -16,7 +16,7 @@ from companion.storage.errors import FileProblem
 from companion.storage.portraits import encoded
 from companion.tracking.frames import Pixels, SourceError
 from companion.tracking.output import TrackerOutput
-from companion.tracking.photos import read_photo
+from companion.tracking.sources.photos import read_photo
 
 MOST_PHOTO_BYTES = 50_000_000
 PHOTO_SUFFIXES = (

@@ -19,7 +19,7 @@ from companion.storage.disk import MAX_FILE_BYTES, explain, open_to_read
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.lens_file import StoredLens
 from companion.tracking.frames import Frame, Pixels, SourceError
-from companion.tracking.picture_limits import MOST_PHOTO_MEGAPIXELS, check_size
+from companion.tracking.sources.picture_limits import MOST_PHOTO_MEGAPIXELS, check_size
 
 FORMAT = 1
 FRAME, TABLE, REPORT = "frame.png", "table.toml", "report.json"

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from companion.games.lineup import Lineup
 from companion.storage.disk import open_to_read, write_atomically
 from companion.storage.errors import FileProblem
-from companion.storage.shelf import Shelved
+from companion.storage.match_folder import Shelved
 
 MAX_BYTES = 100_000_000  # some 30,000 matches
 _CHANGE_COUNTER = slice(24, 28)  # in SQLite's header

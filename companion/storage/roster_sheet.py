@@ -13,7 +13,7 @@ from companion.storage.checking import Mistakes, Section
 from companion.storage.disk import decode_text
 from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.roster_file import MAX_ENTRIES, entry_model, parse_roster, roster_from
-from companion.storage.sheet import HeadedSheet, SheetRow, as_text, heading_key, read_sheets
+from companion.storage.spreadsheet import HeadedSheet, SheetRow, as_text, heading_key, read_sheets
 
 MAX_ROWS = 2 * MAX_ENTRIES  # with sections and footers
 

@@ -18,7 +18,7 @@ from companion.storage.house_rules_file import rule_fields
 from companion.storage.toml_file import Data, read_toml
 from companion.storage.toml_saving import save_toml
 from companion.tracking.camera_limit import MOST_CAMERAS
-from companion.tracking.picture_sizes import BEST, parse_size
+from companion.tracking.sources.picture_sizes import BEST, parse_size
 from firmware_bridge.pairing import PairedDie
 
 MIN_UI_SCALE = 0.5

@@ -28,9 +28,9 @@ from companion.tracking.coverage import edge_of_view, expected_error, tape_offer
 from companion.tracking.debounce import AdviceDebouncer
 from companion.tracking.frames import Frame, Projection
 from companion.tracking.known_lens import KnownLens
-from companion.tracking.modes import StowedMarkers
 from companion.tracking.readings import ReadingBuilder
 from companion.tracking.size_check import SizeCheck, check_sizes
+from companion.tracking.stowed_markers import StowedMarkers
 
 T = TypeVar("T")
 

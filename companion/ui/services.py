@@ -7,10 +7,10 @@ from companion.core.core import Core
 from companion.core.voice.announcer import Announcer, Speech
 from companion.setup.toy_history import ToyHistory
 from companion.ui.computer_voice import ComputerVoice, NoComputerVoice
-from companion.ui.displays import DisplayControl
+from companion.ui.display_control import DisplayControl
 from companion.ui.files import Downloads, Files
+from companion.ui.link_control import LinkControl
 from companion.ui.sounds import Speaker
-from companion.ui.tablets import LinkControl
 
 
 @dataclass

@@ -14,7 +14,7 @@ from kivy.uix.widget import Widget
 
 from companion.storage.errors import FileProblem
 from companion.ui import theme
-from companion.ui.bounce import BOUNCE_S, TapDebouncer
+from companion.ui.double_tap import BOUNCE_S, TapDebouncer
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services
 from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text

@@ -11,7 +11,7 @@ from companion.geometry.table import Table
 from companion.storage.errors import FileProblem
 from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.output import TrackerOutput
-from companion.ui.setup.pictures import CameraPicture
+from companion.ui.screens.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
 

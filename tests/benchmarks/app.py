@@ -29,10 +29,10 @@ from av.video.reformatter import VideoReformatter
 
 from companion.core.commands import Drag, Request
 from companion.geometry.pose import Pose
-from companion.tracking.allocator import give_pictures_back
-from companion.tracking.live import LiveSource
 from companion.tracking.output import TrackerOutput
-from companion.tracking.watch import LiveWatcher
+from companion.tracking.sources.live import LiveSource
+from companion.tracking.watching.allocator import give_pictures_back
+from companion.tracking.watching.watchers import LiveWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
 from tests.benchmarks.memory import megabytes, sampled_megabytes

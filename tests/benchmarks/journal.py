@@ -15,9 +15,9 @@ from functools import partial
 from pathlib import Path
 
 from companion.games.answers import LifeSet
+from companion.match.history.summary import summarise
 from companion.match.match import Match
-from companion.match.summary import summarise
-from companion.storage.shelf import saved_matches
+from companion.storage.match_folder import saved_matches
 from tests.match.saved import begun, play_on
 
 SHORT, MIDDLING, LONG = 100, 1000, 10_000

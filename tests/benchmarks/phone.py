@@ -29,9 +29,9 @@ from companion.geometry.pose import Pose
 from companion.network.addresses import LOOPBACK, Address
 from companion.phones.phone import GONE_AFTER_S, REPEAT_S
 from companion.storage.folder import DataFolder
-from companion.tracking import live
+from companion.tracking.sources import live
+from companion.tracking.sources.videos import VideoFile
 from companion.tracking.tracker import Tracker
-from companion.tracking.videos import VideoFile
 from companion.virtual.clips import Clip
 from companion.virtual.random_tables import ROOMS, random_scene
 from tests.link.browser import WiFi
@@ -155,7 +155,7 @@ def slowed(film, times):
     with (
         patch.object(live, "time", SimpleNamespace(monotonic=lambda: time.monotonic() / times)),
         patch(
-            "companion.phones.desk.LiveSource",
+            "companion.phones.phones.LiveSource",
             partial(live.LiveSource, stall_s=live.STALL_S * times, opening_s=live.OPENING_S * times),
         ),
         patch("companion.phones.phone.REPEAT_S", REPEAT_S * times),

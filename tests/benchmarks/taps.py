@@ -30,7 +30,7 @@ from companion.virtual.table import VirtualTable
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty, until
 from tests.ui.autoplay import on_the_pad, play_to_the_end
-from tests.ui.play.test_mats import Mat
+from tests.ui.screens.play.test_mats import Mat
 
 MOST_TAPS_A_TURN = 2
 BATTLES = 3

@@ -28,11 +28,11 @@ import numpy as np
 from calibration.least_squares import levenberg_marquardt
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Toy
-from companion.tracking.allocator import give_pictures_back
 from companion.tracking.frames import Frame
+from companion.tracking.sources.videos import VideoFile
 from companion.tracking.tracker import Tracker
-from companion.tracking.videos import VideoFile
-from companion.tracking.watch import LiveWatcher, SteppedWatcher
+from companion.tracking.watching.allocator import give_pictures_back
+from companion.tracking.watching.watchers import LiveWatcher, SteppedWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.random_tables import ROOMS, any_room, random_scene
 from companion.virtual.render import Renderer, render

@@ -6,8 +6,8 @@ from queue import Queue
 
 import numpy as np
 
-from companion.tracking.joint_watcher import JointWatcher
-from companion.tracking.watch import LiveWatcher
+from companion.tracking.watching.joint_watcher import JointWatcher
+from companion.tracking.watching.watchers import LiveWatcher
 from companion.virtual.random_tables import ROOMS, random_camera, random_scene
 from tests.benchmarks.memory import family
 

@@ -19,7 +19,7 @@ from threading import Event
 import serial
 
 from companion.games.catalogue import GAMES
-from companion.match.usb_die import UsbDie
+from companion.match.dice.usb_die import UsbDie
 from firmware_bridge import Die, PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty, line, until
 from tests.match.rolling import play_to_a_roll, sample_match

@@ -8,8 +8,8 @@ import serial
 from click.testing import CliRunner
 
 from companion.cli import doctor
-from companion.tracking.cameras import CameraDevice, list_cameras
 from companion.tracking.frames import SourceError
+from companion.tracking.sources.webcams import CameraDevice, list_cameras
 from firmware_bridge import Port
 from tests.tracking.usb import Usb
 

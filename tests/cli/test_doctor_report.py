@@ -15,7 +15,7 @@ from companion.cli.measure import SAMPLE
 from companion.storage.bundle_file import load_bundle
 from companion.storage.folder import DataFolder
 from companion.storage.settings import Settings, save_settings
-from companion.tracking.cameras import list_cameras
+from companion.tracking.sources.webcams import list_cameras
 from tests.tracking.mjpeg_server import MjpegServer, flat
 from tests.tracking.usb import Usb
 

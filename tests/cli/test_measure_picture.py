@@ -4,7 +4,7 @@ import pytest
 from PIL import ImageDraw
 
 from companion.cli.measure_picture import save_picture
-from companion.cli.measurement import MeasuredFrame, RangeFinder
+from companion.cli.measure_ranges import MeasuredFrame, RangeFinder
 from companion.geometry.lengths import Units
 from companion.tracking.frames import Frame
 from companion.tracking.tracker import Tracker

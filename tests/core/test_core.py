@@ -13,7 +13,7 @@ from companion.geometry.pose import Pose, Transform
 from companion.match.picking_sides import line_up
 from companion.storage import bookmark
 from companion.tracking.frames import Frame
-from companion.tracking.watch import SteppedWatcher
+from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
 from companion.virtual.table import VirtualTable

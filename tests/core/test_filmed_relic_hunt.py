@@ -15,13 +15,13 @@ from companion.geometry.footprint import Footprint, Placed
 from companion.geometry.kit import RELIC_MARKER, SCENERY_MARKERS, TOPPER_PAIRS, WIDE_DICTIONARY
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Table, Toy
-from companion.match.following import SETTLED_S
-from companion.match.markers import resting_markers
+from companion.match.flow.scenery_following import SETTLED_S
 from companion.match.picking_sides import line_up
 from companion.match.scenery_kinds import BOX, CUSHION
+from companion.match.scenery_markers import resting_markers
 from companion.match.simulation import best_play, next_answer
 from companion.tracking.alignment import fit_transform
-from companion.tracking.watch import SteppedWatcher
+from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.table import VirtualTable
 from tests.core.scripted import Headless
 from tests.games.transformers.table import figure

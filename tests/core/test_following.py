@@ -10,8 +10,8 @@ from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.kit import RELIC_MARKER, SCENERY_MARKERS
 from companion.geometry.pose import Point, Pose, Transform
 from companion.geometry.table import Shape, Toy
-from companion.match.markers import with_markers
 from companion.match.picking_sides import line_up
+from companion.match.scenery_markers import with_markers
 from tests.core.scripted import ENTRANTS, PLACES, TABLE, Scripted, box_at
 
 MARKER = SCENERY_MARKERS[0]

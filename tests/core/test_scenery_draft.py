@@ -4,8 +4,8 @@ from companion.core.scenery_draft import LAID_BY_HAND, Precision, SceneryDraft
 from companion.geometry.kit import RELIC_MARKER, SCENERY_MARKERS
 from companion.geometry.pose import Point, Pose, Transform
 from companion.geometry.scenery import MAX_SCENERY
-from companion.match.markers import RestingMarker
 from companion.match.scenery_kinds import BOX
+from companion.match.scenery_markers import RestingMarker
 from tests.core.scripted import box_at
 
 VIRTUAL, FILMED = Precision(0.6), Precision(0.6, picture=0.25)

@@ -9,9 +9,9 @@ from companion.core.commands import ChangeRoll, History, Request
 from companion.core.scene import Scene
 from companion.games.answers import Chose, Rolled
 from companion.games.transformers.game import TRANSFORMERS
+from companion.match.history.replay import Replay
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
-from companion.match.replay import Replay
 from companion.report.page import battle_report
 from tests.core.scripted import ENTRANTS, TABLE, Headless
 

@@ -10,7 +10,7 @@ from PIL import Image
 from companion.link.displays import Displays
 from companion.network.addresses import LOOPBACK
 from companion.storage.portraits import encoded
-from companion.ui.tablets import LinkProblem
+from companion.ui.link_control import LinkProblem
 from tests.displays.parlour import Parlour, sample_match
 from tests.link.test_audience import next_data
 

@@ -21,7 +21,7 @@ from tests.link.test_server import Client, hello
 from tests.tools import running
 
 # isort: split
-from companion.ui.setup.camera import CameraScreen
+from companion.ui.screens.setup.camera import CameraScreen
 
 urlopen = build_opener(ProxyHandler({})).open
 
@@ -49,7 +49,7 @@ def test_it_is_off_until_asked_for_and_its_secret_opens_nothing_else(rig, caplog
 
 
 def test_it_leaves_the_camera_to_the_screen_that_previews_cameras(rig, monkeypatch):
-    monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
+    monkeypatch.setattr("companion.ui.screens.setup.camera.list_cameras", list)
     app, silent = rig.app, SimpleNamespace(live=True, read=lambda: None, close=lambda: None)
     app.services.camera_flag, app.services.open_source = "Webcam", lambda _: silent
     rig.link.start_feed()

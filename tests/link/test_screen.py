@@ -5,7 +5,7 @@ import zxingcpp
 from PIL import Image
 
 from companion.network.addresses import LOOPBACK
-from companion.ui.tablets import HELP_AFTER_S, USUAL_CAUSES
+from companion.ui.link_control import HELP_AFTER_S, USUAL_CAUSES
 from tests.link.test_server import joined
 from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
 

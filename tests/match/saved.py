@@ -11,8 +11,8 @@ from companion.games.lineup import Lineup, Side
 from companion.games.questions import Finished
 from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.pose import Point, Pose, Transform
+from companion.match.history.photos import keep_photo
 from companion.match.match import Match
-from companion.match.photos import keep_photo
 from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.storage.house_data import load_house

@@ -4,8 +4,8 @@ from companion.games.answers import Arranged, Chose, Measurement, Rolled
 from companion.games.lineup import Lineup, Side
 from companion.games.transformers.game import TRANSFORMERS
 from companion.geometry.pose import Pose
+from companion.match.history.replay import Replay
 from companion.match.match import Match
-from companion.match.replay import Replay
 from tests.games.playing import house_of
 from tests.games.transformers.table import figure
 

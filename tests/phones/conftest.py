@@ -1,7 +1,7 @@
 import pytest
 
 from companion.network.addresses import LOOPBACK, Address
-from companion.phones.desk import PhoneDesk
+from companion.phones.phones import PhoneDesk
 from companion.storage.folder import DataFolder
 from tests.phones.page import ScriptedPage
 

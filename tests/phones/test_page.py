@@ -11,7 +11,7 @@ import pytest
 from companion.core.core import Core
 from companion.network.addresses import LOOPBACK, Address
 from companion.storage.folder import DataFolder
-from companion.tracking.watch import SteppedWatcher
+from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.render import render
 from tests.link.browser import WiFi
 from tests.phones.browser import LANDSCAPE, PORTRAIT, BrowserPhone

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from companion.network.waiting_room import MOST_STRANGERS
-from companion.phones.allowance import BURST_S, UPDATES_A_SECOND
+from companion.phones.rate_limit import BURST_S, UPDATES_A_SECOND
 from companion.phones.updates import MOST_SIDE_PX, MOST_UPDATE_BYTES
 from tests.phones.page import body_of, picture, update_of
 

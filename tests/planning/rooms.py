@@ -12,7 +12,7 @@ from companion.geometry.table import Shape, Table, Toy
 from companion.planning.optics import Lens
 from companion.planning.proposals import propose
 from companion.planning.wish import PHONE, Device, DeviceKind, Mount, Space, Support, Surface, Wish
-from companion.tracking.picture_sizes import NAMED_SIZES
+from companion.tracking.sources.picture_sizes import NAMED_SIZES
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.random_faults import FaultSampler
 from companion.virtual.random_tables import FIRST_ANCHOR, HOME_ROOMS, Room, _Layout, random_scene

@@ -14,7 +14,7 @@ from companion.planning.starts import longest_start
 from companion.planning.wish import PHONE, WEBCAM, Device, Mount, Space, Support, Surface, Wish
 from companion.printing.kit import enough_anchors, kit_pdf
 from companion.printing.paper import Paper
-from companion.tracking.picture_sizes import NAMED_SIZES
+from companion.tracking.sources.picture_sizes import NAMED_SIZES
 from tests.planning.rooms import LIVING_ROOM, ON_SHELVES, TABLE, camera_of, proposal, random_wish
 from tests.tiers import FULL_RUN, seeds
 

@@ -12,7 +12,7 @@ from companion.projector.projector import State
 from companion.projector.warp import moved
 from companion.tracking.alignment import fit_transform
 from companion.tracking.frames import Projection
-from companion.tracking.watch import SteppedWatcher
+from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.projected_table import ProjectedTable
 from companion.virtual.sprites import PlacedCard

@@ -15,15 +15,15 @@ from click.testing import CliRunner
 from companion.cli.main import main
 from companion.games.answers import Chose, Conceded, Filled, Moved, Rolled
 from companion.games.catalogue import GAMES
-from companion.match.replay import Replay
+from companion.match.history.replay import Replay
+from companion.match.history.summary import summarise
 from companion.match.simulation import best_play, next_answer
-from companion.match.summary import summarise
 from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.page import battle_report
 from companion.report.story import passages_of
 from companion.report.trails import trail_maps
-from companion.storage.shelf import saved_matches
+from companion.storage.match_folder import saved_matches
 from tests.games.playing import mischief
 from tests.match.saved import begun
 from tests.report.facts import facts_of, pieces_hit

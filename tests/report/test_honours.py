@@ -5,8 +5,8 @@ import pytest
 
 from companion.games.answers import GapSet, Tallied
 from companion.games.events import Event
-from companion.match.corrections import apply_correction, recent_rolls
-from companion.match.replay import Replay
+from companion.match.history.corrections import apply_correction, recent_rolls
+from companion.match.history.replay import Replay
 from companion.report.honours import Honour, honours_of
 from tests.games.transformers.table import figure
 from tests.report.scripted import duel, play

@@ -7,8 +7,8 @@ import shapely
 from companion.games.answers import Conceded, Moved, SceneryLaid
 from companion.games.catalogue import GAMES
 from companion.geometry.pose import Pose
+from companion.match.history.replay import Replay
 from companion.match.match import Match
-from companion.match.replay import Replay
 from companion.report.lives import life_charts
 from companion.report.page import battle_report, report_name
 from companion.report.trails import trail_maps

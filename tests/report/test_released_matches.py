@@ -7,9 +7,9 @@ from pathlib import Path
 from companion.games.answers import Chose, LifeSet
 from companion.games.rules import Outcome
 from companion.games.transformers.game import TRANSFORMERS
+from companion.match.history.replay import Replay
+from companion.match.history.summary import progress
 from companion.match.match import Match
-from companion.match.replay import Replay
-from companion.match.summary import progress
 from companion.report.lives import life_charts
 from companion.report.page import battle_report
 from companion.report.trails import trail_maps

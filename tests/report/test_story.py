@@ -9,9 +9,9 @@ from companion.games.house_rules import HouseRules
 from companion.games.transformers.game import TRANSFORMERS
 from companion.games.transformers.house_rules.actions import AIM, RAM
 from companion.geometry.pose import Pose
+from companion.match.history.replay import Replay
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
-from companion.match.replay import Replay
 from companion.match.simulation import random_play
 from companion.report.page import battle_report
 from companion.report.story import paragraphs, passages_of

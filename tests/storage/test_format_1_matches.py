@@ -10,9 +10,9 @@ import pytest
 from pydantic_core import to_jsonable_python
 
 from companion.games.questions import Finished
+from companion.match.history.photos import decoded
+from companion.match.history.replay import Replay
 from companion.match.match import Match
-from companion.match.photos import decoded
-from companion.match.replay import Replay
 from companion.report.page import battle_report
 from tests.match.saved import play_on
 

@@ -19,7 +19,7 @@ from companion.storage.house_rules_file import (
     rule_fields,
     save_house_rules,
 )
-from companion.storage.saved_sets import file_name_for, saved_sets
+from companion.storage.house_rules_folder import file_name_for, saved_sets
 
 GAME = GAMES["transformers"]
 BEDTIME = """\

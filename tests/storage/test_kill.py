@@ -22,7 +22,7 @@ WINDOWS = sys.platform == "win32"
 def acknowledged_before_the_kill(path, game, rng):
     processes = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
     if not WINDOWS:
-        processes.set_forkserver_preload(["companion.match.photos", "companion.match.simulation"])
+        processes.set_forkserver_preload(["companion.match.history.photos", "companion.match.simulation"])
     ours, theirs = processes.Pipe(duplex=False)
     player = processes.Process(target=doomed_player.play, args=(path, game, rng.random(), theirs))
     player.start()

@@ -12,12 +12,12 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.match.corrections import recent_rolls
+from companion.match.history.corrections import recent_rolls
+from companion.match.history.summary import summarise
 from companion.match.match import Match
-from companion.match.summary import summarise
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.match_file import MatchFile
-from companion.storage.shelf import saved_matches
+from companion.storage.match_folder import saved_matches
 from tests.match.saved import play_on
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"

@@ -37,10 +37,10 @@ def test_passwords_are_left_out(text):
     ],
 )
 def test_an_addresss_secrets_are_found_even_apart_from_it(source, secrets):
-    text = " | ".join([source, *secrets, "companion/tracking/videos.py"])
+    text = " | ".join([source, *secrets, "companion/tracking/sources/videos.py"])
     kept = without_secrets(text, secrets_in(source))
     assert [secret for secret in secrets if secret in kept] == []
-    assert "camera.invalid" in kept and kept.endswith("companion/tracking/videos.py")
+    assert "camera.invalid" in kept and kept.endswith("companion/tracking/sources/videos.py")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import cv2
 
-from companion.tracking import cameras
+from companion.tracking.sources import webcams
 from tests.tracking.mjpeg_server import flat
 
 WIDTH, HEIGHT = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT
@@ -21,8 +21,8 @@ class Usb:
         self.controls = {cv2.CAP_PROP_AUTOFOCUS: 1, cv2.CAP_PROP_FOCUS: 35}  # these outlive a capture
         self.picture, self.busy, self.asked = None, False, []
         self.open = self.most_open = 0
-        monkeypatch.setattr(cameras.cv2, "VideoCapture", lambda number, _: Capture(self, number))
-        monkeypatch.setattr(cameras, "enumerate_cameras", self._enumerate)
+        monkeypatch.setattr(webcams.cv2, "VideoCapture", lambda number, _: Capture(self, number))
+        monkeypatch.setattr(webcams, "enumerate_cameras", self._enumerate)
 
     @property
     def autofocus(self):

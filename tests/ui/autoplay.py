@@ -5,10 +5,10 @@ from random import Random
 from companion.games.answers import Arranged, Chose, Filled, Moved, Rolled
 from companion.games.questions import Finished
 from companion.geometry.pose import Pose
-from companion.match.going_on import PAUSE_S
+from companion.match.flow.finished_moves import PAUSE_S
 from companion.match.simulation import best_play, roll_for
-from companion.match.tracks import AWAY_S
-from companion.ui.play.screen import PlayScreen
+from companion.match.toys.tracks import AWAY_S
+from companion.ui.screens.play.screen import PlayScreen
 
 
 def on_the_pad(app, rng):

@@ -20,7 +20,7 @@ from kivy.uix.scrollview import ScrollView
 from companion.geometry.pose import Point
 from companion.network.addresses import LOOPBACK, Address
 from companion.storage.folder import DataFolder
-from companion.tracking.watch import SteppedWatcher
+from companion.tracking.watching.watchers import SteppedWatcher
 
 FRAME_S = 1 / 15
 LANDSCAPE, PORTRAIT, SMALL = (1280, 800), (800, 1280), (800, 480)
@@ -33,9 +33,9 @@ Clock._max_fps = 0
 from kivy.core.window import Window  # noqa: E402
 
 from companion.ui.app import start_at_home  # noqa: E402
-from companion.ui.bounce import BOUNCE_S  # noqa: E402
-from companion.ui.play.screen import PlayScreen  # noqa: E402
+from companion.ui.double_tap import BOUNCE_S  # noqa: E402
 from companion.ui.screens import playing  # noqa: E402
+from companion.ui.screens.play.screen import PlayScreen  # noqa: E402
 from companion.ui.services import Services  # noqa: E402
 from companion.ui.shell import Shell  # noqa: E402
 from companion.ui.widgets.basics import Tappable  # noqa: E402

@@ -14,7 +14,7 @@ from kivy.uix.widget import Widget
 
 from companion.geometry.pose import Point
 from companion.ui import theme
-from companion.ui.play.moments import EventFlash
+from companion.ui.screens.play.highlights import EventFlash
 from companion.ui.table.viewport import Rectangle
 from companion.ui.widgets.basics import Box, Tappable, Text
 from companion.ui.widgets.fields import TextField

@@ -23,10 +23,10 @@ from companion.storage.errors import FileProblem
 from companion.storage.roster_file import load_roster
 from companion.storage.roster_sheet import export_csv, import_roster
 from companion.storage.table_file import load_table
-from companion.ui.screens.matches.sides import SidesScreen
 from companion.ui.screens.planner.screen import PlannerScreen
-from companion.ui.setup.toy import ToyScreen
-from companion.ui.setup.workspace import Workspace
+from companion.ui.screens.setup.toy import ToyScreen
+from companion.ui.screens.setup.workspace import Workspace
+from companion.ui.screens.teams.screen import SidesScreen
 from tests.printing.reading_back import words
 from tests.ui.inspection import inspect
 

@@ -14,7 +14,7 @@ from companion.cli.error_log import ErrorLogFile
 from companion.ui import keep_awake
 from companion.ui.app import CompanionApp
 from companion.ui.error_handler import ErrorHandler
-from companion.ui.play.screen import PlayScreen
+from companion.ui.screens.play.screen import PlayScreen
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from companion.storage.lens_file import load_lenses
 from companion.tracking.frames import Frame
 from companion.virtual.render import render
-from tests.ui.setup.filming import room
+from tests.ui.screens.setup.filming import room
 
 
 class Still:

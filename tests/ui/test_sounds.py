@@ -1,6 +1,6 @@
 import pytest
 
-from companion.ui.play.moments import WORDS
+from companion.ui.screens.play.highlights import WORDS
 from companion.ui.sounds import TUNES, Speaker
 
 

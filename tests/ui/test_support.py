@@ -16,9 +16,9 @@ from companion.games.catalogue import GAMES
 from companion.geometry.table import Tape
 from companion.storage.errors import FileProblem
 from companion.tracking.frames import SourceError
+from companion.ui.link_control import LinkStatus
 from companion.ui.screens import playing
-from companion.ui.setup.pictures import CameraPicture
-from companion.ui.tablets import LinkStatus
+from companion.ui.screens.setup.pictures import CameraPicture
 from tests.match.saved import begun
 from tests.ui import films
 from tests.ui.inspection import inspect

@@ -84,7 +84,7 @@ def test_the_anchors_size_in_millimetres(filmed, units):
 
 
 def test_the_play_area_in_centimetres(app, monkeypatch):
-    monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
+    monkeypatch.setattr("companion.ui.screens.setup.camera.list_cameras", list)
     for label in ("Set up", "Plan and print the kit", "Table"):
         app.tap(label)
     type_length(app, "Table’s length", "180")

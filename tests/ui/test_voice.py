@@ -21,7 +21,7 @@ from companion.core.voice.engines import ESPEAK
 from companion.games.transformers.game import TRANSFORMERS
 from companion.storage.settings import load_settings
 from companion.ui.computer_voice import ComputerVoice
-from companion.ui.play.voice_buttons import VoiceButtons
+from companion.ui.screens.play.voice_buttons import VoiceButtons
 
 MISSING = replace(ESPEAK, program="no-such-engine")
 CURE = "apt install espeak-ng"

@@ -4,7 +4,7 @@ import pytest
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape
-from companion.tracking.sources import open_source
+from companion.tracking.sources.opening import open_source
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.clips import Clip
 from companion.virtual.render import render

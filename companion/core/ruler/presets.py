@@ -10,8 +10,8 @@ from companion.games.forms import MAX_NAME_LENGTH
 from companion.setup.enrolment import name_key
 from companion.storage.disk import exists, keep_copy, read_bytes, unused_name, write_or_delete
 from companion.storage.errors import FileProblem
+from companion.storage.house_rules_folder import MAX_SETS, file_name_for, files_of_sets
 from companion.storage.preset_file import Preset, load_preset, save_preset
-from companion.storage.saved_sets import MAX_SETS, file_name_for, files_of_sets
 
 
 @dataclass(frozen=True)

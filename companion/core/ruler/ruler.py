@@ -15,7 +15,7 @@ from companion.games.referee import Refused
 from companion.geometry.kit import SCENERY_MARKERS
 from companion.geometry.pose import Inches, Point, Pose, Transform
 from companion.geometry.table import Table, Toy
-from companion.match.markers import RestingMarker, all_following, markers_at_rest, with_markers
+from companion.match.scenery_markers import RestingMarker, all_following, markers_at_rest, with_markers
 from companion.ruler import edits, placing, taps, wording
 from companion.ruler.figures import Figures, unmarked_figures
 from companion.ruler.focus import Focus, Tool

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.core.voice.wording import first_sentence
-from companion.match.situation import Move
+from companion.match.toys.situation import Move
 
 STEADY_S = 0.3  # so a sweep across the table tells only where it slows
 GOING_BACK_S = 1.0  # and a hand that trembles on a boundary tells only one side of it

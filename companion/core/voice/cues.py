@@ -14,7 +14,7 @@ from companion.core.voice.carrying import CarriedToy
 from companion.core.voice.line import Line
 from companion.core.voice.results import is_apps, name_of
 from companion.games.view import Piece
-from companion.match.going_on import PAUSE_S
+from companion.match.flow.finished_moves import PAUSE_S
 
 UNCONFIRMED_S = PAUSE_S + 1.5  # a move that is still waiting by then will not count by itself
 CAMERA_OFF = "webcam-off"  # the icon of that note

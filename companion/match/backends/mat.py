@@ -11,8 +11,8 @@ from companion.geometry.pose import Inches, Point, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import DEFAULT_DICTIONARY, Table, Toy
 from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
+from companion.match.backends.registration import Registration
 from companion.match.board import Board
-from companion.match.registration import Registration
 from companion.tracking.alignment import fit_transform
 from companion.tracking.mat_recognition import recognise_mat
 

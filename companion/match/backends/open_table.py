@@ -8,9 +8,9 @@ from companion.geometry.pose import Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
+from companion.match.backends.registration import Registration, standing_as_before
 from companion.match.board import Board
-from companion.match.modes import shape_shown
-from companion.match.registration import Registration, standing_as_before
+from companion.match.toys.modes import shape_shown
 
 FIT_THE_FIRST = "Slide and turn it until the other outlines fit on your table. Then the rest go on theirs."
 

@@ -14,7 +14,7 @@ from companion.match.backends.backend import TableBackend
 from companion.match.backends.overhead import OverheadPicture
 from companion.match.board import Board
 from companion.match.colours import palette_of
-from companion.match.tracks import ToyTrack
+from companion.match.toys.tracks import ToyTrack
 from companion.virtual.scene import Figurine
 from companion.virtual.table import VirtualTable
 

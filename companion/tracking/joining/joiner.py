@@ -18,8 +18,8 @@ from companion.tracking.joining.advice import FALLEN, LEFT_OUT, fallen_toys, of_
 from companion.tracking.joining.floor import Floor, Status
 from companion.tracking.joining.marker import MOST_LAG_S
 from companion.tracking.joining.overlap import FEWEST_SHARED
-from companion.tracking.modes import StowedMarkers
 from companion.tracking.output import CameraReport, TrackerOutput
+from companion.tracking.stowed_markers import StowedMarkers
 from companion.tracking.tracker import covariance_of, layout_of
 
 DISAGREEING = (Status.OTHER_ANCHORS, Status.OTHER_TOYS)

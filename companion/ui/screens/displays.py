@@ -8,11 +8,11 @@ from kivy.uix.widget import Widget
 
 from companion.games.wording import counted
 from companion.ui import theme
-from companion.ui.displays import DisplayControl, DisplayStatus
+from companion.ui.display_control import DisplayControl, DisplayStatus
 from companion.ui.layouts import load_layout
+from companion.ui.link_control import LinkProblem
 from companion.ui.screens.projector import ProjectorScreen
 from companion.ui.shell import Page, Shell
-from companion.ui.tablets import LinkProblem
 from companion.ui.widgets.basics import Card, Note, OneLine, PushButton, Text, flow
 from companion.ui.widgets.fields import Toggle
 

@@ -10,9 +10,9 @@ from kivy.uix.widget import Widget
 from companion.core.photo_ranges import PhotoRange, PhotoRanges
 from companion.ui import theme
 from companion.ui.screens.roster.picker import PHOTO, FilePicker, shown_name
+from companion.ui.screens.setup.pictures import CameraPicture
 from companion.ui.screens.split import SplitScreen
 from companion.ui.screens.tablet import TabletScreen
-from companion.ui.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
 from companion.ui.table.view import TableView
 from companion.ui.widgets.basics import Column, Note, PushButton, Row, Text, flow

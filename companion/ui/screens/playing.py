@@ -9,8 +9,8 @@ from companion.games.rules import Game
 from companion.match.match import Match
 from companion.storage import bookmark
 from companion.storage.errors import FileProblem
-from companion.ui.play.screen import PlayScreen
 from companion.ui.screens.matches.result import ResultScreen
+from companion.ui.screens.play.screen import PlayScreen
 from companion.ui.shell import Shell
 
 WILL_NOT_OPEN = "That match will not open"

@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 from companion.projector.projector import DRAWING, State
 from companion.projector.reach import Reach, advice_on, reach_of
 from companion.ui import theme
-from companion.ui.displays import DisplayControl, DisplayStatus
+from companion.ui.display_control import DisplayControl, DisplayStatus
 from companion.ui.screens.projector_map import ProjectorMap
 from companion.ui.screens.split import SplitScreen
 from companion.ui.shell import Shell

@@ -9,8 +9,8 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+from companion.ui.link_control import MOST_TABLETS, LinkProblem, LinkStatus
 from companion.ui.shell import Page, Shell
-from companion.ui.tablets import MOST_TABLETS, LinkProblem, LinkStatus
 from companion.ui.widgets.basics import Note, PushButton, Text
 
 OFF = "The link is not part of this run. Start the app with “companion”."

@@ -10,9 +10,9 @@ from companion.cli.measure import SAMPLE
 from companion.games.catalogue import GAMES
 from companion.storage.table_file import load_table
 from companion.storage.tray_file import DieKind
-from companion.ui.displays import DisplayStatus
+from companion.ui.display_control import DisplayStatus
+from companion.ui.link_control import USUAL_CAUSES, LinkStatus
 from companion.ui.screens.dice.faces import FacesScreen
-from companion.ui.tablets import USUAL_CAUSES, LinkStatus
 from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
 from tests.match.saved import begun, photographing, saved

@@ -15,8 +15,8 @@ from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun
 from tests.ui import films
 from tests.ui.every_screen.tour import LONG_NAME
-from tests.ui.play.test_mats import Mat, tanks_on
-from tests.ui.play.test_roll_correction import button_for, other_values, well_into
+from tests.ui.screens.play.test_mats import Mat, tanks_on
+from tests.ui.screens.play.test_roll_correction import button_for, other_values, well_into
 
 MOST_QUESTIONS = 20
 

@@ -7,13 +7,13 @@ import pytest
 from companion.games.catalogue import GAMES
 from companion.games.transformers.fighter import Stats
 from companion.geometry.pose import Pose
-from companion.ui.setup.toy import ToyScreen
-from companion.ui.tablets import LinkStatus
+from companion.ui.link_control import LinkStatus
+from companion.ui.screens.setup.toy import ToyScreen
 from tests.games.transformers.table import entry
 from tests.phones.page import ScriptedPage
 from tests.ui import films
 from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME
-from tests.ui.setup import kit_table
+from tests.ui.screens.setup import kit_table
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import pytest
 
 from companion.projector.projector import KNOCKED, NOT_LINED_UP, State
 from companion.projector.reading import Failure
-from companion.ui.displays import DisplayStatus
+from companion.ui.display_control import DisplayStatus
 from companion.virtual.projected_table import ProjectedTable
 from tests.projector.conftest import small_projector
 from tests.projector.pages import PaintedPage

@@ -8,7 +8,7 @@ from companion.geometry.pose import Point
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.preset_file import Band, load_preset
 from tests.core.ruler.club import ENEMY, RANK, Camera, skirmish
-from tests.ui.setup.filming import ON_CARD, ON_TOP, WEBCAM, film, plug_in, room
+from tests.ui.screens.setup.filming import ON_CARD, ON_TOP, WEBCAM, film, plug_in, room
 
 
 def on_screen(app, figure, dx=0, dy=0):

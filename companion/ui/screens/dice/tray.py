@@ -11,11 +11,11 @@ from kivy.uix.widget import Widget
 
 from companion.games.questions import Roll
 from companion.games.wording import counted
-from companion.match.fairness import Finding, judge
+from companion.match.dice.fairness import Finding, judge
 from companion.storage.tray_file import DieKind, Tray
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.play.pad import FaceKeys
+from companion.ui.screens.play.pad import FaceKeys
 from companion.ui.widgets.basics import Card, Flow, IconButton, Key, PushButton, Row, Text
 from companion.ui.widgets.fields import Segments
 

@@ -1,4 +1,4 @@
-"""The picture on a game's tile. `companion.match.covers` paints them ahead of time."""
+"""The picture on a game's tile. `companion.ui.screens.home.paint_covers` paints them ahead of time."""
 
 from functools import lru_cache
 

@@ -19,9 +19,9 @@ from companion.ui.screens import playing
 from companion.ui.screens.home.tools import TOOLS, Tool
 from companion.ui.screens.matches.cards import MatchCards
 from companion.ui.screens.matches.saved import Listing, SavedScreen
-from companion.ui.screens.matches.sides import SidesScreen
-from companion.ui.setup.kit_offers import IS_IT_THERE
-from companion.ui.setup.screen import set_up
+from companion.ui.screens.setup.kit_offers import IS_IT_THERE
+from companion.ui.screens.setup.screen import set_up
+from companion.ui.screens.teams.screen import SidesScreen
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Tappable
 

@@ -8,8 +8,8 @@ from companion.ui.screens.photo import PhotoScreen
 from companion.ui.screens.roster.screen import RosterScreen
 from companion.ui.screens.ruler.screen import RulerScreen
 from companion.ui.screens.settings import SettingsScreen
+from companion.ui.screens.setup.screen import set_up
 from companion.ui.screens.tablet import TabletScreen
-from companion.ui.setup.screen import set_up
 from companion.ui.shell import Screen, Shell
 
 

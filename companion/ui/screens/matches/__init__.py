@@ -1,1 +1,1 @@
-"""Before and after a match: picking sides, the result, saved matches and the replay."""
+"""After a match: the result, saved matches, the replay and the record of wins."""

@@ -13,12 +13,12 @@ from kivy.uix.widget import Widget
 
 from companion.games.lineup import Lineup
 from companion.match.colours import palette_of
+from companion.match.history.summary import Summary, summarise
 from companion.match.house_rules import departures
-from companion.match.summary import Summary, summarise
-from companion.storage import shelf
+from companion.storage import match_folder
 from companion.storage.errors import FileProblem, NewerFormat
+from companion.storage.match_folder import Shelved
 from companion.storage.portraits import Portraits
-from companion.storage.shelf import Shelved
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens import playing
@@ -92,14 +92,14 @@ class MatchCards:
 
     def _delete(self, path: Path) -> None:
         try:
-            deleted = shelf.delete(path)
+            deleted = match_folder.delete(path)
         except FileProblem as problem:
             self.shell.tell("Not deleted", str(problem))
             return
         self.shell.screen.refresh()
         self.shell.open_sheet(
             "Match deleted",
-            Text(text=f"It stays under Deleted in Saved matches for {shelf.KEEP_DELETED_DAYS} days."),
+            Text(text=f"It stays under Deleted in Saved matches for {match_folder.KEEP_DELETED_DAYS} days."),
             Text(text="Unless it is restored, it no longer counts in the record of wins.", ink=theme.MUTED),
             PushButton("Undo", partial(self._restore, deleted), icon="undo"),
             PushButton("OK", self.shell.close_sheet, style="primary", centred=True),
@@ -111,7 +111,7 @@ class MatchCards:
 
     def _restore(self, deleted: Path) -> None:
         try:
-            shelf.restore(deleted)
+            match_folder.restore(deleted)
         except FileProblem as problem:
             self.shell.tell("Not restored", str(problem))
         else:

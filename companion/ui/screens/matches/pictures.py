@@ -11,7 +11,7 @@ from companion.games.view import Tone, View
 from companion.geometry.lengths import INCHES_PER_FOOT
 from companion.geometry.pose import Point
 from companion.match.colours import SIDE_COLOURS
-from companion.match.photos import decoded
+from companion.match.history.photos import decoded
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle, Viewport

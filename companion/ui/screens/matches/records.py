@@ -9,9 +9,9 @@ from kivy.uix.widget import Widget
 
 from companion.games.catalogue import GAMES
 from companion.games.wording import counted
+from companion.match.history.records import Record, Records, ranked, records_of
+from companion.match.history.results import ResultsReader
 from companion.match.match import Match
-from companion.match.records import Record, Records, ranked, records_of
-from companion.match.results import ResultsReader
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services

@@ -10,17 +10,17 @@ from kivy.uix.widget import Widget
 from companion.core.scene import Scene
 from companion.games.answers import Arranged, Moved, PropPlaced, SceneryLaid
 from companion.geometry.pose import Point
+from companion.match.history.replay import Replay, Turn
 from companion.match.match import Match
-from companion.match.replay import Replay, Turn
 from companion.report.page import battle_report, report_name
 from companion.report.story import passages_of
 from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.play.card_layout import large_strip
-from companion.ui.play.cards import PieceCard
 from companion.ui.screens.matches.pictures import PhotoView, extent_of_view, photo_texture
 from companion.ui.screens.matches.records import Counting
+from companion.ui.screens.play.card_layout import large_strip
+from companion.ui.screens.play.cards import PieceCard
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Tappable, Text
 

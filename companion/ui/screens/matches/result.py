@@ -10,19 +10,19 @@ from kivy.properties import NumericProperty
 
 from companion.games.questions import Finished
 from companion.games.view import Piece
+from companion.match.history.records import Record, Records
+from companion.match.history.replay import Replay
+from companion.match.history.results import result_of
 from companion.match.match import Match
-from companion.match.records import Record, Records
-from companion.match.replay import Replay
-from companion.match.results import result_of
 from companion.report.honours import Honour, honours_of
 from companion.storage.errors import FileProblem
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.play.cards import PieceCard, card_table
-from companion.ui.play.screen import PlayScreen
 from companion.ui.screens.matches.honours import HonourCard
 from companion.ui.screens.matches.records import Counting, RecordCard
 from companion.ui.screens.matches.replay import offer_report, open_replay
+from companion.ui.screens.play.cards import PieceCard, card_table
+from companion.ui.screens.play.screen import PlayScreen
 from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Card, Column, Icon, PushButton, Text
 from companion.ui.widgets.portrait import Portrait

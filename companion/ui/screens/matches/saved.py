@@ -5,9 +5,9 @@ from pathlib import Path
 
 from kivy.properties import BooleanProperty, NumericProperty
 
-from companion.storage import shelf
+from companion.storage import match_folder
 from companion.storage.errors import FileProblem
-from companion.storage.shelf import Shelved
+from companion.storage.match_folder import Shelved
 from companion.ui.layouts import load_layout
 from companion.ui.screens.matches.cards import MatchCards
 from companion.ui.screens.matches.records import RecordsScreen
@@ -28,7 +28,9 @@ class Listing:
 
     def look(self, *, deleted: bool = False) -> None:
         try:
-            self.files = (shelf.deleted_matches if deleted else shelf.saved_matches)(self.folder)
+            self.files = (match_folder.deleted_matches if deleted else match_folder.saved_matches)(
+                self.folder
+            )
             self.problem = ""
         except FileProblem as problem:
             self.files, self.problem = [], str(problem)
@@ -85,7 +87,7 @@ class SavedScreen(Page):
 
     def _hint(self) -> str:
         if self.deleted:
-            return f"A deleted match can be restored for {shelf.KEEP_DELETED_DAYS} days."
+            return f"A deleted match can be restored for {match_folder.KEEP_DELETED_DAYS} days."
         return f"Each match is one file, saved as you play. Copy one in or out of {self._listing.folder}"
 
 

@@ -22,7 +22,7 @@ from companion.planning.wish import DeviceKind
 from companion.printing.kit import enough_anchors
 from companion.printing.known_kits import waiting_kit
 from companion.storage.settings import KIT
-from companion.tracking.picture_sizes import NAMED_SIZES, SizePx, falls_short, size_name
+from companion.tracking.sources.picture_sizes import NAMED_SIZES, SizePx, falls_short, size_name
 from companion.ui import theme
 from companion.ui.screens.planner.picture import CAMERA_COLOURS, SideView, TopView
 from companion.ui.screens.planner.printing import PrintMenu

@@ -16,7 +16,7 @@ from companion.planning.stored import SURFACE, as_stored, stored_support, stored
 from companion.planning.wish import USUAL_DEVICES, Device, Mount, Support, Surface, Wish
 from companion.planning.wording import say_device
 from companion.storage.settings import KIT
-from companion.tracking.picture_sizes import NAMED_SIZES, SizePx, size_name
+from companion.tracking.sources.picture_sizes import NAMED_SIZES, SizePx, size_name
 from companion.ui import theme
 from companion.ui.screens.planner.picture import DEVICE_ICONS
 from companion.ui.shell import Shell

@@ -13,8 +13,8 @@ from companion.setup.roster_import import ImportPlan, plan_import
 from companion.storage.roster_sheet import Imported
 from companion.ui import theme
 from companion.ui.layouts import load_layout
-from companion.ui.setup.safeguards import files_are_sound
-from companion.ui.setup.workspace import Workspace
+from companion.ui.screens.setup.safeguards import files_are_sound
+from companion.ui.screens.setup.workspace import Workspace
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Icon, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import Caption

@@ -17,11 +17,11 @@ from companion.ui.file_trouble import trouble_buttons
 from companion.ui.layouts import load_layout
 from companion.ui.screens.roster.picker import FilePicker, shown_name
 from companion.ui.screens.roster.preview import ImportPreview
-from companion.ui.setup.safeguards import files_are_sound, undo_row
-from companion.ui.setup.screen import set_up
-from companion.ui.setup.stats import game_picker
-from companion.ui.setup.toy import ToyScreen
-from companion.ui.setup.workspace import Workspace
+from companion.ui.screens.setup.safeguards import files_are_sound, undo_row
+from companion.ui.screens.setup.screen import set_up
+from companion.ui.screens.setup.stats import game_picker
+from companion.ui.screens.setup.toy import ToyScreen
+from companion.ui.screens.setup.workspace import Workspace
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Card, Icon, PushButton, Text, flow
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.core.ruler.ruler import Ruler
 from companion.geometry.scenery import Scenery
-from companion.ui.scenery.screen import Backdrop, SceneryEditor
+from companion.ui.screens.scenery.screen import Backdrop, SceneryEditor
 from companion.ui.shell import Shell
 
 

@@ -17,8 +17,8 @@ from companion.ui.screens.house_rules.attempts import attempt
 from companion.ui.screens.ruler.controls import Controls
 from companion.ui.screens.ruler.presets import PresetScreen
 from companion.ui.screens.ruler.view import RulerView
+from companion.ui.screens.setup.step import advice_in
 from companion.ui.screens.split import Readout, SplitScreen
-from companion.ui.setup.step import advice_in
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, IconButton, Key, Note, Row
 

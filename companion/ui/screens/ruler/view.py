@@ -11,7 +11,7 @@ from companion.geometry.pose import Degrees, Inches, Point
 from companion.ruler.close_up import close_up
 from companion.tracking.output import TrackerOutput
 from companion.ui import theme
-from companion.ui.scenery.table import WOBBLE_DP
+from companion.ui.screens.scenery.table import WOBBLE_DP
 from companion.ui.table.view import Finger, TableView
 
 SHARPEN_EVERY_S = 0.4

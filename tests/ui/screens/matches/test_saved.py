@@ -9,15 +9,15 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
-from companion.match import summary
+from companion.match.history import summary
+from companion.match.history.replay import Replay
 from companion.match.match import Match
-from companion.match.replay import Replay
 from companion.storage.house_data import copy_house
 from companion.storage.match_photos import add_photo
-from companion.ui.play.screen import PlayScreen
 from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.screens.matches.cards import MatchCard
 from companion.ui.screens.matches.pictures import BoardThumbnail, PhotoView
+from companion.ui.screens.play.screen import PlayScreen
 from companion.ui.widgets.basics import Tappable
 from tests.match.saved import begun, photographing, saved
 from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL

@@ -7,9 +7,9 @@ import pytest
 
 from companion.games.answers import Conceded, Filled, LifeSet
 from companion.games.events import Event
-from companion.ui.play import moments
-from companion.ui.play.cards import PieceCard
 from companion.ui.screens import playing
+from companion.ui.screens.play import highlights
+from companion.ui.screens.play.cards import PieceCard
 from tests.match.saved import answer_once, begun, play_on
 from tests.report.test_released_matches import FIXTURES
 from tests.ui.inspection import inspect
@@ -69,6 +69,6 @@ def test_the_card_and_the_replay_of_a_championship_that_the_first_release_saved(
 
 def test_a_graze_does_not_flash_as_a_hit(app):
     playing.enter(app.shell, begun(app.services.folder.matches / "a.match", "doom"))
-    graze = moments.highlight([Event("miss", "A graze.", amount=2)])
-    moments.announce(app.screen.ids.stage, graze, lambda _: None)
+    graze = highlights.highlight([Event("miss", "A graze.", amount=2)])
+    highlights.announce(app.screen.ids.stage, graze, lambda _: None)
     assert app.shows("Grazed −2")

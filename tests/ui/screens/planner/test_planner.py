@@ -9,13 +9,13 @@ from companion.planning.wish import PHONE, Device
 from companion.storage.errors import FileProblem
 from companion.storage.settings import KIT, load_settings
 from companion.storage.table_file import load_table
-from companion.ui.setup.workspace import kit_marker_size
+from companion.ui.screens.setup.workspace import kit_marker_size
 from tests.printing.reading_back import words
 
 
 @pytest.fixture
 def planner(app, monkeypatch):
-    monkeypatch.setattr("companion.ui.setup.camera.list_cameras", list)
+    monkeypatch.setattr("companion.ui.screens.setup.camera.list_cameras", list)
     app.tap("Set up")
     app.tap("Plan and print the kit")
     return app

@@ -1,0 +1,1 @@
+"""The dice of a match: the app's own, a USB die, and whether a die looks fair."""

@@ -1,0 +1,1 @@
+"""Picking sides, and giving the toys their portraits."""
