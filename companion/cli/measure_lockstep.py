@@ -11,10 +11,10 @@ RETRY_S = 0.5
 SAME_MOMENT_S = 0.004  # two videos of one rate may round their times differently
 
 # What each source has to add, by its index and in order: a frame, or why it gives none for now.
-Moment: TypeAlias = list[tuple[int, Frame | str]]
+Arrivals: TypeAlias = list[tuple[int, Frame | str]]
 
 
-def moments(sources: Sequence[FrameSource]) -> Iterator[Moment]:
+def moments(sources: Sequence[FrameSource]) -> Iterator[Arrivals]:
     """Files start together. Any cameras set the pace, or else the first file that has frames left.
 
     Raises SourceError for a file, and for a camera that has never worked.
@@ -35,7 +35,7 @@ def moments(sources: Sequence[FrameSource]) -> Iterator[Moment]:
         mailbox.closed.set()
 
 
-def _until(files: "dict[int, _File]", time_s: float) -> Moment:
+def _until(files: "dict[int, _File]", time_s: float) -> Arrivals:
     return [(index, news) for index, file in files.items() for news in file.until(time_s)]
 
 
@@ -69,7 +69,7 @@ class _Mailbox:
         for index, camera in cameras.items():
             threading.Thread(target=self._read, args=(index, camera), name="moments", daemon=True).start()
 
-    def take(self) -> Moment:
+    def take(self) -> Arrivals:
         with self._news:
             while not (self._newest or self._failure):
                 self._news.wait(RETRY_S)  # Windows cannot interrupt a wait that has no end

@@ -11,8 +11,8 @@ import segno
 from companion.cli.measure_ranges import MeasuredFrame
 from companion.cli.terminal import say
 from companion.network.addresses import Address
+from companion.phones.hub import PhoneHub
 from companion.phones.names import PHONE_NAMES, phone_named
-from companion.phones.phones import PhoneDesk
 from companion.storage.folder import DataFolder
 from companion.tracking.frames import FrameSource
 from companion.tracking.output import TrackerOutput
@@ -28,7 +28,7 @@ PAIRED_BEFORE = "{name} can also just open its page again. Another phone that sc
 
 class TerminalPhones:
     def __init__(self) -> None:
-        self._desk = PhoneDesk(DataFolder.default(), partial(say, err=True), ADDRESS)
+        self._hub = PhoneHub(DataFolder.default(), partial(say, err=True), ADDRESS)
         self._joined: list[str] = []
 
     def open(self, source: str) -> FrameSource | None:
@@ -40,7 +40,7 @@ class TerminalPhones:
         while (joined := self._await(name)) in self._joined:
             say(f"That was {joined} again. Use another phone.", err=True)
         self._joined.append(joined)
-        return self._desk.source(joined)
+        return self._hub.source(joined)
 
     def telling(
         self, measurements: Iterable[MeasuredFrame], sources: Sequence[FrameSource], anchors: Sequence[int]
@@ -48,24 +48,24 @@ class TerminalPhones:
         """Passes them on, and tells each phone what it sees."""
         names = [source.name for source in sources]
         for each in measurements:
-            self._desk.follow(
+            self._hub.follow(
                 names, TrackerOutput(each.snapshot, frame=each.frame, cameras=each.cameras), anchors
             )
             yield each
 
     def close(self) -> None:
-        self._desk.close()
+        self._hub.close()
 
     def _await(self, name: str) -> str:
         """The name of the phone that came, which keeps any that it had before."""
-        desk, invitation = self._desk, self._desk.invite(name)
-        url = f"{desk.listen()[0]}#{invitation.secret}"
+        hub, invitation = self._hub, self._hub.invite(name)
+        url = f"{hub.listen()[0]}#{invitation.secret}"
         say(url, err=True)
         with suppress(UnicodeEncodeError):
             segno.make_qr(url).terminal(sys.stderr, compact=True, border=2)
-        for words in [HOW, *[PAIRED_BEFORE] * (name in desk.pairing.paired)]:
+        for words in [HOW, *[PAIRED_BEFORE] * (name in hub.pairing.paired)]:
             say(words.format(name=name), err=True)
-        while not desk.phones[joined := invitation.taken_as or name].is_sending:
+        while not hub.phones[joined := invitation.taken_as or name].is_sending:
             time.sleep(POLL_S)
-        desk.withdraw_invitation()
+        hub.withdraw_invitation()
         return joined

@@ -44,7 +44,7 @@ class TapTable:
 
 
 @dataclass(frozen=True)
-class Pick:
+class PickOption:
     """Makes an option the one that the next roll is for. If it needs more than a roll, it is chosen."""
 
     key: str
@@ -61,7 +61,15 @@ class Request(Enum):
 
 # A reply means something only to the prompt that it was given to, so it must name that prompt's revision.
 Reply: TypeAlias = (
-    Answer | Pick | ConfirmMove | FinishArranging | PutBack | LeaveInPlace | GoStraight | TapTable | Request
+    Answer
+    | PickOption
+    | ConfirmMove
+    | FinishArranging
+    | PutBack
+    | LeaveInPlace
+    | GoStraight
+    | TapTable
+    | Request
 )
 
 
@@ -77,7 +85,7 @@ class Drop:
 
 
 @dataclass(frozen=True)
-class Focus:
+class FocusPiece:
     """Takes aim at a piece and brings its options forward, or gives it a handle to turn it by."""
 
     piece: str
@@ -94,7 +102,7 @@ class History(Enum):
 
 
 # A gesture means the same whatever is being asked.
-Gesture: TypeAlias = Drag | Drop | Focus | StopRolling | History
+Gesture: TypeAlias = Drag | Drop | FocusPiece | StopRolling | History
 
 
 @dataclass(frozen=True)

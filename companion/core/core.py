@@ -9,7 +9,7 @@ from itertools import count
 from random import Random, SystemRandom
 from typing import Any
 
-from companion.core.dice import DiceDesk
+from companion.core.dice import DiceInput
 from companion.core.dice_tray import DiceTray
 from companion.core.marker_size import kit_marker_size
 from companion.core.player_files import PlayerFiles
@@ -26,8 +26,8 @@ from companion.geometry.table import Table
 from companion.match.match import Match, new_match_path
 from companion.match.scenery_markers import with_markers
 from companion.network.addresses import Address
+from companion.phones.hub import PhoneHub
 from companion.phones.names import phone_named
-from companion.phones.phones import PhoneDesk
 from companion.projector.projector import Projector
 from companion.setup.enrolment import with_spares
 from companion.tracking.frames import FrameSource
@@ -53,9 +53,9 @@ class Core(PlayerFiles):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.dice = DiceDesk(DiceTray(self), self.settings.die)
+        self.dice = DiceInput(DiceTray(self), self.settings.die)
         self.tracking = Tracking(self, self.watch, lambda: self.clock(), self.background)
-        self.phones = PhoneDesk(self.folder, self.problems.append, self.phone_address)
+        self.phones = PhoneHub(self.folder, self.problems.append, self.phone_address)
         self.projector = Projector(self.background)
         open_other = self.open_source
         self.open_source = lambda name: self.phones.source(name) or open_other(name)

@@ -23,7 +23,7 @@ LOOKS = {
 }
 
 
-class DiceDesk:
+class DiceInput:
     """Make it with the die in the settings, and it reconnects by itself."""
 
     def __init__(self, tray: DiceTray, paired: bridge.PairedDie | None) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from companion.games.view import Line, View, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Point
-from companion.match.toys.situation import Move
+from companion.match.toys.situation import MoveInHand
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,14 @@ class Overlay:
     lines: tuple[Line, ...] = ()
 
 
-def at_rest(view: View, move: Move | None = None) -> Overlay:
+def at_rest(view: View, move: MoveInHand | None = None) -> Overlay:
     """With a move that has been set down, `view` is from where it ends, and its path is added."""
     lines = move.preview.lines if move else ()
     path = (replace(line, label="") for line in lines if not (line.target or line.between))
     return Overlay(view.zones, (*path, *view.lines))
 
 
-def carried(view: View, move: Move) -> Overlay:
+def carried(view: View, move: MoveInHand) -> Overlay:
     extras = (zone for zone in view.zones if zone.extra)
     return Overlay((*move.preview.zones, *extras) if move.preview.zones else view.zones, move.preview.lines)
 

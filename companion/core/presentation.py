@@ -16,7 +16,7 @@ from companion.match.flow.exchanges import Exchange
 from companion.match.match import Match
 from companion.match.play import Play
 from companion.match.scenery_markers import MARKER_NAMES
-from companion.match.toys.situation import Move
+from companion.match.toys.situation import MoveInHand
 from companion.storage.errors import FileProblem
 
 LOG_LINES = 5
@@ -49,7 +49,7 @@ class Presentation:
     notes: tuple[tuple[str, str], ...]  # an icon and a message for each trouble
     move_length: Inches | None
     finished: bool
-    move: Move | None = None  # the one in hand, if it is more than a nudge
+    move: MoveInHand | None = None  # the one in hand, if it is more than a nudge
     has_table: bool = True  # False with only a tape: there is no scene to draw
     time_left: str = ""  # "12 min left", where the match has a time limit
 

@@ -8,7 +8,7 @@ from companion.core.commands import (
     FinishArranging,
     GoStraight,
     LeaveInPlace,
-    Pick,
+    PickOption,
     PutBack,
     Reply,
     Request,
@@ -18,10 +18,10 @@ from companion.games.questions import Arrange, Choice, Form, Option, Roll, Tally
 from companion.games.view import ReferenceCard
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Inches, path_length
-from companion.match.backends.backend import Search
+from companion.match.backends.backend import BoardSearch
 from companion.match.flow.decision import Decision
 from companion.match.play import Play
-from companion.match.toys.situation import Arrangement, Move, Stray
+from companion.match.toys.situation import Arrangement, MoveInHand, Stray
 from companion.match.toys.tracks import TrackState
 
 
@@ -129,7 +129,7 @@ def _options(
     return [
         Action(
             option.label,
-            Pick(option.key) if option.repeats or option.retries else Chose(option.key),
+            PickOption(option.key) if option.repeats or option.retries else Chose(option.key),
             option.barred or option.detail,
             option.icon,
             style(option),
@@ -152,7 +152,7 @@ def _apps_turn(play: Play, plain: Prompt) -> Prompt:
     return replace(plain, why="Paused by the undo.", actions=(play_on,))
 
 
-def _confirm(move: Move, label: str) -> Action:
+def _confirm(move: MoveInHand, label: str) -> Action:
     detail = "" if move.binding else move.refusal or move.preview.summary
     style, barred = "primary" if move.binding else "chosen", bool(move.refusal) or not move.settled
     return Action(label, ConfirmMove(), detail, "check", style, barred)
@@ -167,7 +167,7 @@ def _put_back(play: Play, piece: str, label: str = "Put it back") -> Action:
     )
 
 
-def _moving(play: Play, move: Move) -> Prompt:
+def _moving(play: Play, move: MoveInHand) -> Prompt:
     piece, board = move.answer.piece, play.board
     name = play.backend.label(board.pieces[piece])
     why = f"Moving {name}. To cancel, put it back on its outline."
@@ -237,7 +237,7 @@ def _arranging(play: Play, question: Arrange, arrangement: Arrangement) -> Promp
     return Prompt(question.side, question.prompt, why, actions)
 
 
-def _searching(search: Search) -> Prompt:
+def _searching(search: BoardSearch) -> Prompt:
     actions = (
         Action(search.accept, Request.ACCEPT_BOARD, icon="check", style="primary"),
         Action(search.restart, Request.FIND_BOARD_AGAIN, icon="restart", style="quiet", minor=True),

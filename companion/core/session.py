@@ -9,11 +9,11 @@ from companion.core.commands import (
     ChangeRoll,
     Drag,
     Drop,
-    Focus,
+    FocusPiece,
     Gesture,
     GoStraight,
     History,
-    Pick,
+    PickOption,
     PutBack,
     Reply,
     Request,
@@ -36,7 +36,7 @@ from companion.match.backends.open_table import OpenTable
 from companion.match.backends.tape import TapeBackend
 from companion.match.backends.virtual import VirtualBackend
 from companion.match.flow.decision import Decision
-from companion.match.flow.flow import Flow
+from companion.match.flow.flow import MatchFlow
 from companion.match.history.corrections import (
     Correction,
     RecentRoll,
@@ -77,7 +77,7 @@ class Session:
         self._marked: bool | None = None
         self._held = self._looking_for_markers = False
         self._settings = files.settings
-        self._flow = Flow(self._play(filmed=can_film), lambda: files.settings, rng)
+        self._flow = MatchFlow(self._play(filmed=can_film), lambda: files.settings, rng)
         self._publish()
 
     @property
@@ -192,7 +192,7 @@ class Session:
                 play.reroute(piece, ())
             case TapTable(point):
                 self._tap(point)
-            case Pick(key):
+            case PickOption(key):
                 flow.pick(key)
                 self._focus = None
             case Request.ACCEPT_BOARD:
@@ -213,7 +213,7 @@ class Session:
                 self.play.drag(piece, pose)
             case Drop(piece):
                 self.play.drop(piece)
-            case Focus(piece):
+            case FocusPiece(piece):
                 self._focus = piece
                 self._flow.aim_at(piece)
             case History.UNDO:

@@ -8,7 +8,7 @@ import shapely
 
 from companion.core.headline import headline_of
 from companion.core.presentation import Presentation
-from companion.displays.showing import Floor, InPlay
+from companion.displays.showing import InPlay, ShownFloor
 from companion.games.view import Line, Mark, Piece, Tone, Zone
 from companion.geometry.footprint import Placed
 from companion.geometry.grids import Grid
@@ -20,7 +20,7 @@ Json: TypeAlias = dict[str, Any]
 DECIMALS = 3
 
 
-def floor_json(floor: Floor, match: InPlay | None) -> Json:
+def floor_json(floor: ShownFloor, match: InPlay | None) -> Json:
     scene, grid = floor.scene, floor.scene.grid
     back = scene.board_from_table.inverse()
     terrain = {mark for mark in match.shown.view.marks if mark.tone is not Tone.REACH} if match else set()

@@ -28,7 +28,7 @@ WORDS: dict[MomentKind, str] = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class Highlight:
     revision: int  # of the match, after the answer that it came of
     kind: MomentKind
     side: int | None  # whose doing it was
@@ -43,7 +43,7 @@ class Moment:
         return WORDS[self.kind] + (f" {sign}{self.amount}" if self.amount else "")
 
 
-def moments_of(exchange: Exchange) -> Iterator[Moment]:
+def moments_of(exchange: Exchange) -> Iterator[Highlight]:
     pieces: dict[str | None, Piece] = {piece.id: piece for piece in exchange.pieces}
     for event in exchange.events:
         if (kind := _kind(event, exchange)) is None:
@@ -53,7 +53,7 @@ def moments_of(exchange: Exchange) -> Iterator[Moment]:
             by, to = next((piece for piece in exchange.pieces if piece.active), None), by
         elif kind == "fumble" or to is None or to is by:
             by, to = None, by
-        yield Moment(exchange.revision, kind, event.side, by, to, event.amount, event.text)
+        yield Highlight(exchange.revision, kind, event.side, by, to, event.amount, event.text)
 
 
 def _kind(event: Event, exchange: Exchange) -> MomentKind | None:

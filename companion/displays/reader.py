@@ -7,7 +7,7 @@ from companion.core.ruler.ruler import Ruler
 from companion.core.session import Session
 from companion.displays.facings import facings_of, opening_view
 from companion.displays.portraits import Portrait, portraits_of
-from companion.displays.showing import Floor, InPlay, Showing
+from companion.displays.showing import InPlay, Showing, ShownFloor
 from companion.games.view import View
 
 
@@ -41,7 +41,7 @@ class ShowingReader:
         shown, ground = ruler.presentation, ruler.ground
         laid = shown.scene.filmed and ground.board_from_table and not ground.adrift
         frame = str(ground.tracked.snapshot.frame_id) if laid else None
-        floor = Floor(shown.scene, shown.extent, self._core.settings.seat + shown.turn, frame)
+        floor = ShownFloor(shown.scene, shown.extent, self._core.settings.seat + shown.turn, frame)
         return Showing(self._visit, floor, ruler=shown)
 
     def _of_match(self, session: Session) -> Showing:
@@ -50,7 +50,7 @@ class ShowingReader:
         if started and shown.has_table:
             self._opening = self._opening or opening_view(match) or match.view
         frame = play.tracked.snapshot.frame_id if play.backend.board_from_table and not play.virtual else None
-        floor = Floor(shown.scene, shown.extent, self._core.settings.seat, str(frame) if frame else None)
+        floor = ShownFloor(shown.scene, shown.extent, self._core.settings.seat, str(frame) if frame else None)
         if (key := (self._visit, self._core.portraits.revision)) != self._portraits[0]:
             self._portraits = key, portraits_of(self._core.portraits, match)
         in_play = InPlay(

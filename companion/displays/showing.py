@@ -12,7 +12,7 @@ from companion.geometry.pose import Degrees, Point
 
 
 @dataclass(frozen=True)
-class Floor:
+class ShownFloor:
     scene: Scene
     extent: tuple[Point, ...]
     turn: Degrees  # of the tablet's view
@@ -32,7 +32,7 @@ class InPlay:
 @dataclass(frozen=True, eq=False)  # a scene holds a picture, which is too much to compare
 class Showing:
     visit: str = ""  # new each time that a match or the ruler is opened
-    floor: Floor | None = None
+    floor: ShownFloor | None = None
     match: InPlay | None = None
     ruler: RulerPresentation | None = None
     voice: VoiceCue | None = None  # while a TV is asked to do the talking

@@ -8,7 +8,7 @@ from companion.geometry.lengths import CM_PER_INCH, INCHES_PER_FOOT, Units
 from companion.geometry.pose import Inches
 
 
-class Unit(NamedTuple):
+class LengthUnit(NamedTuple):
     symbol: str
     name: str
     inches: Inches
@@ -17,11 +17,11 @@ class Unit(NamedTuple):
         return f"{number:.12g} {self.symbol}"
 
 
-INCH = Unit("in", "inches", 1)
-FOOT = Unit("ft", "feet", INCHES_PER_FOOT)
-MILLIMETRE = Unit("mm", "millimetres", 0.1 / CM_PER_INCH)
-CENTIMETRE = Unit("cm", "centimetres", 1 / CM_PER_INCH)
-METRE = Unit("m", "metres", 100 / CM_PER_INCH)
+INCH = LengthUnit("in", "inches", 1)
+FOOT = LengthUnit("ft", "feet", INCHES_PER_FOOT)
+MILLIMETRE = LengthUnit("mm", "millimetres", 0.1 / CM_PER_INCH)
+CENTIMETRE = LengthUnit("cm", "centimetres", 1 / CM_PER_INCH)
+METRE = LengthUnit("m", "metres", 100 / CM_PER_INCH)
 ASSUMED = {Units.INCHES: INCH, Units.CENTIMETRES: CENTIMETRE}
 
 
@@ -42,7 +42,7 @@ class UsualRange:
     def holds(self, length: Inches) -> bool:
         return self.least <= abs(length) <= self.most
 
-    def likelier_units(self, number: float, assumed: Unit = INCH) -> list[Unit]:
+    def likelier_units(self, number: float, assumed: LengthUnit = INCH) -> list[LengthUnit]:
         """Those that make an unusual number usual, the likeliest first."""
         if not number or self.holds(number * assumed.inches):
             return []

@@ -18,7 +18,7 @@ MOST_FINGERS = 10  # of one tablet
 NOWHERE = -10.0, -10.0
 
 
-class Finger(MotionEvent):
+class RemoteTouch(MotionEvent):
     """Placed by shares of the shell, from its top left."""
 
     _numbers = count()
@@ -41,14 +41,14 @@ class RemoteInput:
 
     def __init__(self, offscreen: OffscreenShell) -> None:
         self._offscreen = offscreen
-        self._down: dict[tuple[Tablet, int], Finger] = {}
+        self._down: dict[tuple[Tablet, int], RemoteTouch] = {}
 
     def touch(self, tablet: Tablet, touched: Touched) -> None:
         key, at = (tablet, touched.finger), (touched.x, touched.y)
         if touched.kind in ("down", "cancel"):
             self._cancel(key)
         if touched.kind == "down" and sum(owner is tablet for owner, _ in self._down) < MOST_FINGERS:
-            self._down[key] = Finger(self._offscreen.shell, at)
+            self._down[key] = RemoteTouch(self._offscreen.shell, at)
             self._down[key].ud[PICTURE_AGE_S] = tablet.picture_age_s
             EventLoop.post_dispatch_input("begin", self._down[key])
         elif touched.kind == "move" and key in self._down:
@@ -87,7 +87,7 @@ class RemoteInput:
             _lift(finger, NOWHERE)
 
 
-def _lift(finger: Finger, at: tuple[float, float]) -> None:
+def _lift(finger: RemoteTouch, at: tuple[float, float]) -> None:
     finger.move(at)
     finger.update_time_end()
     EventLoop.post_dispatch_input("end", finger)

@@ -11,7 +11,7 @@ PIXELS_A_SECOND = 60_000_000
 BURST_S = MOST_UPDATE_BYTES / BYTES_A_SECOND
 
 
-class Allowance:
+class RateLimit:
     """A token bucket, which holds BURST_S of its rate."""
 
     def __init__(self, a_second: float, clock: Callable[[], float]) -> None:

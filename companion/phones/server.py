@@ -19,7 +19,7 @@ from companion.network.web_thread import PRIVATE, WebThread
 from companion.phones.door import TlsDoor
 from companion.phones.pairing import Pairing
 from companion.phones.phone import Phone
-from companion.phones.rate_limit import BYTES_A_SECOND, PIXELS_A_SECOND, UPDATES_A_SECOND, Allowance
+from companion.phones.rate_limit import BYTES_A_SECOND, PIXELS_A_SECOND, UPDATES_A_SECOND, RateLimit
 from companion.phones.updates import (
     MOST_HEADER_BYTES,
     MOST_UPDATE_BYTES,
@@ -51,7 +51,7 @@ class _Line:
     def __init__(self, phone: Phone, clock: Callable[[], float]) -> None:
         self.phone, self.turn = phone, asyncio.Lock()
         self.updates, self.bytes, self.pixels = (
-            Allowance(rate, clock) for rate in (UPDATES_A_SECOND, BYTES_A_SECOND, PIXELS_A_SECOND)
+            RateLimit(rate, clock) for rate in (UPDATES_A_SECOND, BYTES_A_SECOND, PIXELS_A_SECOND)
         )
         self._pages: deque[str] = deque(maxlen=MOST_PAGES)
         self._transport: asyncio.Transport | None = None

@@ -14,7 +14,7 @@ from companion.planning.wish import Surface
 USUAL_DIAGONAL: Inches = 100.0
 
 
-class Terms(NamedTuple):
+class Coefficients(NamedTuple):
     """Of the logarithm of the error."""
 
     constant: float
@@ -23,11 +23,11 @@ class Terms(NamedTuple):
     several_cameras: float
 
 
-WEIGHTS = Terms(constant=-2.27, diagonal=0.57, carpet=0.15, several_cameras=-0.55)
+WEIGHTS = Coefficients(constant=-2.27, diagonal=0.57, carpet=0.15, several_cameras=-0.55)
 
 
-def terms_of(plan: Plan) -> Terms:
-    return Terms(
+def terms_of(plan: Plan) -> Coefficients:
+    return Coefficients(
         1.0,
         math.log(math.hypot(plan.area.length, plan.area.width) / USUAL_DIAGONAL),
         plan.wish.space.surface is Surface.CARPET,

@@ -36,7 +36,7 @@ class Offsets(NamedTuple):
         return np.asarray(np.sqrt(self.forward**2 + self.left**2) / self.down)
 
 
-class Lens:
+class PlannedLens:
     """`upright` turns the picture so that its longer side runs away from the camera."""
 
     def __init__(self, device: Device, upright: NDArray[np.bool_] | bool) -> None:

@@ -12,7 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from companion.geometry.pose import Degrees, Inches, Point
-from companion.planning.optics import FLATTEST_SIGHT, Lens, Offsets
+from companion.planning.optics import FLATTEST_SIGHT, Offsets, PlannedLens
 from companion.planning.sizes import ANCHOR_REACH, LEAST_ANCHOR_PX, marker_size
 from companion.planning.wish import Device, Mount, Wish
 
@@ -67,7 +67,7 @@ class PlannedCamera:
 
     def view(self) -> BaseGeometry:
         """What it sees of an endless floor, as far as a marker is not too oblique."""
-        lens, tilt = Lens(self.device, self.upright), math.radians(self.tilt)
+        lens, tilt = PlannedLens(self.device, self.upright), math.radians(self.tilt)
         edges = []
         for edge in (-math.atan(lens.half_height), math.atan(lens.half_height)):
             angle = min(tilt + edge, math.radians(NEAR_THE_HORIZON))
@@ -81,7 +81,7 @@ class PlannedCamera:
         """With its white margin, whichever way it is turned."""
         x, y = (size * ANCHOR_REACH * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) + place - self.place).T
         corners = Offsets.turned(x, y, np.array(self.height), self.bearing)
-        sharpness = Lens(self.device, self.upright).sharpness(corners, math.radians(self.tilt))
+        sharpness = PlannedLens(self.device, self.upright).sharpness(corners, math.radians(self.tilt))
         return bool(sharpness.min() * size >= LEAST_ANCHOR_PX)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from companion.geometry.pose import Inches, Point
 from companion.planning import sizes
 from companion.planning.anchors import SPLITS, Split, lay_anchors
-from companion.planning.optics import FLATTEST_SIGHT, Floats, Lens, Offsets
+from companion.planning.optics import FLATTEST_SIGHT, Floats, Offsets, PlannedLens
 from companion.planning.plan import Area, Plan, PlannedCamera
 from companion.planning.spots import Boxes, spots
 from companion.planning.starts import TOYS_AT_THE_ENDS, wanted_start
@@ -198,7 +198,7 @@ class _Trial:
         places = Offsets.turned(
             corners[:, 0, areas] - x[possible], corners[:, 1, areas] - y[possible], down, bearing[possible]
         )
-        lens, tilt, sharpness = Lens(device, upright[possible] > 0), np.zeros_like(x), np.zeros_like(x)
+        lens, tilt, sharpness = PlannedLens(device, upright[possible] > 0), np.zeros_like(x), np.zeros_like(x)
         tilt[possible] = lens.tilt_for(places)
         sharpness[possible] = lens.sharpness(places, tilt[possible]).min(axis=0)
 

@@ -37,7 +37,7 @@ class Boxes(NamedTuple):
         return (self.bottom + self.top) / 2
 
 
-class Spot(NamedTuple):
+class CameraPlace(NamedTuple):
     """One way to place a camera, worked out for each of many play areas."""
 
     x: Floats
@@ -46,7 +46,7 @@ class Spot(NamedTuple):
     bearing: Floats | Degrees
 
 
-def spots(space: Space, support: Support, areas: Boxes, parts: Boxes) -> Iterator[Spot]:
+def spots(space: Space, support: Support, areas: Boxes, parts: Boxes) -> Iterator[CameraPlace]:
     """For a camera that is to see `parts` of the play `areas`. Its height is NaN where it cannot go."""
     height = min(support.height, space.headroom - UNDER_THE_CEILING * space.walled)
     x, y = (np.full_like(parts.x, side / 2) for side in space.sides)
@@ -67,24 +67,24 @@ def spots(space: Space, support: Support, areas: Boxes, parts: Boxes) -> Iterato
             return _on_arms(in_the_way, parts, height)
 
 
-def _hanging(within: Boxes, parts: Boxes, heights: list[Inches]) -> Iterator[Spot]:
+def _hanging(within: Boxes, parts: Boxes, heights: list[Inches]) -> Iterator[CameraPlace]:
     """Over the middle or, to take in more, off it toward whichever side has the more room."""
-    yield from (Spot(parts.x, parts.y, height, 90) for height in heights)
+    yield from (CameraPlace(parts.x, parts.y, height, 90) for height in heights)
     way_x, way_y = (np.where(middle < 0, 1, -1) for middle in (parts.x, parts.y))
     for off in (round(share * heights[0]) for share in OFF_CENTRE):
         x = np.clip(parts.x + way_x * off, within.left, within.right)
         y = np.clip(parts.y + way_y * off, within.bottom, within.top)
-        yield Spot(parts.x, y, heights[0], np.where(way_y < 0, 90.0, 270.0))
-        yield Spot(x, parts.y, heights[0], np.where(way_x < 0, 0.0, 180.0))
+        yield CameraPlace(parts.x, y, heights[0], np.where(way_y < 0, 90.0, 270.0))
+        yield CameraPlace(x, parts.y, heights[0], np.where(way_x < 0, 0.0, 180.0))
 
 
-def _in_corners(ring: Boxes, parts: Boxes, height: Inches) -> Iterator[Spot]:
+def _in_corners(ring: Boxes, parts: Boxes, height: Inches) -> Iterator[CameraPlace]:
     for y, x in product((ring.bottom, ring.top), (ring.left, ring.right)):
         toward = np.degrees(np.arctan2(parts.y - y, parts.x - x))
-        yield from (Spot(x, y, height, toward + turn) for turn in CORNER_TURNS)
+        yield from (CameraPlace(x, y, height, toward + turn) for turn in CORNER_TURNS)
 
 
-def _on_tripods(space: Space, clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[Spot]:
+def _on_tripods(space: Space, clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[CameraPlace]:
     room_x, room_y = (side / 2 - TRIPOD_LEGS if space.walled else np.inf for side in space.sides)
     for back, height in product((TRIPOD_LEGS, TRIPOD_LEGS + TRIPOD_STEP_BACK), _heights(highest, 3)):
         for spot in _round(_grown(clear_of, back), parts, height):
@@ -92,7 +92,7 @@ def _on_tripods(space: Space, clear_of: Boxes, parts: Boxes, highest: Inches) ->
             yield spot._replace(height=np.where(stands, height, np.nan))
 
 
-def _on_arms(clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[Spot]:
+def _on_arms(clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[CameraPlace]:
     """As near the middle of the part as an arm reaches."""
     left, bottom, right, top = _grown(clear_of, -ARM_REACH)
     x, y = parts.x, parts.y
@@ -101,10 +101,10 @@ def _on_arms(clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[Spot]:
         yield from _round(ring, parts, height)
 
 
-def _round(ring: Boxes, parts: Boxes, height: Inches) -> Iterator[Spot]:
+def _round(ring: Boxes, parts: Boxes, height: Inches) -> Iterator[CameraPlace]:
     """On each side of the ring, square on to the middle of the part."""
     places = (parts.x, ring.bottom), (parts.x, ring.top), (ring.left, parts.y), (ring.right, parts.y)
-    return (Spot(x, y, height, bearing) for (x, y), bearing in zip(places, BEARINGS, strict=True))
+    return (CameraPlace(x, y, height, bearing) for (x, y), bearing in zip(places, BEARINGS, strict=True))
 
 
 def _grown(boxes: Boxes, margin: Inches) -> Boxes:

@@ -12,8 +12,8 @@ from calibration import Camera
 from companion.geometry.pose import Inches, Point, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.projector.dots import Dots
-from companion.projector.position import Position
-from companion.projector.warp import Warp
+from companion.projector.position import ProjectorPosition
+from companion.projector.warp import PageWarp
 from companion.tracking.alignment import fit_transform
 from companion.tracking.output import TrackerOutput
 
@@ -29,8 +29,8 @@ LEAST_LEVEL = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    warp: Warp
-    position: Position
+    warp: PageWarp
+    position: ProjectorPosition
     dots: Dots
     error: Inches  # of the patterns, 95 times in 100
     swing: float  # how strong its light is beside the room's

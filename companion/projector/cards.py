@@ -14,7 +14,7 @@ CARD_SIDES = 4 / 3  # a marker with its white margin
 
 
 @dataclass(frozen=True)
-class Card:
+class MarkerPaper:
     pose: Pose
     height: Inches
     side: Inches
@@ -25,14 +25,16 @@ class Card:
         return np.array([self.pose.point.stepped(self.pose.heading + 45 + 90 * n, reach) for n in range(4)])
 
 
-def cards_of(tracked: TrackerOutput, table: Table) -> dict[int, Card]:
+def cards_of(tracked: TrackerOutput, table: Table) -> dict[int, MarkerPaper]:
     """By marker. One that is hidden is taken to be where it was."""
     snapshot = tracked.snapshot
     sizes = {shape.marker: shape.size for toy in table.toys for shape in toy.shapes}
     sizes |= dict.fromkeys(table.anchors, table.anchor_size)
     sizes = {marker: size * snapshot.print_scale for marker, size in sizes.items()}
     cards = {
-        marker: Card(reading.pose, max(reading.height, 0), CARD_SIDES * sizes[marker], not reading.at_rest)
+        marker: MarkerPaper(
+            reading.pose, max(reading.height, 0), CARD_SIDES * sizes[marker], not reading.at_rest
+        )
         for marker, reading in {**snapshot.anchors, **snapshot.readings}.items()
         if marker in sizes and not reading.fallen
     }
@@ -47,5 +49,5 @@ def cards_of(tracked: TrackerOutput, table: Table) -> dict[int, Card]:
             corners = camera.to_table(pixels, height)
             heading = Point(*corners[3]).bearing_to(Point(*corners[0]))
             x, y = corners.mean(axis=0).tolist()
-            cards[marker] = Card(Pose(x, y, heading), height, CARD_SIDES * sizes[marker], rough=True)
+            cards[marker] = MarkerPaper(Pose(x, y, heading), height, CARD_SIDES * sizes[marker], rough=True)
     return cards

@@ -38,7 +38,7 @@ def _filter() -> Plane:
 FILTER = _filter()
 
 
-class Verdict(Enum):
+class DotCheck(Enum):
     IN_PLACE = auto()
     ASTRAY = auto()
     UNSEEN = auto()  # the projector may be off, or someone in its way
@@ -77,7 +77,7 @@ class Dots:
 
     def judge(
         self, lit: Sequence[Sequence[Picture]], unlit: Sequence[Sequence[Picture]]
-    ) -> tuple[Verdict, "Dots"]:
+    ) -> tuple[DotCheck, "Dots"]:
         """From pictures taken as they blinked, which nothing else does. The dots come back newly learnt."""
         seen = [
             _blinks(pictures[: len(lit)], pictures[len(lit) :], self)
@@ -88,11 +88,11 @@ class Dots:
         in_place, astray = nearest < SLACK, max(int((each > SLACK).all(axis=1).sum()) for each in radii)
         # A box under a dot shifts that one alone, where a knock shifts nearly all, if only a little.
         if astray >= FEWEST_ASTRAY and astray > (nearest < UNMOVED).sum():
-            return Verdict.ASTRAY, self
+            return DotCheck.ASTRAY, self
         if in_place.sum() < FEWEST_IN_PLACE:
-            return Verdict.UNSEEN, self
+            return DotCheck.UNSEEN, self
         halfway = (self._contrasts(lit[-1]) + self._contrasts(unlit[-1])) / 2
-        return Verdict.IN_PLACE, replace(self, thresholds=np.where(in_place, halfway, np.inf))
+        return DotCheck.IN_PLACE, replace(self, thresholds=np.where(in_place, halfway, np.inf))
 
     def _contrasts(self, pictures: Sequence[Picture]) -> Floats:
         """Each in the camera that has it nearest to the middle of its picture."""

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from companion.geometry.pose import Inches, Transform
-from companion.projector.cards import Card
+from companion.projector.cards import MarkerPaper
 from companion.projector.patterns import Floats, Pattern
 from companion.projector.reading import Plane, Swing
 from companion.projector.warp import WarpFit, moved
@@ -34,18 +34,18 @@ EXTREMES = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Position:
+class ProjectorPosition:
     plausible: (
         Floats  # x, y and height: the best first, and then the furthest that it may be in each direction
     )
     witnesses: int  # the raised markers that agree on it; with none it is a guess
 
-    def moved(self, new_from_old: Transform) -> "Position":
+    def moved(self, new_from_old: Transform) -> "ProjectorPosition":
         places, heights = (
             moved(self.plausible[:, :2], new_from_old),
             self.plausible[:, 2] * new_from_old.scale,
         )
-        return Position(np.column_stack([places, heights]), self.witnesses)
+        return ProjectorPosition(np.column_stack([places, heights]), self.witnesses)
 
 
 def shadows(points: Floats, lenses: Floats) -> Floats:
@@ -55,7 +55,9 @@ def shadows(points: Floats, lenses: Floats) -> Floats:
     return np.asarray(points[:, :2] + (points[:, :2] - lens[..., :2]) * points[:, 2:] / drop)
 
 
-def locate(fit: WarpFit, seen: Sequence[tuple[Pattern, Sequence[Swing]]], cards: Sequence[Card]) -> Position:
+def locate(
+    fit: WarpFit, seen: Sequence[tuple[Pattern, Sequence[Swing]]], cards: Sequence[MarkerPaper]
+) -> ProjectorPosition:
     middle = fit.places.mean(axis=(0, 1))
     width = math.dist(*fit.warp.to_table(np.array([(0.25, 0.5), (0.75, 0.5)]))) * 2
     slopes = np.linspace(-MOST_SLOPE, MOST_SLOPE, SLOPE_STEPS)
@@ -73,7 +75,7 @@ def locate(fit: WarpFit, seen: Sequence[tuple[Pattern, Sequence[Swing]]], cards:
     )
     angles = np.linspace(0, math.tau, EXTREMES, endpoint=False)
     extremes = np.unique((shadows(probes, likely) @ [np.cos(angles), np.sin(angles)]).argmax(axis=0))
-    return Position(
+    return ProjectorPosition(
         np.vstack([lenses[best], likely[extremes]]), sum(bool(each[best] > 0.1) for each in votes)
     )
 
@@ -104,7 +106,7 @@ def _prior(homography: Floats, lenses: Floats) -> Floats:
 
 
 def _votes(
-    card: Card,
+    card: MarkerPaper,
     fit: WarpFit,
     seen: Sequence[tuple[Pattern, Sequence[Swing]]],
     lenses: Floats,

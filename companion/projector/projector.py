@@ -12,7 +12,7 @@ from companion.projector import routines
 from companion.projector.alignment import Alignment, Cameras, cameras_of
 from companion.projector.cards import cards_of
 from companion.projector.dimmer import Dimmer
-from companion.projector.dots import Verdict
+from companion.projector.dots import DotCheck
 from companion.projector.light import Light
 from companion.projector.reading import Failure
 from companion.projector.runner import NoPictures, Runner
@@ -48,7 +48,7 @@ class Projector:
         self.light, self.projection = Light(welcome=True), Projection.NONE
         self._background, self._state, self._asked = background, State.NEW, False
         self._lining_up: Runner[Alignment | Failure] | None = None
-        self._checking: Runner[tuple[Verdict, Alignment]] | None = None
+        self._checking: Runner[tuple[DotCheck, Alignment]] | None = None
         self._line_up, self._news, self._suspicion = "", "", Suspicion()
         self._begun_in: UUID | None = None  # the frame of the latest try at lining up
         self._cameras: Cameras = {}  # in the alignment's frame
@@ -132,14 +132,14 @@ class Projector:
                 self._suspicion.checked(now_s)
                 self._conclude(*result, tracked)
 
-    def _conclude(self, verdict: Verdict, checked: Alignment, tracked: TrackerOutput) -> None:
+    def _conclude(self, verdict: DotCheck, checked: Alignment, tracked: TrackerOutput) -> None:
         self.alignment = checked
-        if verdict is Verdict.IN_PLACE:
+        if verdict is DotCheck.IN_PLACE:
             self._suspicion = self._suspicion if self._state is State.LINED_UP else Suspicion()
             self._state, self._borne_out = State.LINED_UP, (checked, cameras_of(tracked))
-        elif verdict is Verdict.ASTRAY and (guess := self._if_the_mat_slid(checked, tracked)):
+        elif verdict is DotCheck.ASTRAY and (guess := self._if_the_mat_slid(checked, tracked)):
             self.alignment, self._state, self._suspicion = guess, State.UNSURE, Suspicion()
-        elif verdict is Verdict.ASTRAY:
+        elif verdict is DotCheck.ASTRAY:
             self._news = self._news if self._state is State.KNOCKED else KNOCKED
             self._state, self.failure = State.KNOCKED, None
         elif self._state in DRAWING:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from companion.geometry.snapshot import TableSnapshot
 from companion.projector.alignment import Alignment, anchors_of
-from companion.projector.cards import Card
-from companion.projector.dots import Dots, Verdict
+from companion.projector.cards import MarkerPaper
+from companion.projector.dots import DotCheck, Dots
 from companion.projector.patterns import GRID, SPECKLE, Pattern
 from companion.projector.position import locate
 from companion.projector.reading import Failure, Picture, Swing, agreement, read_grid, strength, swings
@@ -45,7 +45,7 @@ Work: TypeAlias = Callable[[], object]  # is answered with its result, from anot
 Routine: TypeAlias = Generator[Show | Work, Any, T]
 
 
-def line_up(snapshot: TableSnapshot, cards: Sequence[Card]) -> Routine[Alignment | Failure]:
+def line_up(snapshot: TableSnapshot, cards: Sequence[MarkerPaper]) -> Routine[Alignment | Failure]:
     yield Show(HOLDS_S[0], Projection.PATTERNS, SPECKLE)  # for the camera's exposure to settle
     for hold_s in HOLDS_S:
         found = yield from _read_patterns(snapshot, cards, hold_s)
@@ -56,10 +56,10 @@ def line_up(snapshot: TableSnapshot, cards: Sequence[Card]) -> Routine[Alignment
     if isinstance(found, Failure):
         return found
     verdict, checked = yield from check(found)
-    return Failure.MOVED if verdict is Verdict.ASTRAY else checked
+    return Failure.MOVED if verdict is DotCheck.ASTRAY else checked
 
 
-def check(alignment: Alignment) -> Routine[tuple[Verdict, Alignment]]:
+def check(alignment: Alignment) -> Routine[tuple[DotCheck, Alignment]]:
     """Blinks the dots. A hand or an animation may do that once, so bad news is checked with the game dark."""
     dark, lit = Show(_hold_s(alignment), Projection.DOTS, alignment=alignment, with_game=True), []
     unlit: list[Sequence[Picture]] = [(yield dark).pictures]
@@ -67,7 +67,7 @@ def check(alignment: Alignment) -> Routine[tuple[Verdict, Alignment]]:
         lit.append((yield replace(dark, dots_lit=True)).pictures)
         unlit.append((yield dark).pictures)
         verdict, dots = yield partial(alignment.dots.judge, lit, unlit)
-        if verdict is not Verdict.ASTRAY:
+        if verdict is not DotCheck.ASTRAY:
             break
         dark = replace(dark, with_game=False)
     return verdict, replace(alignment, dots=dots)
@@ -78,7 +78,7 @@ def _hold_s(alignment: Alignment) -> float:
 
 
 def _read_patterns(
-    snapshot: TableSnapshot, cards: Sequence[Card], hold_s: float
+    snapshot: TableSnapshot, cards: Sequence[MarkerPaper], hold_s: float
 ) -> Routine[Alignment | Failure]:
     """A picture that comes late shows the inverse of what was meant, or something else, and is not read."""
     grid, grid_delay_s = yield from _show_pair(GRID, hold_s)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from companion.geometry.pose import Inches, Point
-from companion.projector.cards import Card
-from companion.projector.position import Position, shadows
+from companion.projector.cards import MarkerPaper
+from companion.projector.position import ProjectorPosition, shadows
 
 Outline = tuple[Point, ...]
 
@@ -20,7 +20,7 @@ LONGEST_STRIDE_S = 0.5
 NO_LEAD = Point(0, 0)
 
 
-def shade_of(card: Card, position: Position, lead: Point = NO_LEAD) -> Outline:
+def shade_of(card: MarkerPaper, position: ProjectorPosition, lead: Point = NO_LEAD) -> Outline:
     """`lead` is how far it may have gone by the time that this is shown."""
     corners = card.corners(MARGIN + ROUGH_MARGIN_SIDES * card.side * card.rough)
     heights = (card.height, card.height + ROUGH_HEIGHT) if card.rough else (card.height,)
@@ -37,15 +37,15 @@ def shade_of(card: Card, position: Position, lead: Point = NO_LEAD) -> Outline:
 class Shades:
     """Follows the cards. Light arrives late, so the shade of one that is carried runs ahead of it."""
 
-    def __init__(self, position: Position, delay_s: float) -> None:
+    def __init__(self, position: ProjectorPosition, delay_s: float) -> None:
         self._position, self._delay_s = position, delay_s
-        self._known: dict[int, tuple[Card, float, Outline]] = {}  # with when it came there
+        self._known: dict[int, tuple[MarkerPaper, float, Outline]] = {}  # with when it came there
 
-    def follow(self, cards: Mapping[int, Card], now_s: float) -> tuple[Outline, ...]:
+    def follow(self, cards: Mapping[int, MarkerPaper], now_s: float) -> tuple[Outline, ...]:
         self._known = {marker: self._shaded(marker, card, now_s) for marker, card in cards.items()}
         return tuple(outline for *_, outline in self._known.values())
 
-    def _shaded(self, marker: int, card: Card, now_s: float) -> tuple[Card, float, Outline]:
+    def _shaded(self, marker: int, card: MarkerPaper, now_s: float) -> tuple[MarkerPaper, float, Outline]:
         known, lead = self._known.get(marker), NO_LEAD
         if known and known[0] == card:
             return known

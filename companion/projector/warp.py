@@ -20,7 +20,7 @@ POINTS_A_SIDE = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Warp:
+class PageWarp:
     """A homography, for the keystone, and then a bend."""
 
     homography: Floats  # scaled so that its last row gives about 1 in the light
@@ -43,7 +43,7 @@ class Warp:
         sides = np.linspace(corners[:-1], corners[1:], POINTS_A_SIDE, endpoint=False, axis=1)
         return self.to_table(sides.reshape(-1, 2))
 
-    def moved(self, new_from_old: Transform) -> "Warp":
+    def moved(self, new_from_old: Transform) -> "PageWarp":
         """The same light, in another frame of the table."""
         origin, x, y = moved(np.array([(0.0, 0), (1, 0), (0, 1)]), new_from_old)
         matrix = np.vstack([np.column_stack([x - origin, y - origin, origin]), (0, 0, 1)])
@@ -52,7 +52,7 @@ class Warp:
 
 @dataclass(frozen=True, eq=False)
 class WarpFit:
-    warp: Warp
+    warp: PageWarp
     places: Floats  # on the table, of the corners that agree with it, by tile
     error: Inches  # 95 in 100 of them are within this
 
@@ -82,7 +82,7 @@ def moved(places: Floats, transform: Transform) -> Floats:
     return np.stack([turned.real + transform.x, turned.imag + transform.y], axis=-1)
 
 
-def _fit(places: Floats, on_page: Floats) -> Warp | None:
+def _fit(places: Floats, on_page: Floats) -> PageWarp | None:
     found = cv2.findHomography(places, on_page)[0]
     if found is None:
         return None
@@ -90,7 +90,7 @@ def _fit(places: Floats, on_page: Floats) -> Warp | None:
     straight = _apply(homography, places)
     terms = _terms(straight)
     normal = terms.T @ terms + STIFFNESS * np.eye(len(POWERS))
-    return Warp(homography, np.asarray(np.linalg.solve(normal, terms.T @ (on_page - straight)), float))
+    return PageWarp(homography, np.asarray(np.linalg.solve(normal, terms.T @ (on_page - straight)), float))
 
 
 def _apply(homography: Floats, points: Floats) -> Floats:

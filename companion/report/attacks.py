@@ -8,7 +8,7 @@ from companion.games.events import Event
 from companion.match.history.replay import Replay, Told
 
 
-class Result(Enum):
+class AttackResult(Enum):
     HIT = auto()
     CRITICAL = auto()
     GRAZE = auto()  # a miss that did damage
@@ -25,7 +25,7 @@ class Attack:
     told: Told  # the event that settled it
     attacker: str
     target: str
-    result: Result
+    result: AttackResult
     roll: Event  # its roll to hit
     measured: float | None
     friendly: bool
@@ -42,7 +42,7 @@ class Attack:
 
     @property
     def landed(self) -> bool:
-        return self.result in (Result.HIT, Result.CRITICAL)
+        return self.result in (AttackResult.HIT, AttackResult.CRITICAL)
 
 
 def attacks_of(replay: Replay) -> list[Attack]:
@@ -65,7 +65,11 @@ def attacks_of(replay: Replay) -> list[Attack]:
         else:
             roll = event if tallied else rolls.get(event.piece, event)
             attacker, target = event.piece, event.target
-        if attacker and target and (result := Result.TALLIED if tallied and event.amount else _result(event)):
+        if (
+            attacker
+            and target
+            and (result := AttackResult.TALLIED if tallied and event.amount else _result(event))
+        ):
             measured = roll.measured if event.measured is None else event.measured
             friendly = sides[attacker] == sides[target]
             attacks.append(Attack(told, attacker, target, result, roll, measured, friendly))
@@ -76,10 +80,15 @@ def attacks_of(replay: Replay) -> list[Attack]:
     return attacks
 
 
-def _result(event: Event) -> Result | None:
+def _result(event: Event) -> AttackResult | None:
     if event.kind == "miss":
-        return Result.GRAZE if event.amount else Result.MISS
-    kinds = {"hit": Result.HIT, "critical": Result.CRITICAL, "fumble": Result.FUMBLE, "dodge": Result.DODGED}
+        return AttackResult.GRAZE if event.amount else AttackResult.MISS
+    kinds = {
+        "hit": AttackResult.HIT,
+        "critical": AttackResult.CRITICAL,
+        "fumble": AttackResult.FUMBLE,
+        "dodge": AttackResult.DODGED,
+    }
     return kinds.get(event.kind)
 
 

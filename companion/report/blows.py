@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from companion.report import phrases
-from companion.report.attacks import Attack, Result
+from companion.report.attacks import Attack, AttackResult
 from companion.report.phrases import Variety, number, times
 
 LONG_ODDS = 0.25
@@ -30,7 +30,7 @@ class Blows:
             del self._grudges[last.attacker]
         if damage:
             self._grudges[last.target] = last.attacker
-        if last.result is Result.TALLIED:
+        if last.result is AttackResult.TALLIED:
             return self._any(f"does {damage} damage to {target}", f"deals {target} {damage} damage")
         weapon = self._new_weapon(last) if any(attack.landed for attack in attacks) else ""
         if len(attacks) > 1:
@@ -59,7 +59,7 @@ class Blows:
 
     def _hit(self, attack: Attack, target: str, weapon: str, *, revenge: bool, heavy: bool) -> str:
         harm, noun = f"{attack.damage} damage", self._noun(attack)
-        if attack.result is Result.CRITICAL:
+        if attack.result is AttackResult.CRITICAL:
             return self._any(
                 f"lands a critical hit on {target}{weapon} for {harm}",
                 f"finds {target}’s weak spot{weapon} for {harm}",
@@ -80,13 +80,13 @@ class Blows:
         noun = self._noun(attack)
         tries = {"shot": "fires at", "punch": "swings at"}.get(noun, "goes for")
         match attack.result:
-            case Result.GRAZE:
+            case AttackResult.GRAZE:
                 return f"{self._any('grazes', 'just clips')} {target} for {attack.damage} damage"
-            case Result.DODGED:
+            case AttackResult.DODGED:
                 return self._any(
                     f"is dead on target until {target} dodges", f"aims true, only for {target} to dodge"
                 )
-            case Result.FUMBLE:
+            case AttackResult.FUMBLE:
                 return f"fumbles {'an' if noun == 'attack' else 'a'} {noun} at {target}"
         if noun == "shot":
             return self._any(
@@ -96,13 +96,17 @@ class Blows:
 
     def _flurry(self, attacks: Sequence[Attack], target: str, weapon: str, *, revenge: bool) -> str:
         last, count, results = attacks[-1], len(attacks), Counter(attack.result for attack in attacks)
-        hits, dodges, grazes = sum(a.landed for a in attacks), results[Result.DODGED], results[Result.GRAZE]
+        hits, dodges, grazes = (
+            sum(a.landed for a in attacks),
+            results[AttackResult.DODGED],
+            results[AttackResult.GRAZE],
+        )
         harm, blows = f"{sum(attack.damage for attack in attacks)} damage", self._noun(last, count)
         verb = {"shots": "fires", "punches": "throws"}.get(blows, "launches")
         if hits == count:
             return f"{self._any('pounds', 'pummels')} {target} {times(count)}{weapon} for {harm}"
         if hits:
-            landed = _some(hits, "critical hit" if results[Result.CRITICAL] == hits else "hit")
+            landed = _some(hits, "critical hit" if results[AttackResult.CRITICAL] == hits else "hit")
             landed += f" and {_some(grazes, 'graze')}" * bool(grazes)
             if weapon or grazes:
                 words = f"lands {landed} on {target}{weapon}"
@@ -121,7 +125,7 @@ class Blows:
         if dodges:
             on_target = "only one" if dodges == 1 else number(dodges)
             return f"{verb} {number(count)} {blows}, but {target} dodges the {on_target} on target"
-        if last.result is Result.FUMBLE:
+        if last.result is AttackResult.FUMBLE:
             return self._any(
                 f"misses {target} {times(count - 1)} before a fumble",
                 f"goes after {target}, only to end on a fumble",

@@ -9,7 +9,7 @@ from companion.games.lineup import Entrant
 from companion.games.wording import counted, listed, percent
 from companion.match.history.replay import Replay
 from companion.report import phrases
-from companion.report.attacks import Attack, Result, attacks_of
+from companion.report.attacks import Attack, AttackResult, attacks_of
 
 T = TypeVar("T")
 
@@ -76,11 +76,13 @@ class _Judge:
 
     def luckiest_dodge(self) -> Honour:
         """In a match with no dodge, as in a game that has none, the likeliest attack that missed."""
-        if dodged := [attack for attack in self._attacks if attack.result is Result.DODGED]:
+        if dodged := [attack for attack in self._attacks if attack.result is AttackResult.DODGED]:
             return self._let_off("Luckiest dodge", "Dodged", dodged, lambda a: a.told.event.chance or 0)
         # A roll that passed can still miss, if its player picks another die. That is no luck.
         likely = (a for a in self._attacks if (a.chance or 0) > 0.5 and not a.roll.succeeded)
-        if missed := [attack for attack in likely if attack.result in (Result.MISS, Result.FUMBLE)]:
+        if missed := [
+            attack for attack in likely if attack.result in (AttackResult.MISS, AttackResult.FUMBLE)
+        ]:
             return self._let_off("Luckiest escape", "Missed by", missed, lambda a: 1 - (a.chance or 0))
         return Honour("Luckiest dodge", (), "", "No attack was dodged, and no likely one missed.")
 

@@ -22,7 +22,7 @@ from companion.match.house_rules import departures
 from companion.match.likeness import likeness
 from companion.match.match import Match
 from companion.match.scenery_kinds import effects_of
-from companion.report.attacks import Result, attacks_of
+from companion.report.attacks import AttackResult, attacks_of
 from companion.report.honours import honours_of
 from companion.report.lives import life_charts
 from companion.report.luck import luck_of
@@ -70,7 +70,7 @@ def battle_report(replay: Replay, portraits: Portraits | None = None, records: R
         lucks=[luck_of(side, events) for side in sides],
         maps=trail_maps(replay),
         hits=sum(attack.landed for attack in attacks),
-        tallied=any(attack.result is Result.TALLIED for attack in attacks),
+        tallied=any(attack.result is AttackResult.TALLIED for attack in attacks),
         honours=honours_of(replay),
         faces=[_face(likeness(portraits, match.game, e, match.palette[e.side or 0])) for e in entrants],
         player_records=records.of_players_in(result),

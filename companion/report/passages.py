@@ -9,7 +9,7 @@ from companion.games.answers import Tallied
 from companion.games.wording import listed
 from companion.match.history.replay import Replay, Told
 from companion.report import phrases
-from companion.report.attacks import Attack, Result
+from companion.report.attacks import Attack, AttackResult
 from companion.report.blows import Blows
 from companion.report.manoeuvres import Manoeuvres
 
@@ -99,7 +99,12 @@ class Narrator:
     def _run(self, told: Told) -> object:
         """Neighbours with the same key are told together."""
         if attack := self._attacks.get(id(told)):
-            return attack.attacker, attack.target, self._blows.means(attack), attack.result is Result.TALLIED
+            return (
+                attack.attacker,
+                attack.target,
+                self._blows.means(attack),
+                attack.result is AttackResult.TALLIED,
+            )
         event = told.event
         return (event.kind, event.piece) if event.kind == "move" or self._bought(told) else id(told)
 

@@ -12,7 +12,7 @@ from companion.storage.roster_file import MAX_ENTRIES, MAX_NOTES
 from companion.storage.roster_sheet import numbered
 
 
-class Update(NamedTuple):
+class ChangedEntry(NamedTuple):
     old: RosterEntry
     new: RosterEntry
 
@@ -20,7 +20,7 @@ class Update(NamedTuple):
 @dataclass(frozen=True)
 class ImportPlan:
     added: Roster
-    updated: tuple[Update, ...]
+    updated: tuple[ChangedEntry, ...]
     unchanged: Roster
     table: Table  # as they would be afterwards
     rosters: Rosters
@@ -42,7 +42,7 @@ def plan_import(table: Table, rosters: Rosters, game_key: str, imported: Sequenc
         elif old.id not in own:
             added.append(replace(new, id=old.id))
         elif (merged := _merged(old, new)) != old:
-            updated.append(Update(old, merged))
+            updated.append(ChangedEntry(old, merged))
         else:
             unchanged.append(old)
     changed = {each.id: each for each in (*(update.new for update in updated), *added)}

@@ -68,7 +68,7 @@ def folded_key(typed: str, synonyms: Synonyms) -> str:
     return synonyms.get(key, key)
 
 
-class Section(BaseModel):
+class FileSection(BaseModel):
     """Part of a file that people type: keys in any letter case, and no unknown ones."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)

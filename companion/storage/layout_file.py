@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from companion.geometry.pose import Point, Pose
 from companion.geometry.scenery import MAX_CORNERS, MAX_COVER, MAX_SCENERY, Scenery, flaw_in
-from companion.storage.checking import Entries, Mistakes, Name, Section
+from companion.storage.checking import Entries, FileSection, Mistakes, Name
 from companion.storage.disk import exists
 from companion.storage.errors import quoted
 from companion.storage.toml_file import Data, read_toml
@@ -23,14 +23,14 @@ _Coordinate = Annotated[float, Field(strict=True, ge=-FURTHEST_INCHES, le=FURTHE
 _Corner = Annotated[list[_Coordinate], Field(min_length=2, max_length=2)]
 
 
-class _Marker(Section):
+class _Marker(FileSection):
     number: int = Field(ge=0, le=9999)
     x: _Coordinate
     y: _Coordinate
     heading: float = Field(ge=-360, le=360)
 
 
-class _Scenery(Section):
+class _Scenery(FileSection):
     name: Name
     outline: list[_Corner] = Field(min_length=3, max_length=MAX_CORNERS)
     blocks_sight: bool = False
@@ -56,12 +56,12 @@ class _Scenery(Section):
         )
 
 
-class _Layout(Section):
+class _Layout(FileSection):
     name: Name
     scenery: list[_Scenery] = Field(min_length=1, max_length=MAX_SCENERY)
 
 
-class _File(Section):
+class _File(FileSection):
     layout: Annotated[Entries, Field(max_length=MAX_LAYOUTS)]
 
 

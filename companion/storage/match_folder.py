@@ -16,7 +16,7 @@ _DELETED = re.compile(r"(?P<name>.+)\.(?P<when_ms>\d+)\.deleted")
 _ROLLBACK = "-journal"  # SQLite's own file, left beside a match by a crash. It must go where the match goes.
 
 
-class Shelved(NamedTuple):
+class FileEntry(NamedTuple):
     """Equal for as long as the file is unchanged."""
 
     path: Path
@@ -24,13 +24,13 @@ class Shelved(NamedTuple):
     size_bytes: int
 
 
-def saved_matches(folder: Path) -> list[Shelved]:
+def saved_matches(folder: Path) -> list[FileEntry]:
     """The last played first. Hidden files are other systems' litter, such as a Mac's `._name.match`."""
     found = [f for f in _files(folder) if f.path.suffix.lower() == SUFFIX and not f.path.name.startswith(".")]
     return sorted(found, key=lambda file: (file.changed_s, file.path.name), reverse=True)
 
 
-def deleted_matches(folder: Path) -> list[Shelved]:
+def deleted_matches(folder: Path) -> list[FileEntry]:
     """The last deleted first."""
     found = [file for file in _files(folder) if _DELETED.fullmatch(file.path.name)]
     return sorted(found, key=lambda file: _deleted_s(file.path), reverse=True)
@@ -53,7 +53,7 @@ def restore(deleted: Path) -> Path:
     return _moved(deleted, unused_name(deleted.with_name(_parts(deleted)["name"])))
 
 
-def _files(folder: Path) -> list[Shelved]:
+def _files(folder: Path) -> list[FileEntry]:
     try:
         paths = list(folder.iterdir())
     except FileNotFoundError:
@@ -65,7 +65,7 @@ def _files(folder: Path) -> list[Shelved]:
         with suppress(OSError):  # gone since it was listed
             if path.is_file():
                 status = path.stat()
-                files.append(Shelved(path, status.st_mtime, status.st_size))
+                files.append(FileEntry(path, status.st_mtime, status.st_size))
     return files
 
 

@@ -15,7 +15,7 @@ from companion.geometry.edges import Deployment
 from companion.geometry.lengths import CM_PER_INCH, Notation, Units
 from companion.geometry.pose import Inches
 from companion.geometry.typed_lengths import bare_number
-from companion.storage.checking import Mistakes, Section, Synonyms, folded_key
+from companion.storage.checking import FileSection, Mistakes, Synonyms, folded_key
 from companion.storage.disk import read_text
 from companion.storage.errors import FileProblem, quoted
 from companion.storage.toml_file import Data, parse_toml
@@ -118,18 +118,18 @@ _DistanceOrNone = Annotated[float, BeforeValidator(_length(DISTANCE_OR_NONE))]
 _Listed = Annotated[list[T], Field(default_factory=list, max_length=MAX_LISTED), BeforeValidator(_as_list)]
 
 
-class _Band(Section):
+class _Band(FileSection):
     name: _Name
     up_to: _Distance
 
 
-class _Arc(Section):
+class _Arc(FileSection):
     name: _Name
     width: float = Field(ge=NARROWEST, le=WIDEST)
     facing: float = Field(default=0, ge=-360, le=360)
 
 
-class _File(Section):
+class _File(FileSection):
     """Whatever is left out is as in the usual preset."""
 
     synonyms: ClassVar[Synonyms] = {

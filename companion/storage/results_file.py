@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from companion.games.lineup import Lineup
 from companion.storage.disk import open_to_read, write_atomically
 from companion.storage.errors import FileProblem
-from companion.storage.match_folder import Shelved
+from companion.storage.match_folder import FileEntry
 
 MAX_BYTES = 100_000_000  # some 30,000 matches
 _CHANGE_COUNTER = slice(24, 28)  # in SQLite's header
@@ -43,7 +43,7 @@ class _File(BaseModel):
     results: Results
 
 
-def stamp_of(file: Shelved) -> Stamp:
+def stamp_of(file: FileEntry) -> Stamp:
     """Changes with every answer, even where the size stays and the disk's clock is coarse."""
     try:
         with open_to_read(file.path) as opened:

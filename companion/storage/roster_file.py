@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints, create_model
 
 from companion.games.roster import Roster, RosterEntry, RosterSpec
-from companion.storage.checking import Entries, Mistakes, Name, Section
+from companion.storage.checking import Entries, FileSection, Mistakes, Name
 from companion.storage.ids import assign_ids
 from companion.storage.toml_file import Data, parse_toml, read_toml
 from companion.storage.toml_saving import save_toml
@@ -20,7 +20,7 @@ Note = Annotated[str, StringConstraints(max_length=MAX_NOTE_CHARACTERS)]
 
 
 @cache
-def entry_model(spec: RosterSpec[Any]) -> type[Section]:
+def entry_model(spec: RosterSpec[Any]) -> type[FileSection]:
     """Checks one entry, as it was typed in a TOML file or a spreadsheet."""
     fields: dict[str, Any] = {
         "id": (Name | None, None),
@@ -28,7 +28,7 @@ def entry_model(spec: RosterSpec[Any]) -> type[Section]:
         **{column.key: (int, Field(ge=column.least, le=column.most)) for column in spec.columns},
         "notes": (tuple[tuple[Note, Note], ...], Field(default=(), max_length=MAX_NOTES)),
     }
-    model = create_model("TypedEntry", __base__=Section, **fields)
+    model = create_model("TypedEntry", __base__=FileSection, **fields)
     model.synonyms = {word: column.key for column in spec.columns for word in column.synonyms}
     return model
 
@@ -48,7 +48,7 @@ def save_roster(path: Path, roster: Roster, spec: RosterSpec[Any]) -> Path | Non
     return save_toml(path, _data(roster, spec), tidy, entry_model(spec).synonyms)
 
 
-def roster_from(entries: dict[str, Section], mistakes: Mistakes) -> Roster:
+def roster_from(entries: dict[str, FileSection], mistakes: Mistakes) -> Roster:
     """Takes checked entries by their places in a file, and raises if that file had any mistake."""
     fields = {place: dict(entry) for place, entry in entries.items()}
     ids = assign_ids({place: (each["id"], each["name"]) for place, each in fields.items()}, mistakes)
@@ -66,7 +66,7 @@ def _stats(fields: Data) -> dict[str, int]:
 def _roster(path: Path, data: Data, spec: RosterSpec[Any]) -> Roster:
     mistakes = Mistakes(path)
     outline: dict[str, Any] = {spec.noun: Annotated[Entries, Field(max_length=MAX_ENTRIES)]}
-    mistakes.check(create_model("Outline", __base__=Section, **outline), data)
+    mistakes.check(create_model("Outline", __base__=FileSection, **outline), data)
     entries = {key.lower(): value for key, value in data.items()}.get(spec.noun)
     return roster_from(
         dict(mistakes.check_each(entry_model(spec), entries, spec.noun, MAX_ENTRIES)), mistakes

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.games.roster import NamedValues, Roster, RosterEntry, RosterSpec, StatColumn
-from companion.storage.checking import Mistakes, Section
+from companion.storage.checking import FileSection, Mistakes
 from companion.storage.disk import decode_text
 from companion.storage.errors import FileProblem, quoted, suggestion
 from companion.storage.roster_file import MAX_ENTRIES, entry_model, parse_roster, roster_from
@@ -54,7 +54,7 @@ def import_roster(path: Path, data: bytes, spec: RosterSpec[Any], named: NamedVa
             path, f"{nearest.header.place}: {fault}. {'Unhide it.' if nearest.hidden else cure}"
         )
     mistakes = Mistakes(path)
-    entries: dict[str, Section | None] = {}
+    entries: dict[str, FileSection | None] = {}
     skipped: list[SkippedRow] = []
     for sheet, fault in zip(sheets, faults, strict=True):
         if fault:
@@ -132,7 +132,7 @@ def _sorted_rows(
             )
 
 
-def _without_repeated_ids(entries: Mapping[str, Section | None]) -> Iterator[tuple[str, Section]]:
+def _without_repeated_ids(entries: Mapping[str, FileSection | None]) -> Iterator[tuple[str, FileSection]]:
     """The sound ones. A collector's numbers may start again in each section."""
     seen = set()
     for place, entry in entries.items():
@@ -180,7 +180,7 @@ def _entry(
     spec: RosterSpec[Any],
     named: NamedValues,
     mistakes: Mistakes,
-) -> Section | None:
+) -> FileSection | None:
     place = row.place
     if any(row.cells[len(header.cells) :]):
         mistakes.add(place, "it has more cells than headings. Add a heading, or quote text with a comma.")

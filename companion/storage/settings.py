@@ -11,7 +11,7 @@ from companion.games.catalogue import GAMES
 from companion.games.forms import Number, Switch, Value
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Degrees
-from companion.storage.checking import STRAYED, Name, Section, checked
+from companion.storage.checking import STRAYED, FileSection, Name, checked
 from companion.storage.disk import exists
 from companion.storage.errors import quoted, suggestion
 from companion.storage.house_rules_file import rule_fields
@@ -122,7 +122,7 @@ def _listed(typed: object) -> object:
 _Source: TypeAlias = Annotated[str, StringConstraints(max_length=MAX_SOURCE_CHARACTERS)]
 
 
-class _SettingsEntry(Section):
+class _SettingsEntry(FileSection):
     units: Annotated[Units, BeforeValidator(_units)] = Settings.units
     ui_scale: Annotated[float, Field(ge=MIN_UI_SCALE, le=MAX_UI_SCALE)] = Settings.ui_scale
     full_screen: bool = Settings.full_screen

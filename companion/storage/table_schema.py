@@ -18,7 +18,7 @@ from companion.geometry.table import (
     MAX_OTHER_KITS,
 )
 from companion.geometry.typed_lengths import EXAMPLES, bare_number, parse_length
-from companion.storage.checking import Entries, Name, Section
+from companion.storage.checking import Entries, FileSection, Name
 from companion.storage.errors import quoted, suggestion
 
 MAX_FIGURES = 500
@@ -108,7 +108,7 @@ Offset = Annotated[float, BeforeValidator(OFFSET.read)]
 PrintScale = Annotated[float, Field(ge=0.25, le=4)]
 
 
-class FootprintEntry(Section):
+class FootprintEntry(FileSection):
     length: Side = 0.0
     width: Side = 0.0
     diameter: Side = 0.0
@@ -120,7 +120,7 @@ class FootprintEntry(Section):
         return self
 
 
-class ModeEntry(Section):
+class ModeEntry(FileSection):
     """A mode takes from its figure whatever it does not set."""
 
     marker: Marker = 0
@@ -138,23 +138,23 @@ class FigureEntry(ModeEntry):
     modes: dict[Name, ModeEntry] = Field(default_factory=dict, max_length=MAX_MODES)
 
 
-class AnchorsEntry(Section):
+class AnchorsEntry(FileSection):
     markers: tuple[Marker, ...] = Field(default=KIT_ANCHORS, min_length=1, max_length=MAX_ANCHORS)
     size: AnchorSize = KIT_ANCHOR_SIZE
 
 
-class TapeEntry(Section):
+class TapeEntry(FileSection):
     between: tuple[Marker, Marker]
     distance: Annotated[float, Field(gt=0), BeforeValidator(TAPE.read)]
 
 
-class KitCardEntry(Section):
+class KitCardEntry(FileSection):
     marker: Marker
     size: MarkerSize
     offset: Offset | None = None
 
 
-class KitEntry(Section):
+class KitEntry(FileSection):
     anchor_size: AnchorSize
     marker_size: MarkerSize
     # Not `print_scale`, or one that was typed at the end of the file would join this section unnoticed.
@@ -164,7 +164,7 @@ class KitEntry(Section):
     card: tuple[KitCardEntry, ...] = Field(default=(), max_length=MAX_FIGURES * (MAX_MODES + 1))
 
 
-class TableFileOutline(Section):
+class TableFileOutline(FileSection):
     dictionary: Annotated[str, AfterValidator(dictionary_named)] = DEFAULT_DICTIONARY
     print_scale: PrintScale | None = None
     anchors: Any = None

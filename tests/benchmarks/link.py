@@ -74,7 +74,7 @@ class Bench:
         from kivy.base import EventLoop
         from kivy.graphics.opengl import glFinish
 
-        from companion.link.remote_input import Finger
+        from companion.link.remote_input import RemoteTouch
 
         def flipped(*_):
             glFinish()
@@ -85,7 +85,7 @@ class Bench:
             EventLoop.post_dispatch_input("end", finger)
             EventLoop.window.bind(on_flip=flipped)
 
-        finger, drawn = Finger(self.shell, self.share(self.find(label))), Future()
+        finger, drawn = RemoteTouch(self.shell, self.share(self.find(label))), Future()
         self.on_app(lambda: EventLoop.post_dispatch_input("begin", finger))
         time.sleep(THINK_S)
         lifted_s = time.perf_counter()

@@ -155,7 +155,7 @@ def slowed(film, times):
     with (
         patch.object(live, "time", SimpleNamespace(monotonic=lambda: time.monotonic() / times)),
         patch(
-            "companion.phones.phones.LiveSource",
+            "companion.phones.hub.LiveSource",
             partial(live.LiveSource, stall_s=live.STALL_S * times, opening_s=live.OPENING_S * times),
         ),
         patch("companion.phones.phone.REPEAT_S", REPEAT_S * times),

@@ -15,7 +15,7 @@ from scipy.optimize import linprog
 
 from companion.geometry.lengths import Units
 from companion.planning import wording
-from companion.planning.accuracy import Terms, expected_error, terms_of
+from companion.planning.accuracy import Coefficients, expected_error, terms_of
 from companion.planning.proposals import propose
 from companion.planning.wish import PHONE, WEBCAM, Wish
 from tests.planning.rooms import LIVING_ROOM, ON_SHELVES, TABLE, proposal, random_wish
@@ -56,7 +56,7 @@ def fit():
             terms += [terms_of(each.plan)] * (len(errors) - len(terms))
     terms, logs = np.array(terms, float), np.log(np.add(errors, 1e-4))
     dual = linprog(-logs, A_eq=terms.T, b_eq=0.05 * terms.sum(axis=0), bounds=(0, 1))
-    print(Terms(*(-dual.eqlin.marginals).round(2).tolist()), f"from {len(errors)} gaps")
+    print(Coefficients(*(-dual.eqlin.marginals).round(2).tolist()), f"from {len(errors)} gaps")
 
 
 def check(tables):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.core.commands import ConfirmMove, History, Pick, Request
+from companion.core.commands import ConfirmMove, History, PickOption, Request
 from companion.core.session import Late
 from companion.games.answers import Chose, Rolled
 from companion.games.transformers.ranges import Band, rule_on
@@ -137,7 +137,9 @@ class Room:
                 )
         for action in table.prompt.actions if not self.untold else ():
             verb, _, target = (
-                action.reply.key.partition(":") if isinstance(action.reply, Chose | Pick) else ("", "", "")
+                action.reply.key.partition(":")
+                if isinstance(action.reply, Chose | PickOption)
+                else ("", "", "")
             )
             if verb == "shoot" and table.match.position.state.pair(active, target).called is None:
                 self.check_shot(action, rule_on(self.gap(active, target)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.core.commands import Focus, History, Request, StopRolling
+from companion.core.commands import FocusPiece, History, Request, StopRolling
 from companion.games.answers import Chose, GapSet, LifeSet, Moved, Rolled, Tallied
 from companion.games.referee import Refused
 from companion.geometry.pose import Pose
@@ -34,7 +34,7 @@ def test_seven_shots_take_seven_rolls_and_no_tap(table):
     assert (shots(table), table.battle.actions) == (["shoot:B"] * 7, 2)
 
 
-@pytest.mark.parametrize("pick", [lambda t: t.tap("Fire at C"), lambda t: t.gesture(Focus("C"))])
+@pytest.mark.parametrize("pick", [lambda t: t.tap("Fire at C"), lambda t: t.gesture(FocusPiece("C"))])
 def test_picking_another_target_costs_nothing_and_holds_from_turn_to_turn(table, pick):
     revision = table.match.revision
     assert (pick(table).prompt.target, table.match.revision) == ("C", revision)
@@ -171,7 +171,7 @@ def test_or_when_the_target_falls(table, monkeypatch):
     assert (table.battle.figure("B").life, set(shots(table)), table.battle.active) == (0, {"shoot:B"}, "A")
 
 
-@pytest.mark.parametrize("stop", [StopRolling(), History.UNDO, Focus("C")])
+@pytest.mark.parametrize("stop", [StopRolling(), History.UNDO, FocusPiece("C")])
 def test_or_when_a_player_steps_in(table, stop):
     revision = table.reply(Request.ROLL_THEM_ALL).gesture(stop).match.revision
     assert table.wait(5).match.revision == revision

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.core.commands import Focus
+from companion.core.commands import FocusPiece
 from companion.games.answers import Chose, Rolled
 from companion.games.view import Tone
 from companion.geometry.pose import Pose
@@ -26,7 +26,7 @@ def drawn(table):
 
 def test_at_rest_there_is_one_line_and_the_limit_of_the_move(table):
     assert drawn(table) == (["9 actions"], ["3 ft 2 in · −2"])
-    assert [line.between for line in scene(table.gesture(Focus("C"))).lines] == [("A", "C")]
+    assert [line.between for line in scene(table.gesture(FocusPiece("C"))).lines] == [("A", "C")]
 
 
 def test_everything_else_is_there_for_the_asking(table):
@@ -66,7 +66,7 @@ def test_a_toy_that_is_set_down_looks_at_rest_but_for_its_path_and_outline(table
 
 def test_a_barred_attack_is_not_green_and_says_why(table):
     def line_to(enemy):
-        (line,) = (each for each in scene(table.gesture(Focus(enemy))).lines if each.between)
+        (line,) = (each for each in scene(table.gesture(FocusPiece(enemy))).lines if each.between)
         return line.tone, line.label.partition(" · ")[2]
 
     table.put("A", Pose(30, 0)).wait(2)
@@ -81,7 +81,7 @@ def test_a_barred_attack_is_not_green_and_says_why(table):
 
 def test_the_close_up_is_only_while_a_melee_is_the_matter_in_hand(table):
     assert not scene(table).close_up
-    table.put("A", BESIDE_B).wait(2).gesture(Focus("B"))
+    table.put("A", BESIDE_B).wait(2).gesture(FocusPiece("B"))
     assert scene(table).close_up
-    assert not scene(table.gesture(Focus("C"))).close_up
-    assert not scene(table.gesture(Focus("B")).carry("A", Pose(37.4, 0.5))).close_up
+    assert not scene(table.gesture(FocusPiece("C"))).close_up
+    assert not scene(table.gesture(FocusPiece("B")).carry("A", Pose(37.4, 0.5))).close_up

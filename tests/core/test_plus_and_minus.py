@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.core.commands import Focus, History
+from companion.core.commands import FocusPiece, History
 from companion.games.answers import Modified, Rolled
 from companion.geometry.pose import Pose
 from tests.core.scripted import Scripted
@@ -24,7 +24,7 @@ def test_the_aim_is_kept_though_another_target_is_now_easier(table):
 
 
 def test_it_counts_the_move_in_hand_and_keeps_the_aim(table):
-    table.put("A", Pose(0, 10)).gesture(Focus("C"))
+    table.put("A", Pose(0, 10)).gesture(FocusPiece("C"))
     assert table.prompt.after_move
     assert tap(table, 1) == ("C", 7, 1)
     assert table.battle.figure("A").pose == Pose(0, 10)

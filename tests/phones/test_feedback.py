@@ -45,7 +45,7 @@ def test_each_of_several_phones_hears_only_of_its_own_picture(rig):
         CameraReport("Camera 2", seeing(90, 91), trouble="It shares no anchor with rtsp://attic"),
         CameraReport("Camera 3", seeing(92)),
     )
-    rig.desk.follow(["rtsp://attic", "Phone 2", "Phone 1"], replace(seeing(94), cameras=reports), ANCHORS)
+    rig.hub.follow(["rtsp://attic", "Phone 2", "Phone 1"], replace(seeing(94), cameras=reports), ANCHORS)
     replies = [page.say()[1] for page in pages]
     seen = [[each["number"] for each in reply["anchors"] if each["outline"]] for reply in replies]
     assert seen == [[92], [90, 91], []]

@@ -35,7 +35,7 @@ BAD_BODIES = {
 
 
 def shows(rig, name, pixels):
-    return np.allclose(next(rig.desk.phones[name].pictures()), pixels, atol=5)
+    return np.allclose(next(rig.hub.phones[name].pictures()), pixels, atol=5)
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def pages(rig):
 
 
 def test_tiles_land_in_their_places_levelled_and_earlier_frames_stay_as_they_were(rig, pages):
-    before = next(rig.desk.phones["Phone 1"].pictures())
+    before = next(rig.hub.phones["Phone 1"].pictures())
     kept, expected, tiles = before.copy(), picture(0), [0, 3, 4, 6, 7, 12, 20, 21, 27]
     pages[0].send((picture(5) * 1.1).astype(np.uint8), tiles, gain=1.1)
     for row, column in (divmod(tile, 7) for tile in tiles):
@@ -60,7 +60,7 @@ def test_tiles_land_in_their_places_levelled_and_earlier_frames_stay_as_they_wer
 @pytest.mark.parametrize("change", [{"base": 7}, {"lens": "another"}])
 def test_tiles_of_a_picture_that_the_table_lacks_bring_a_call_for_a_whole_one(rig, pages, change):
     assert pages[0].send(picture(5), [3], **change)["send_whole"]
-    assert not rig.desk.phones["Phone 1"].is_sending
+    assert not rig.hub.phones["Phone 1"].is_sending
     assert not pages[0].send(picture(5, (120, 200)))["send_whole"]
     assert shows(rig, "Phone 1", picture(5, (120, 200)))
 
@@ -104,7 +104,7 @@ def test_the_secret_opens_nothing_but_the_way_in_for_pictures(rig, pages):
     assert page.say()[1].keys() == {"name", "send_whole", "watched", "anchors", "advice", "good"}
     assert page.request(None, method="GET")[0] == 405
     assert {page.request(None, path, "GET")[0] for path in ("/link", "/page.js", "/phones.json")} == {404}
-    stranger = rig.open(rig.desk.listen()[0])
+    stranger = rig.open(rig.hub.listen()[0])
     assert stranger.request(None, "/", "GET") == page.request(None, "/", "GET")
     assert {stranger.request(b"", **{"X-Secret": each})[0] for each in ("", "é", page.secret[:-1])} == {403}
 
@@ -124,7 +124,7 @@ def test_an_upload_that_lost_its_wifi_holds_up_nobody(rig, pages):
 
 
 def test_connections_that_never_shake_hands_are_limited_and_keep_no_phone_out(rig, pages):
-    address = "127.0.0.1", urlsplit(rig.desk.listen()[0]).port
+    address = "127.0.0.1", urlsplit(rig.hub.listen()[0]).port
     with ExitStack() as held:
         idle = [held.enter_context(socket.create_connection(address, 20)) for _ in range(MOST_STRANGERS + 2)]
         idle[-1].sendall(b"GET / HTTP/1.1\r\n\r\n")  # typed without the s

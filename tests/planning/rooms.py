@@ -9,7 +9,7 @@ import shapely
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Table, Toy
-from companion.planning.optics import Lens
+from companion.planning.optics import PlannedLens
 from companion.planning.proposals import propose
 from companion.planning.wish import PHONE, Device, DeviceKind, Mount, Space, Support, Surface, Wish
 from companion.tracking.sources.picture_sizes import NAMED_SIZES
@@ -62,7 +62,7 @@ def random_wish(seed, cameras=1):
 def camera_of(planned):
     """With a perfect lens, aimed exactly. A wide one bends lines, by tan(κθ) / κ."""
     size_px, half = planned.device.size_px, math.radians(planned.device.field_of_view / 2)
-    straight = 1 - Lens(planned.device, planned.upright).fisheye
+    straight = 1 - PlannedLens(planned.device, planned.upright).fisheye
     if straight == 1:
         lens, radius = SimulatedLens(size_px), math.tan(half)
     else:

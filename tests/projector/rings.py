@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from companion.core.scene import Scene
-from companion.displays.showing import Floor, Showing
+from companion.displays.showing import Showing, ShownFloor
 from companion.games.view import Tone, Zone
 
 WHOLE_SHARE = 0.6  # of the usual light in a degree of the ring; with less, a shade has cut into it
@@ -19,7 +19,7 @@ def ring_misses(den, figure, radius):
     )
     pictures = []
     for scene in (Scene(), Scene(zones=(zone,))):
-        showing = Showing("ring", Floor(scene, (), 0, str(den.snapshot.frame_id)))
+        showing = Showing("ring", ShownFloor(scene, (), 0, str(den.snapshot.frame_id)))
         for _ in range(4):  # as it fades up
             den.now_s += 0.2
             drawn = den.page.picture(replace(den.projector.light, level=1.0), showing, den.now_s)

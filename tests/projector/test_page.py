@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.core.scene import Scene
-from companion.displays.showing import Floor, Showing
+from companion.displays.showing import Showing, ShownFloor
 from companion.games.view import Tone, Zone
 from companion.link.displays import Displays
 from companion.network.addresses import LOOPBACK
@@ -46,7 +46,7 @@ def test_its_ring_lands_true_and_its_light_keeps_off_the_markers(browser, tmp_pa
             Zone(tuple(behind.stepped(a, r / 10) for a in range(0, 360, 10)), Tone.GOOD) for r in range(1, 60)
         ]
         den.now_s += 0.1
-        showing = Showing(str(den.now_s), Floor(Scene(zones=tuple(rings)), (), 0, str(frame)))
+        showing = Showing(str(den.now_s), ShownFloor(Scene(zones=tuple(rings)), (), 0, str(frame)))
         picture, (x, y) = den.page.picture(den.projector.light, showing, den.now_s), pixel[0].astype(int)
         return picture[y - 8 : y + 9, x - 8 : x + 9].max(), (picture.max(axis=2) > 50).mean()
 

@@ -17,7 +17,7 @@ class _Step(NamedTuple):
     undo_the_rest: Callable[[], object] | None
 
 
-class History:
+class RulerHistory:
     def __init__(self, file: StoredFile[RulerTable]) -> None:
         self.file = file
         self.trouble = ""  # why the disk would not take the last change, which holds all the same

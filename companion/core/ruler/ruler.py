@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from companion.core.marker_size import kit_marker_size
 from companion.core.player_files import PlayerFiles
-from companion.core.ruler.history import History
+from companion.core.ruler.history import RulerHistory
 from companion.core.ruler.presentation import RulerPresentation, presentation_of
 from companion.core.ruler.presets import Presets, SavedPreset
 from companion.core.stored_file import StoredFile
@@ -42,7 +42,7 @@ class Ruler:
     def __init__(self, files: PlayerFiles, look: Look | None) -> None:
         self._files, self._look = files, look
         path, empty = files.folder.ruler_table(virtual=not look), RulerTable() if look else practice_table()
-        self.history = History(StoredFile(path, load_ruler_table, save_ruler_table, empty))
+        self.history = RulerHistory(StoredFile(path, load_ruler_table, save_ruler_table, empty))
         self.presets, self.marked = Presets(files), MarkedFigures()
         self.ground: Ground = FilmedGround() if look else VirtualGround()
         self.focus = Focus()

@@ -7,7 +7,7 @@ from companion.core.core import Core
 from companion.core.session import Session
 from companion.core.voice.commentary import Commentary
 from companion.core.voice.die import die_results, die_trouble
-from companion.core.voice.line import Line
+from companion.core.voice.line import SpokenLine
 from companion.core.voice.wording import spoken
 
 
@@ -30,7 +30,7 @@ class Announcer:
         self._core, self._speech = core, speech
         self._session: Session | None = None
         self._commentary: Commentary | None = None
-        self._saying: tuple[Line, Speech] | None = None
+        self._saying: tuple[SpokenLine, Speech] | None = None
         self._repeating: int | None = None  # the story's number, while it speaks although it is hushed
 
     def tick(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.core.voice.wording import first_sentence
-from companion.match.toys.situation import Move
+from companion.match.toys.situation import MoveInHand
 
 STEADY_S = 0.3  # so a sweep across the table tells only where it slows
 GOING_BACK_S = 1.0  # and a hand that trembles on a boundary tells only one side of it
@@ -33,7 +33,7 @@ class CarriedToy:
     def __init__(self) -> None:
         self.cost, self.remark = Steady(), Steady()
 
-    def follow(self, move: Move, now_s: float) -> None:
+    def follow(self, move: MoveInHand, now_s: float) -> None:
         preview = move.preview
         too_far = TOO_FAR in f"{move.refusal} {preview.remark}"
         # On its way a toy passes over walls, other toys and the lines of a mat, which is not worth a word.
@@ -43,7 +43,7 @@ class CarriedToy:
             self.remark.follow(remark, now_s, at_once=move.settled)
 
 
-def _price(move: Move) -> str:
+def _price(move: MoveInHand) -> str:
     if move.preview.close_call:
         return f"{move.preview.summary}. Choose on the screen."
     return first_sentence(move.refusal) if move.refusal else move.preview.cost

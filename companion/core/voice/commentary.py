@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from companion.core.presentation import Presentation
 from companion.core.voice.cues import Cues
-from companion.core.voice.line import Line
+from companion.core.voice.line import SpokenLine
 from companion.core.voice.results import is_apps, name_of, results_of
 
 KEPT_S = 6.0  # how long a weighty result may wait, while newer ones come in
@@ -14,9 +14,9 @@ class Commentary:
     def __init__(self, shown: Presentation) -> None:
         self._shown, self._now_s = shown, 0.0
         self._cues = Cues()
-        self._waiting: list[tuple[Line, float]] = []  # results, and when each came in
-        self._latest: list[Line] = []
-        self._result: Line | None = None  # being said, and still true
+        self._waiting: list[tuple[SpokenLine, float]] = []  # results, and when each came in
+        self._latest: list[SpokenLine] = []
+        self._result: SpokenLine | None = None  # being said, and still true
         self._aim: tuple[str | None, str | None] | None = None
 
     @property
@@ -34,7 +34,7 @@ class Commentary:
                 self.report(results)
         self._cues.follow(shown, now_s, auto_roll=auto_roll, die_trouble=die_trouble)
 
-    def report(self, results: Iterable[Line]) -> None:
+    def report(self, results: Iterable[SpokenLine]) -> None:
         """They replace those that are waiting, but for the weighty."""
         fresh = [(line, self._now_s) for line in results]
         topics = {line.topic for line, _ in fresh} - {""}
@@ -47,20 +47,20 @@ class Commentary:
         if self._result and self._result.topic in topics:
             self._result = None
 
-    def next_line(self) -> Line | None:
+    def next_line(self) -> SpokenLine | None:
         """Say it, and then call `heard` or `cut_off`."""
         self._result = self._waiting.pop(0)[0] if self._waiting else None
         return self._result or self._cues.due()
 
-    def holds(self, line: Line) -> bool:
+    def holds(self, line: SpokenLine) -> bool:
         """Whether it should go on being said. A cue gives way to a result, and comes again if still true."""
         return line is self._result or (line in self._cues.lines and not self._waiting)
 
-    def heard(self, line: Line) -> None:
+    def heard(self, line: SpokenLine) -> None:
         if line is not self._result:
             self._cues.heard(line)
 
-    def cut_off(self, line: Line) -> None:
+    def cut_off(self, line: SpokenLine) -> None:
         if line is self._result:  # through no fault of its own
             self._waiting.insert(0, (line, self._now_s))
         else:
@@ -75,12 +75,14 @@ class Commentary:
         self.forget()
         self.report(self._latest)
 
-    def _apps_aim(self, shown: Presentation) -> Iterator[Line]:
+    def _apps_aim(self, shown: Presentation) -> Iterator[SpokenLine]:
         """The players hear their own target before they roll. The app's comes with its first shot."""
         for event in shown.story.news:
             attacks = event.target and event.kind not in ("note", "overrule") and is_apps(shown, event.side)
             if attacks and (event.piece, event.target) != self._aim:
                 self._aim = event.piece, event.target
-                yield Line(f"{name_of(shown, event.piece)} attacks {name_of(shown, event.target)}", "aim")
+                yield SpokenLine(
+                    f"{name_of(shown, event.piece)} attacks {name_of(shown, event.target)}", "aim"
+                )
             elif event.kind == "turn":
                 self._aim = None

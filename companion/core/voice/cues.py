@@ -11,7 +11,7 @@ from companion.core.voice.asking import (
     waits_for_a_toy,
 )
 from companion.core.voice.carrying import CarriedToy
-from companion.core.voice.line import Line
+from companion.core.voice.line import SpokenLine
 from companion.core.voice.results import is_apps, name_of
 from companion.games.view import Piece
 from companion.match.flow.finished_moves import PAUSE_S
@@ -24,23 +24,23 @@ class Cues:
     """They build on what the players have heard to the end, so a line that is cut off loses nothing."""
 
     def __init__(self) -> None:
-        self.lines: list[Line] = []
-        self._heard: dict[str, Line] = {}
+        self.lines: list[SpokenLine] = []
+        self._heard: dict[str, SpokenLine] = {}
         self._active: str | None = None
         self._introduced: bool | None = None  # once the turn is announced: whether with its allowance
         self._toy = CarriedToy()
         self._handling: tuple[int, tuple[bool, int] | None] = 0, None
         self._handled, self._handled_s = 0, 0.0  # how often a toy has been lifted or set down, and when last
 
-    def due(self) -> Line | None:
+    def due(self) -> SpokenLine | None:
         return next((line for line in self.lines if self._heard.get(line.topic) != line), None)
 
-    def heard(self, line: Line) -> None:
+    def heard(self, line: SpokenLine) -> None:
         self._heard[line.topic] = line
         if line.topic == "turn":
             self._introduced = bool(line.fact)
 
-    def cut_off(self, line: Line) -> None:
+    def cut_off(self, line: SpokenLine) -> None:
         """What was said on its topic before has been half contradicted."""
         self._unhear(line.topic)
 
@@ -62,11 +62,11 @@ class Cues:
             and now_s - self._handled_s > UNCONFIRMED_S
             and not (move.refusal or move.preview.close_call)
         ):
-            lines.append(Line("Confirm the move on the screen.", "ask", self._handled))
+            lines.append(SpokenLine("Confirm the move on the screen.", "ask", self._handled))
         camera_trouble = "The camera has stopped." * any(icon == CAMERA_OFF for icon, _ in shown.notes)
         for topic, trouble in (("die", die_trouble), ("camera", camera_trouble)):
             if trouble:
-                lines.append(Line(trouble, topic, trouble))
+                lines.append(SpokenLine(trouble, topic, trouble))
             else:
                 self._unhear(topic)
         self.lines = lines
@@ -87,37 +87,43 @@ class Cues:
             self._toy = CarriedToy()
             self._unhear("cost", "remark")
 
-    def _move(self) -> Iterator[Line]:
+    def _move(self) -> Iterator[SpokenLine]:
         cost, remark, told = self._toy.cost.value, self._toy.remark.value, self._heard.get("remark")
         if cost:
-            yield Line(cost, "cost", cost)
+            yield SpokenLine(cost, "cost", cost)
         if remark:
-            yield Line(remark, "remark", remark)
+            yield SpokenLine(remark, "remark", remark)
         elif told and told.text.startswith("in "):
-            yield Line(f"Out of {told.text.removeprefix('in ')}", "remark", "")
+            yield SpokenLine(f"Out of {told.text.removeprefix('in ')}", "remark", "")
 
-    def _question(self, shown: Presentation, active: Piece | None, *, hands_off: bool) -> Iterator[Line]:
+    def _question(
+        self, shown: Presentation, active: Piece | None, *, hands_off: bool
+    ) -> Iterator[SpokenLine]:
         prompt, roll = shown.prompt, shown.prompt.roll
         ask = ("" if hands_off else ask_for_roll(shown, roll)) if roll else ask_for_anything_else(shown)
         asked = not (is_apps(shown, prompt.side) or waits_for_a_toy(shown) or (roll and hands_off))
         if asked and active and prompt.side == active.side:
             yield from self._turn(shown, active, ask)
             if roll and prompt.target:
-                yield Line(f"At {name_of(shown, prompt.target)}", "target", (prompt.target, self._handled))
+                yield SpokenLine(
+                    f"At {name_of(shown, prompt.target)}", "target", (prompt.target, self._handled)
+                )
             elif offers_the_turn(shown):
                 self._unhear("target")
         if ask and ask.lower() != self._toy.remark.value:
             # The same roll is asked for again after every answer, and whenever the toy is set down.
-            yield Line(ask, "ask", (ask, prompt.target, self._handled, shown.story.number if roll else None))
+            yield SpokenLine(
+                ask, "ask", (ask, prompt.target, self._handled, shown.story.number if roll else None)
+            )
         else:
             self._unhear("ask")
 
-    def _turn(self, shown: Presentation, active: Piece, ask: str) -> Iterator[Line]:
+    def _turn(self, shown: Presentation, active: Piece, ask: str) -> Iterator[SpokenLine]:
         allowance = shown.view.allowance
         if not allowance:
             if self._introduced is None and active.name not in ask:
-                yield Line(f"{active.name}’s turn", "turn", "")
+                yield SpokenLine(f"{active.name}’s turn", "turn", "")
         elif not self._introduced:
-            yield Line(f"{active.name}, {allowance}", "turn", allowance)
+            yield SpokenLine(f"{active.name}, {allowance}", "turn", allowance)
         elif offers_the_turn(shown) and (shown.move or not shown.prompt.roll or allowance.startswith("1 ")):
-            yield Line(f"{allowance} left", "turn", allowance)
+            yield SpokenLine(f"{allowance} left", "turn", allowance)

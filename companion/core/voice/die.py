@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 import firmware_bridge as bridge
-from companion.core.dice import DiceDesk
-from companion.core.voice.line import Line
+from companion.core.dice import DiceInput
+from companion.core.voice.line import SpokenLine
 
 
-def die_results(dice: DiceDesk, *, answered: bool) -> Iterator[Line]:
+def die_results(dice: DiceInput, *, answered: bool) -> Iterator[SpokenLine]:
     """Of the latest tick. `answered` says that the match has taken a roll, which then speaks for itself."""
     for event in dice.news if not (dice.lent or answered) else ():
         if isinstance(event, bridge.RollAgain):
-            yield Line("Roll again.")
+            yield SpokenLine("Roll again.")
         elif isinstance(event, bridge.DieRolled):
-            yield Line("Next die." if event.request else "Not counted.")
+            yield SpokenLine("Next die." if event.request else "Not counted.")
 
 
-def die_trouble(dice: DiceDesk) -> str:
+def die_trouble(dice: DiceInput) -> str:
     working = (bridge.ConnectionState.READY, bridge.ConnectionState.CONNECTING)
     return dice.condition if dice.die and dice.die.status.state not in working else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Line:
+class SpokenLine:
     """Two lines that state the same fact on the same topic are equal, however they are worded."""
 
     text: str = field(compare=False)

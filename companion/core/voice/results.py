@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterator
 
 from companion.core.presentation import Presentation
-from companion.core.voice.line import Line
+from companion.core.voice.line import SpokenLine
 from companion.games.events import Event
 
 OUTCOMES = ("hit", "critical", "miss", "fumble", "repair")  # which tell more than the roll before them
 CALLS = {"dodge": "Dodged.", "miss": "Miss."}
 
 
-def results_of(before: Presentation, shown: Presentation) -> list[Line]:
-    news, lines = _fresh_news(shown), list[Line]()
+def results_of(before: Presentation, shown: Presentation) -> list[SpokenLine]:
+    news, lines = _fresh_news(shown), list[SpokenLine]()
     if _only_echoes_a_tap(before, shown):
         news = tuple(event for event in news if event.kind != "note")
     for index, event in enumerate(news):
         if event.kind == "roll":
             settled = any(later.kind in OUTCOMES for later in news[index + 1 :])
-            lines += map(Line, _verdict(event, before, shown, settled=settled))
+            lines += map(SpokenLine, _verdict(event, before, shown, settled=settled))
         else:
             lines += _outcome(event, shown)
         lines += _life(event, before, shown)
@@ -71,35 +71,35 @@ def _verdict(roll: Event, before: Presentation, shown: Presentation, *, settled:
         yield who + number[1] + f": {verdict}" * (verdict not in ("", shown.view.allowance))
 
 
-def _outcome(event: Event, shown: Presentation) -> Iterator[Line]:
+def _outcome(event: Event, shown: Presentation) -> Iterator[SpokenLine]:
     match event.kind:
         case "hit" | "critical":
-            yield Line(f"{event.amount} damage" if event.amount else "No damage.")
+            yield SpokenLine(f"{event.amount} damage" if event.amount else "No damage.")
         case "miss" if event.amount:
-            yield Line(f"Grazed for {event.amount}")
+            yield SpokenLine(f"Grazed for {event.amount}")
         case "miss" if not event.target:
-            yield Line(_after_colon(event.text) or event.text)
+            yield SpokenLine(_after_colon(event.text) or event.text)
         case "miss" | "dodge":
-            yield Line(CALLS[event.kind])
+            yield SpokenLine(CALLS[event.kind])
         case "fumble":
-            yield Line("Fumble!", "fumble")
+            yield SpokenLine("Fumble!", "fumble")
         case "move" if is_apps(shown, event.side):  # a player's own was told as it was made
-            yield Line(f"{name_of(shown, event.piece)} moves")
+            yield SpokenLine(f"{name_of(shown, event.piece)} moves")
         case "turn" if is_apps(shown, event.side):  # a player's is a cue, with what they can do
-            yield Line(f"{name_of(shown, event.piece)}’s turn")
+            yield SpokenLine(f"{name_of(shown, event.piece)}’s turn")
         case "objective":
-            yield Line(event.text, event.text)
+            yield SpokenLine(event.text, event.text)
         case "out" | "note":
-            yield Line(event.text.partition(": ")[0], event.text)
+            yield SpokenLine(event.text.partition(": ")[0], event.text)
 
 
-def _life(event: Event, before: Presentation, shown: Presentation) -> Iterator[Line]:
+def _life(event: Event, before: Presentation, shown: Presentation) -> Iterator[SpokenLine]:
     had = {piece.id: piece.life for piece in before.pieces}
     for piece in shown.pieces:
         concerned = (event.amount or event.kind == "overrule") and piece.id == (event.target or event.piece)
         if concerned and not piece.out and piece.life != had[piece.id]:
             way = "down" if piece.life < had[piece.id] else "up"
-            yield Line(f"{piece.name} is {way} to {piece.life}", f"life of {piece.id}", piece.life)
+            yield SpokenLine(f"{piece.name} is {way} to {piece.life}", f"life of {piece.id}", piece.life)
 
 
 def _after_colon(text: str) -> str:

@@ -11,7 +11,7 @@ from companion.games.transformers.target_numbers import downhill
 BLOCKED_AS_COVER = 3
 
 
-class Exchange(NamedTuple):
+class CoverPenalties(NamedTuple):
     """Of fire between two figures: how much harder scenery makes each one's shots."""
 
     ours: int = 0
@@ -19,9 +19,9 @@ class Exchange(NamedTuple):
     blocked: bool = False  # for ours
 
 
-def exchange(field: Field, battle: Battle, figure: Figure, enemy: Figure) -> Exchange:
+def exchange(field: Field, battle: Battle, figure: Figure, enemy: Figure) -> CoverPenalties:
     if not sightlines.matters(field, battle):
-        return Exchange()
+        return CoverPenalties()
     ours = sightlines.sight_from(field, battle, figure, enemy, doubt=1)  # it plans for no close call
     theirs = sightlines.sight_from(field, battle, enemy, figure)
     covers = (
@@ -29,4 +29,4 @@ def exchange(field: Field, battle: Battle, figure: Figure, enemy: Figure) -> Exc
         - sum(each.by for each in downhill(field, battle, shooter, target))
         for sight, shooter, target in ((ours, figure, enemy), (theirs, enemy, figure))
     )
-    return Exchange(next(covers), next(covers), ours.seen == "blocked")
+    return CoverPenalties(next(covers), next(covers), ours.seen == "blocked")

@@ -15,7 +15,7 @@ from companion.games.questions import Choice, Option, Question
 from companion.games.rules import Candidate
 from companion.games.transformers.appraisal import Appraisal
 from companion.games.transformers.battle import OTHER_MODE, Battle, Mode
-from companion.games.transformers.cover import Exchange, exchange
+from companion.games.transformers.cover import CoverPenalties, exchange
 from companion.games.transformers.field import NUDGE, Field
 from companion.games.transformers.named_actions import in_range, use_in
 from companion.games.transformers.prospects import (
@@ -49,7 +49,7 @@ def best_first(field: Field, battle: Battle, asked: Question) -> list[Candidate]
 class _Place:
     pose: Pose
     gaps: list[Inches]  # to the enemies of the forecast
-    covers: list[Exchange]
+    covers: list[CoverPenalties]
     engaged: bool
     exposure: Exposure
     staying: Staying  # if the figure fought on from here

@@ -12,7 +12,7 @@ WITHOUT_CAMERA = "Play without the camera"
 
 
 @dataclass(frozen=True)
-class Search:
+class BoardSearch:
     """What the players are asked until it is known how the board lies. Its buttons have these labels."""
 
     title: str
@@ -35,7 +35,7 @@ class TableBackend:
         """Finds the board in it, or keeps hold of it."""
 
     @property
-    def search(self) -> Search | None:
+    def search(self) -> BoardSearch | None:
         """None while play can go on."""
         return None
 

@@ -10,7 +10,7 @@ from companion.geometry.grids import Cell, Grid
 from companion.geometry.pose import Inches, Point, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import DEFAULT_DICTIONARY, Table, Toy
-from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
+from companion.match.backends.backend import WITHOUT_CAMERA, BoardSearch, TableBackend
 from companion.match.backends.registration import Registration
 from companion.match.board import Board
 from companion.tracking.alignment import fit_transform
@@ -51,25 +51,25 @@ class MatBackend(TableBackend):
             self.board_from_table = found or self._tapped_in() or Transform()
 
     @property
-    def search(self) -> Search | None:
+    def search(self) -> BoardSearch | None:
         if isinstance(self._state, Registration):
             return None
         if self._tapped_in():
             why = "To correct it, tap the middle of any corner cell."
-            return Search("Does the grid fit?", why, accept="The grid fits", restart="Start again")
+            return BoardSearch("Does the grid fit?", why, accept="The grid fits", restart="Start again")
         last = self._corner_cells[2]
         if self._state.taps:
             why = f"Count {last.column} cells to the right along the same row, and tap its middle."
             taps = tuple(Line((at, at), Tone.REACH, "Bottom left") for at in self._state.taps.values())
-            return Search("Now the bottom right cell", why, restart="Start again", blank=True, taps=taps)
+            return BoardSearch("Now the bottom right cell", why, restart="Start again", blank=True, taps=taps)
         if self._snapshot.frame_id is None:
             why = "Lay a printed mat under the camera, or your own mat with the anchors round it."
-            return Search("Lay out the mat", why, skip=WITHOUT_CAMERA, blank=True)
+            return BoardSearch("Lay out the mat", why, skip=WITHOUT_CAMERA, blank=True)
         why = (
             f"The game needs {last.column + 1} by {last.row + 1} cells of your mat. "
             "Tap the middle of the first one. Zoom in first if it is small."
         )
-        return Search("Tap the bottom left cell", why, skip=WITHOUT_CAMERA, blank=True)
+        return BoardSearch("Tap the bottom left cell", why, skip=WITHOUT_CAMERA, blank=True)
 
     def tap(self, point: Point) -> None:
         """On the middle of a corner cell, in the units of the board as it is shown."""

@@ -7,7 +7,7 @@ from companion.games.view import Piece
 from companion.geometry.pose import Pose, Transform
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
-from companion.match.backends.backend import WITHOUT_CAMERA, Search, TableBackend
+from companion.match.backends.backend import WITHOUT_CAMERA, BoardSearch, TableBackend
 from companion.match.backends.registration import Registration, standing_as_before
 from companion.match.board import Board
 from companion.match.toys.modes import shape_shown
@@ -56,14 +56,14 @@ class OpenTable(TableBackend):
         self.board_from_table = registration.board_from_table if registration else None
 
     @property
-    def search(self) -> Search | None:
+    def search(self) -> BoardSearch | None:
         match self._state:
             case _SeekingBoard(first=Piece() as first, proposal=Registration()):
                 why = FIT_THE_FIRST
-                return Search(f"Place {first.name}", why, first.side, "It stands here", shows_toys=True)
+                return BoardSearch(f"Place {first.name}", why, first.side, "It stands here", shows_toys=True)
             case _SeekingBoard():
                 why = "Put any one of the figures down, in view of the camera."
-                return Search("Set the table out again", why, skip=WITHOUT_CAMERA, shows_toys=True)
+                return BoardSearch("Set the table out again", why, skip=WITHOUT_CAMERA, shows_toys=True)
         return None
 
     def accept(self) -> None:

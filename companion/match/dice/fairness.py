@@ -9,7 +9,7 @@ DOUBTFUL_BELOW = 0.02
 BIASED_BELOW = 0.001
 
 
-class Finding(StrEnum):
+class FairnessFinding(StrEnum):
     TOO_FEW = "Too few rolls to tell"
     FAIR = "No sign of bias"
     DOUBTFUL = "A little uneven"
@@ -18,7 +18,7 @@ class Finding(StrEnum):
 
 @dataclass(frozen=True)
 class FairnessVerdict:
-    finding: Finding
+    finding: FairnessFinding
     why: str
 
 
@@ -26,14 +26,14 @@ def judge(counts: tuple[int, ...]) -> FairnessVerdict:
     sides, total = len(counts), sum(counts)
     needed = ROLLS_A_FACE_NEEDED * sides
     if total < needed:
-        return FairnessVerdict(Finding.TOO_FEW, f"A d{sides} takes {needed}: {needed - total} to go.")
+        return FairnessVerdict(FairnessFinding.TOO_FEW, f"A d{sides} takes {needed}: {needed - total} to go.")
     from scipy.special import chdtrc  # slow to load and large, and most sittings never test a die
 
     share = total / sides
     chance = float(chdtrc(sides - 1, sum((count - share) ** 2 for count in counts) / share))
     if chance >= DOUBTFUL_BELOW:
         return FairnessVerdict(
-            Finding.FAIR,
+            FairnessFinding.FAIR,
             f"A fair die is at least this uneven in {min(round(100 * chance), 99)} tests out of 100. "
             f"A slight bias could still hide in {total} rolls.",
         )
@@ -41,7 +41,7 @@ def judge(counts: tuple[int, ...]) -> FairnessVerdict:
     evidence = f"Face {oddest + 1}: {counts[oddest]} of {total} rolls, where about {share:.0f} were expected."
     if chance >= BIASED_BELOW:
         odds = f"A fair die is this uneven in about 1 test in {round(1 / chance, -1):.0f}, so keep rolling."
-        return FairnessVerdict(Finding.DOUBTFUL, f"{evidence} {odds}")
+        return FairnessVerdict(FairnessFinding.DOUBTFUL, f"{evidence} {odds}")
     return FairnessVerdict(
-        Finding.BIASED, f"{evidence} A fair die is this uneven in fewer than 1 test in 1,000."
+        FairnessFinding.BIASED, f"{evidence} A fair die is this uneven in fewer than 1 test in 1,000."
     )

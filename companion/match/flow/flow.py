@@ -28,7 +28,7 @@ VOLLEY_PACE_S = 0.7
 EVENTS_RECALLED = 100  # on resuming, to learn who was firing at whom
 
 
-class Flow:
+class MatchFlow:
     def __init__(self, play: Play, settings: Callable[[], Settings], rng: Random) -> None:
         self.play, self._settings, self._rng = play, settings, rng
         self.bumped: tuple[str, ...] = ()  # taken where they stand since the last answer

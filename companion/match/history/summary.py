@@ -11,7 +11,7 @@ from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.games.view import View
 from companion.match.match import Match
-from companion.storage.match_folder import Shelved
+from companion.storage.match_folder import FileEntry
 from companion.storage.match_photos import photo_of, photographed
 
 SUMMARIES_KEPT = 64
@@ -29,7 +29,7 @@ class Summary:
 
 
 @lru_cache(SUMMARIES_KEPT)
-def summarise(file: Shelved) -> Summary:
+def summarise(file: FileEntry) -> Summary:
     """Raises FileProblem."""
     with closing(Match.open(file.path, verify=False)) as match:
         finished, photo = match.ending is not None, _latest_photo(match)

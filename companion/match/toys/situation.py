@@ -21,7 +21,7 @@ Tracks = Mapping[str, ToyTrack]
 
 
 @dataclass(frozen=True)
-class Move:
+class MoveInHand:
     """A move that the player has yet to confirm."""
 
     answer: Moved
@@ -53,7 +53,7 @@ class Situation:
     ghosts: dict[str, Placed] = field(default_factory=dict)
     unseen: frozenset[str] = frozenset()
     settled: bool = True  # no toy that is still in the game is in the air
-    move: Move | None = None
+    move: MoveInHand | None = None
     strays: tuple[Stray, ...] = ()
     arrangement: Arrangement | None = None
     in_other_mode: tuple[str, ...] = ()  # toys that show the marker of a mode that is not their piece's
@@ -108,13 +108,13 @@ def bars_of(pieces: Collection[str], bars: Sequence[ErrorBar]) -> tuple[ErrorBar
     return tuple(bar for bar in bars if bar.a in pieces or bar.b in pieces)
 
 
-def _move(board: Board, piece: Piece, track: ToyTrack, bars: Sequence[ErrorBar]) -> Move | None:
+def _move(board: Board, piece: Piece, track: ToyTrack, bars: Sequence[ErrorBar]) -> MoveInHand | None:
     binding = board.is_displaced(piece, track.pose)
     if not (binding or _is_deliberate(board, piece, track)):
         return None
     answer = Moved(piece.id, _legs(board, piece, track.route), bars_of([piece.id], bars))
     preview = board.referee.rules.preview(board.position.state, answer)
-    return Move(answer, preview, board.referee.refusal(board.position, answer), track.settled, binding)
+    return MoveInHand(answer, preview, board.referee.refusal(board.position, answer), track.settled, binding)
 
 
 def _legs(board: Board, piece: Piece, route: Sequence[Pose]) -> tuple[Pose, ...]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from companion.geometry.bases import MM_PER_INCH
 from companion.geometry.footprint import Placed
-from companion.tracking.bases.patch import Floats, View, blurred, offsets_px, squared
+from companion.tracking.bases.patch import CameraSight, Floats, blurred, offsets_px, squared
 from companion.tracking.bases.rarity import Rarity
 
 PX_PER_MM, MOST_REACH_PX = 0.75, 24  # a larger base is remembered more coarsely
@@ -32,10 +32,10 @@ class Sighting(IntEnum):
     SAME = 2
 
 
-class Appearance:
+class ModelAppearance:
     """It is kept on the table's plane, so it outlasts a knock to the camera."""
 
-    def __init__(self, view: View, placed: Placed) -> None:
+    def __init__(self, view: CameraSight, placed: Placed) -> None:
         self.lean = view.lean
         reach_mm = placed.footprint.reach * MM_PER_INCH
         self._px_per_mm = min(PX_PER_MM, MOST_REACH_PX / reach_mm)
@@ -46,7 +46,7 @@ class Appearance:
         self._base = np.zeros(self._patch.shape[:2], np.uint8)
         cv2.fillConvexPoly(self._base, np.round(corners + self._reach_px).astype(np.int32), (1,))
 
-    def compare(self, view: View) -> Sighting:
+    def compare(self, view: CameraSight) -> Sighting:
         patch = view.patch(self._reach_px + SLACK_PX, self._px_per_mm)
         detail = _detail(patch)
         middle = np.s_[AROUND_PX:-AROUND_PX, AROUND_PX:-AROUND_PX]

@@ -8,7 +8,15 @@ import numpy as np
 
 from companion.geometry.bases import MM_PER_INCH, Base, BaseShape
 from companion.geometry.pose import Degrees
-from companion.tracking.bases.patch import Complexes, Floats, View, blurred, offsets_px, sampled, squared
+from companion.tracking.bases.patch import (
+    CameraSight,
+    Complexes,
+    Floats,
+    blurred,
+    offsets_px,
+    sampled,
+    squared,
+)
 from companion.tracking.bases.rarity import Rarity
 from companion.tracking.bases.rim import THICKNESS_MM, Rim
 from companion.tracking.bases.votes import Votes
@@ -29,7 +37,7 @@ LEAST_PRESENCE = 26.0
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class PoseGrid:
     """A grid of poses, by heading, row and column."""
 
     base: Base
@@ -66,10 +74,10 @@ class Search:
         return np.linspace(0, self.base.symmetry, count, endpoint=False)
 
 
-class Evidence:
+class PoseScores:
     """Outlines and the body are scored everywhere, and the rim's paint only where asked."""
 
-    def __init__(self, view: View, search: Search) -> None:
+    def __init__(self, view: CameraSight, search: PoseGrid) -> None:
         self._search, self._lean, scale, base = search, view.lean, search.px_per_mm, search.base
         overhang_mm = search.base_reach_mm + THICKNESS_MM * abs(view.lean)
         self._patch = view.patch(search.reach_px + math.ceil((overhang_mm + 3) * scale), scale)
@@ -109,10 +117,10 @@ class Evidence:
         return np.asarray((scores * weights).sum(axis=1))
 
 
-def base_stands_at(view: View, base: Base, heading: Degrees) -> bool:
+def base_stands_at(view: CameraSight, base: Base, heading: Degrees) -> bool:
     """Whether some model on such a base stands at the view's place, however it is turned on it."""
-    search = Search(base, NUDGE_MM, view.px_per_mm, heading)
-    evidence = Evidence(view, search)
+    search = PoseGrid(base, NUDGE_MM, view.px_per_mm, heading)
+    evidence = PoseScores(view, search)
     scores = evidence.outline + evidence.body
     turn, row, column = np.unravel_index([scores.argmax()], scores.shape)
     centre_mm = search.offsets_mm[row, column]
@@ -120,7 +128,7 @@ def base_stands_at(view: View, base: Base, heading: Degrees) -> bool:
     return bool(abs(centre_mm[0]) <= PUT_BACK_MM and score >= LEAST_PRESENCE * clarity(view))
 
 
-def clarity(view: View) -> float:
+def clarity(view: CameraSight) -> float:
     """The share of its usual score that a rim gets in a picture this coarse."""
     return float(min(view.px_per_mm / PX_PER_MM, 1) ** 0.25)
 

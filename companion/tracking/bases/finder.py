@@ -10,10 +10,10 @@ from scipy.special import expit, softmax
 
 from companion.geometry.bases import MM_PER_INCH, Base
 from companion.geometry.pose import Inches, Point, Pose
-from companion.tracking.bases.appearance import Appearance
-from companion.tracking.bases.evidence import Evidence, Search, clarity
+from companion.tracking.bases.appearance import ModelAppearance
+from companion.tracking.bases.evidence import PoseGrid, PoseScores, clarity
 from companion.tracking.bases.fix import BaseFix
-from companion.tracking.bases.patch import Complexes, Floats, View, views_of
+from companion.tracking.bases.patch import CameraSight, Complexes, Floats, views_of
 from companion.tracking.bases.priors import NeighbourPrior, TapPrior
 from companion.tracking.bases.rim import turns_between
 from companion.tracking.output import TrackerOutput
@@ -26,7 +26,7 @@ CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class BaseCandidates:
     centres_mm: Complexes  # from the tap
     headings: Floats
     rims: Floats  # the score of each one's outline and paint alone
@@ -52,7 +52,7 @@ def find_base(
         found = _candidates(views, base, prior, NeighbourPrior(base, tap, neighbours, prior.reach_mm))
         if found.rims[found.scores.argmax()] >= LEAST_RIM:
             fix = _snapped(fix, found, views[0])
-    appearances = (Appearance(view, fix.placed) for view in views_of(tracked, fix.pose.point, height))
+    appearances = (ModelAppearance(view, fix.placed) for view in views_of(tracked, fix.pose.point, height))
     return replace(fix, appearances=tuple(appearances))
 
 
@@ -64,9 +64,11 @@ def shown_at(tracked: TrackerOutput, place: Point, height: Inches) -> Point | No
     return Point(place.x + shift.real, place.y + shift.imag)
 
 
-def _candidates(views: Sequence[View], base: Base, tap: TapPrior, neighbours: NeighbourPrior) -> Candidates:
-    search, middle = Search(base, tap.reach_mm, views[0].px_per_mm), _stepped(views[0].place, tap.middle_mm)
-    evidence = [Evidence(replace(view, place=middle), search) for view in views]
+def _candidates(
+    views: Sequence[CameraSight], base: Base, tap: TapPrior, neighbours: NeighbourPrior
+) -> BaseCandidates:
+    search, middle = PoseGrid(base, tap.reach_mm, views[0].px_per_mm), _stepped(views[0].place, tap.middle_mm)
+    evidence = [PoseScores(replace(view, place=middle), search) for view in views]
     outline = np.mean([each.outline for each in evidence], axis=0)
     grid_mm = search.offsets_mm + tap.middle_mm
     likely = outline + np.mean([each.body for each in evidence], axis=0) + tap.score(grid_mm)
@@ -77,7 +79,7 @@ def _candidates(views: Sequence[View], base: Base, tap: TapPrior, neighbours: Ne
     paint = np.mean([each.paint(offsets_mm, headings) for each in evidence], axis=0)
     centres_mm = offsets_mm + tap.middle_mm
     scores = likely[peaks] + paint + neighbours.score(centres_mm, headings)
-    return Candidates(centres_mm, headings, (outline[peaks] + paint) / clarity(views[0]), scores)
+    return BaseCandidates(centres_mm, headings, (outline[peaks] + paint) / clarity(views[0]), scores)
 
 
 def _peaks(scores: Floats) -> tuple[np.ndarray, ...]:
@@ -98,7 +100,7 @@ def _between_cells(scores: Floats, peaks: tuple[np.ndarray, ...]) -> list[Floats
     return shifts
 
 
-def _snapped(at_tap: BaseFix, found: Candidates, view: View) -> BaseFix:
+def _snapped(at_tap: BaseFix, found: BaseCandidates, view: CameraSight) -> BaseFix:
     """To the best candidate, with an uncertainty that takes in any serious rival."""
     base, best, chances = at_tap.base, found.scores.argmax(), softmax(found.scores)
     no_rim = expit(LEAST_RIM - found.rims[best])
@@ -109,7 +111,7 @@ def _snapped(at_tap: BaseFix, found: Candidates, view: View) -> BaseFix:
             np.quantile(np.append(misses, with_no_rim), CONFIDENCE, weights=chances, method="inverted_cdf")
         )
 
-    px_per_mm = min(view.px_per_mm, Search(base, 0, view.px_per_mm).px_per_mm)
+    px_per_mm = min(view.px_per_mm, PoseGrid(base, 0, view.px_per_mm).px_per_mm)
     own_mm = math.hypot(SHAPE_MM, LEAN_MM * abs(view.lean), BLUR_PX / px_per_mm)
     own_turn = math.degrees(4 * own_mm / base.length_mm) if base.symmetry else 0.0
     heading = float(found.headings[best])

@@ -6,7 +6,7 @@ from functools import cached_property
 from companion.geometry.bases import Base
 from companion.geometry.footprint import Placed
 from companion.geometry.pose import Degrees, Inches, Pose
-from companion.tracking.bases.appearance import Appearance
+from companion.tracking.bases.appearance import ModelAppearance
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,9 @@ class BaseFix:
     heading_uncertainty: Degrees = 0.0
     snapped: bool = False  # to the rim; otherwise it is where the tap was
     height: Inches = 0.0  # of what it stands on
-    appearances: tuple[Appearance, ...] = field(default=(), compare=False, repr=False)  # one for each camera
+    appearances: tuple[ModelAppearance, ...] = field(
+        default=(), compare=False, repr=False
+    )  # one for each camera
 
     @cached_property
     def placed(self) -> Placed:

@@ -27,7 +27,7 @@ _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class CameraSight:
     """One camera's sight of one place."""
 
     frame: Frame
@@ -73,9 +73,9 @@ class View:
         return np.asarray(self.camera.to_pixels(_CORNERS + self.place, self.height), np.float32)
 
 
-def views_of(tracked: TrackerOutput, place: Point, height: Inches) -> list[View]:
+def views_of(tracked: TrackerOutput, place: Point, height: Inches) -> list[CameraSight]:
     """From each camera that sees the place, the most detailed first."""
-    views = (View(frame, camera, place, height) for frame, camera in steady_pictures(tracked))
+    views = (CameraSight(frame, camera, place, height) for frame, camera in steady_pictures(tracked))
     return sorted((view for view in views if view.in_picture), key=lambda view: -view.px_per_mm)
 
 

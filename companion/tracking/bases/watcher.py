@@ -9,10 +9,10 @@ import numpy as np
 
 from calibration import Camera
 from companion.geometry.bases import MM_PER_INCH
-from companion.tracking.bases.appearance import Appearance, Sighting
+from companion.tracking.bases.appearance import ModelAppearance, Sighting
 from companion.tracking.bases.evidence import base_stands_at
 from companion.tracking.bases.fix import BaseFix
-from companion.tracking.bases.patch import View
+from companion.tracking.bases.patch import CameraSight
 from companion.tracking.bases.steadiness import steady_pictures
 from companion.tracking.frames import Frame
 from companion.tracking.output import TrackerOutput
@@ -106,22 +106,22 @@ class _Watch:
             if self._stands_in(view):
                 sightings[view] = Sighting.SAME
                 others = [each for each in self._appearances if abs(each.lean - view.lean) > SAME_LEAN]
-                self._appearances = [*others, Appearance(view, self.fix.placed)]
+                self._appearances = [*others, ModelAppearance(view, self.fix.placed)]
         if (sighting := max(sightings.values(), default=None)) is not self._sighting:
             self._sighting, self._since_s = sighting, now_s
         return len(views) + RIM_WORK * len(doubted)
 
-    def _view(self, frame: Frame, camera: Camera) -> View:
-        return View(frame, camera, self.fix.pose.point, self.fix.height)
+    def _view(self, frame: Frame, camera: Camera) -> CameraSight:
+        return CameraSight(frame, camera, self.fix.pose.point, self.fix.height)
 
-    def _appearance_in(self, view: View) -> Appearance | None:
+    def _appearance_in(self, view: CameraSight) -> ModelAppearance | None:
         return next((each for each in self._appearances if abs(each.lean - view.lean) <= SAME_LEAN), None)
 
-    def _compare(self, view: View) -> Sighting:
+    def _compare(self, view: CameraSight) -> Sighting:
         appearance = self._appearance_in(view)
         return appearance.compare(view) if appearance else Sighting.CHANGED
 
-    def _stands_in(self, view: View) -> bool:
+    def _stands_in(self, view: CameraSight) -> bool:
         if self.fix.snapped:
             return base_stands_at(view, self.fix.base, self.fix.pose.heading)
         # With no rim and no memory there is only the players' word.
@@ -144,7 +144,7 @@ class _Watch:
         self._thumbnails = thumbnails
         return True
 
-    def _box(self, view: View) -> tuple[slice, slice]:
+    def _box(self, view: CameraSight) -> tuple[slice, slice]:
         reach_px = self.fix.base.footprint.reach * MM_PER_INCH * view.px_per_mm
         side = THUMBNAIL_PX * math.ceil(2 * reach_px / THUMBNAIL_PX)  # a whole multiple shrinks much faster
         left, top = np.maximum(view.pixel - side / 2, 0).astype(int).tolist()

@@ -7,7 +7,7 @@ from calibration import FEWEST_ANCHORS, Fault
 from companion.geometry.pose import Pose
 from companion.geometry.snapshot import Advice, Reading
 from companion.tracking.advice import listed
-from companion.tracking.joining.floor import Floor, Status
+from companion.tracking.joining.floor import CameraStatus, Floor
 from companion.tracking.joining.overlap import FEWEST_SHARED
 from companion.tracking.output import TrackerOutput
 
@@ -15,9 +15,9 @@ LEFT_OUT, FALLEN = "camera_left_out", "fallen"
 # The joint table has its own word on these.
 JUDGED_JOINTLY = {Fault.TAPE_UNSEEN, Fault.TAPE_CONTRADICTED, FALLEN}
 DISAGREEMENTS = {
-    Status.OTHER_ANCHORS: "{name} is left out: it sees the anchors lying otherwise than {others}. "
+    CameraStatus.OTHER_ANCHORS: "{name} is left out: it sees the anchors lying otherwise than {others}. "
     "Check that it looks at the same table, and that no anchor is there twice.",
-    Status.OTHER_TOYS: "{name} is left out: it sees the toys in other places than {others}. "
+    CameraStatus.OTHER_TOYS: "{name} is left out: it sees the toys in other places than {others}. "
     "Check that it shows the same table at the same moment, and that its picture has not frozen.",
 }
 
@@ -29,9 +29,9 @@ def why_left_out(camera: int, floor: Floor, outputs: Sequence[TrackerOutput], na
     known = {m: each.estimate.pose for m, each in floor.markers.items() if m in floor.layout.anchors}
     if status in DISAGREEMENTS:
         return DISAGREEMENTS[status].format(name=name, others=others)
-    if status is Status.APART:
+    if status is CameraStatus.APART:
         return _apart(name, {m: each.pose for m, each in output.snapshot.anchors.items()}, others, known)
-    if status is Status.MEASURING:
+    if status is CameraStatus.MEASURING:
         return ""
     blocking = next((advice for advice in output.snapshot.advice if advice.blocking), None)
     if output.trouble or blocking is None:
@@ -47,7 +47,7 @@ def why_left_out(camera: int, floor: Floor, outputs: Sequence[TrackerOutput], na
 
 def of_the_cameras(floor: Floor, outputs: Sequence[TrackerOutput], names: Sequence[str]) -> Iterator[Advice]:
     """What the measuring cameras advise. It names the camera, and is dropped if another has a good view."""
-    snapshots = {camera: outputs[camera].snapshot for camera in floor.cameras(Status.MEASURING)}
+    snapshots = {camera: outputs[camera].snapshot for camera in floor.cameras(CameraStatus.MEASURING)}
     for camera, snapshot in snapshots.items():
         for advice in snapshot.advice:
             others = [each for other, each in snapshots.items() if other != camera]
@@ -68,7 +68,7 @@ def of_the_cameras(floor: Floor, outputs: Sequence[TrackerOutput], names: Sequen
 def fallen_toys(floor: Floor, outputs: Sequence[TrackerOutput], joint: Mapping[int, Reading]) -> list[int]:
     """One camera that sees a toy lying is enough. One that only remembers it gives way to the rest."""
     fallen: set[int] = set()
-    for camera in floor.cameras(Status.MEASURING):
+    for camera in floor.cameras(CameraStatus.MEASURING):
         own = outputs[camera].snapshot
         named = {marker for advice in own.advice if advice.kind == FALLEN for marker in advice.markers}
         fallen |= {

@@ -16,7 +16,7 @@ from companion.tracking.output import TrackerOutput
 from companion.tracking.readings import pose_of
 
 
-class Status(Enum):
+class CameraStatus(Enum):
     """Of a camera."""
 
     MEASURING = auto()
@@ -43,14 +43,14 @@ class Floor:
     def __init__(self, layout: Layout) -> None:
         self.frame_id, self.layout = uuid4(), layout
         self.members: dict[int, Member] = {}
-        self.statuses: dict[int, Status] = {}
+        self.statuses: dict[int, CameraStatus] = {}
         self.markers: dict[int, JointMarker] = {}
         self.survey: JointSurvey | None = None
         self._numbers = itertools.count(1)
         self._joined: object = None
         self._rests: dict[int, int] = {}  # each marker's last, when the survey was made
 
-    def cameras(self, *statuses: Status) -> list[int]:
+    def cameras(self, *statuses: CameraStatus) -> list[int]:
         return [camera for camera, status in sorted(self.statuses.items()) if status in statuses]
 
     def use_layout(self, layout: Layout) -> None:
@@ -58,14 +58,14 @@ class Floor:
         self.markers = {number: marker for number, marker in self.markers.items() if number in layout.markers}
 
     def hear(self, outputs: Sequence[TrackerOutput], now_s: float, first: int = 0) -> None:
-        self.statuses = dict.fromkeys(range(len(outputs)), Status.BLIND)
+        self.statuses = dict.fromkeys(range(len(outputs)), CameraStatus.BLIND)
         waiting = [camera for camera, output in enumerate(outputs) if can_measure(output)]
         for camera in self.statuses.keys() - waiting:
             self._lose_sight(camera)
         waiting.sort(key=lambda camera: (camera not in self.members, camera != first))
         for _ in range(len(waiting)):  # one that joins may link another
             for camera in waiting:
-                if self.statuses[camera] in (Status.BLIND, Status.APART):
+                if self.statuses[camera] in (CameraStatus.BLIND, CameraStatus.APART):
                     self.statuses[camera] = self._hear(camera, outputs[camera], now_s)
         for marker in self.markers.values():
             marker.weigh(now_s)
@@ -94,7 +94,7 @@ class Floor:
             own, joint = (_points(each.places, markers) for each in (member.survey, survey))
             member.camera, member.table_from_own = placed, fit_transform(own, joint, scaled=True)
 
-    def _hear(self, camera: int, output: TrackerOutput, now_s: float) -> Status:
+    def _hear(self, camera: int, output: TrackerOutput, now_s: float) -> CameraStatus:
         assert output.survey
         snapshot, member = output.snapshot, self.members.get(camera)
         readings = {
@@ -105,15 +105,15 @@ class Floor:
             len(own.keys() & self.layout.anchors) < FEWEST_SHARED
         ):  # its tracker has yet to hear of other anchors
             self._lose_sight(camera)
-            return Status.BLIND
+            return CameraStatus.BLIND
         if member is None or member.frame_id != snapshot.frame_id:
             table_from_own = self._lay(own, output.survey)
-            if isinstance(table_from_own, Status):
+            if isinstance(table_from_own, CameraStatus):
                 self._lose_sight(camera)
                 return table_from_own
             member = Member(snapshot.frame_id, output.survey, table_from_own)
         status = self._compare(camera, member, {m: own[m] for m in own if readings[m].standing})
-        member.agreed_s = now_s if status is Status.MEASURING else member.agreed_s
+        member.agreed_s = now_s if status is CameraStatus.MEASURING else member.agreed_s
         if now_s > member.agreed_s + MOST_LAG_S:  # until then it may only be early or late
             self._lose_sight(camera)
             return status
@@ -127,29 +127,29 @@ class Floor:
             marker.hear(camera, readings[number], estimate.sigma, member.table_from_own, now_s)
             if not marker.rests:  # the next camera is compared with it
                 marker.weigh(now_s)
-        return Status.MEASURING
+        return CameraStatus.MEASURING
 
-    def _lay(self, own: Mapping[int, Estimate], survey: Survey) -> Transform | Status:
+    def _lay(self, own: Mapping[int, Estimate], survey: Survey) -> Transform | CameraStatus:
         if not self.members:
             return Transform()
         anchors = {m: marker.estimate for m, marker in self.markers.items() if m in self.layout.anchors}
         if len(anchors.keys() & own.keys()) < FEWEST_SHARED:
-            return Status.APART
+            return CameraStatus.APART
         scale = (self.survey or next(iter(self.members.values())).survey).print_scale / survey.print_scale
-        return laid_on(own, anchors, scale) or Status.OTHER_ANCHORS
+        return laid_on(own, anchors, scale) or CameraStatus.OTHER_ANCHORS
 
-    def _compare(self, camera: int, member: Member, standing: Mapping[int, Estimate]) -> Status:
+    def _compare(self, camera: int, member: Member, standing: Mapping[int, Estimate]) -> CameraStatus:
         """By the markers that both it and another camera see just now. One alone may have been copied."""
         table = {m: each.estimate for m, each in self.markers.items() if each.in_sight_of_other_than(camera)}
         for markers, fault in (
-            (self.layout.anchors, Status.OTHER_ANCHORS),
-            (self.layout.markers.keys() - self.layout.anchors, Status.OTHER_TOYS),
+            (self.layout.anchors, CameraStatus.OTHER_ANCHORS),
+            (self.layout.markers.keys() - self.layout.anchors, CameraStatus.OTHER_TOYS),
         ):
             both = {m: each for m, each in standing.items() if m in markers and m in table}
             agreed = len(agreeing(both, table, member.table_from_own))
             if len(both) - agreed > max(agreed, 1):
                 return fault
-        return Status.MEASURING
+        return CameraStatus.MEASURING
 
     def _lose_sight(self, camera: int, but: Collection[int] = ()) -> None:
         for number, marker in self.markers.items():
@@ -164,7 +164,9 @@ class Floor:
             ]
             for camera, member in sorted(self.members.items())
         }
-        able = [camera for camera in self.cameras(Status.MEASURING) if len(spotted[camera]) >= FEWEST_SHARED]
+        able = [
+            camera for camera in self.cameras(CameraStatus.MEASURING) if len(spotted[camera]) >= FEWEST_SHARED
+        ]
         linked = {camera: spotted[camera] for camera in able[:1]}
         for camera, markers in [*spotted.items()] * len(spotted):
             if len(set(markers).intersection(itertools.chain(*linked.values()))) >= FEWEST_SHARED:

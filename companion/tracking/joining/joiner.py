@@ -15,14 +15,14 @@ from companion.geometry.table import Table, Tape
 from companion.tracking.advice import Adviser
 from companion.tracking.coverage import edge_of_view, expected_error, tape_offer
 from companion.tracking.joining.advice import FALLEN, LEFT_OUT, fallen_toys, of_the_cameras, why_left_out
-from companion.tracking.joining.floor import Floor, Status
+from companion.tracking.joining.floor import CameraStatus, Floor
 from companion.tracking.joining.marker import MOST_LAG_S
 from companion.tracking.joining.overlap import FEWEST_SHARED
 from companion.tracking.output import CameraReport, TrackerOutput
 from companion.tracking.stowed_markers import StowedMarkers
 from companion.tracking.tracker import covariance_of, layout_of
 
-DISAGREEING = (Status.OTHER_ANCHORS, Status.OTHER_TOYS)
+DISAGREEING = (CameraStatus.OTHER_ANCHORS, CameraStatus.OTHER_TOYS)
 
 
 class Joiner:
@@ -55,7 +55,7 @@ class Joiner:
         self.floor.hear(outputs, now_s)
         self.floor = floor = self._better_floor(outputs, now_s) or self.floor
         floor.resurvey()
-        measuring = floor.cameras(Status.MEASURING)
+        measuring = floor.cameras(CameraStatus.MEASURING)
         reports = tuple(
             CameraReport(
                 name,
@@ -100,9 +100,11 @@ class Joiner:
     def _better_floor(self, outputs: Sequence[TrackerOutput], now_s: float) -> Floor | None:
         """If more cameras agree on another table, or the last one left sees the anchors laid anew."""
         floor = self.floor
-        refused = floor.cameras(Status.APART, *DISAGREEING)
-        relaid = floor.members.keys() & floor.cameras(Status.OTHER_ANCHORS)
-        to_beat = 0 if relaid and not floor.cameras(Status.MEASURING) else len(floor.members.keys() - refused)
+        refused = floor.cameras(CameraStatus.APART, *DISAGREEING)
+        relaid = floor.members.keys() & floor.cameras(CameraStatus.OTHER_ANCHORS)
+        to_beat = (
+            0 if relaid and not floor.cameras(CameraStatus.MEASURING) else len(floor.members.keys() - refused)
+        )
         if len(refused) <= to_beat:
             return None
         rivals = [Floor(floor.layout) for _ in refused]

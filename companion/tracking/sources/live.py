@@ -17,7 +17,7 @@ OPENING_S = 15.0
 RETRY_S = 0.25  # between connections, so that a caller's loop cannot hammer a dead source
 
 
-class Feed(Protocol):
+class LiveInput(Protocol):
     """A camera or a stream, as far as they differ."""
 
     @property
@@ -40,7 +40,7 @@ class Feed(Protocol):
 class LiveSource:
     live = True
 
-    def __init__(self, feed: Feed, stall_s: float = STALL_S, opening_s: float = OPENING_S) -> None:
+    def __init__(self, feed: LiveInput, stall_s: float = STALL_S, opening_s: float = OPENING_S) -> None:
         self.feed, self._stall_s, self._opening_s = feed, stall_s, opening_s
         self._started = time.monotonic()
         self._connection: _Connection | None = None
@@ -89,7 +89,7 @@ class LiveSource:
 class _Connection(threading.Thread):
     """One attempt. A driver can block for ever, so a stalled one is told to stop and left behind."""
 
-    def __init__(self, feed: Feed, time_zero: float, delay_s: float) -> None:
+    def __init__(self, feed: LiveInput, time_zero: float, delay_s: float) -> None:
         super().__init__(name=f"pictures from {feed.name}", daemon=True)
         self._feed, self._time_zero, self._delay_s = feed, time_zero, delay_s
         self._news = threading.Condition()

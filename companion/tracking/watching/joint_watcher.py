@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from companion.geometry.table import Table
 from companion.tracking.frames import TopDown
-from companion.tracking.joining.floor import Status
+from companion.tracking.joining.floor import CameraStatus
 from companion.tracking.joining.joiner import Joiner
 from companion.tracking.joining.stitching import Layer, Stitcher
 from companion.tracking.output import STARTING_AGAIN, TrackerOutput, Watcher, visible_parts
@@ -80,7 +80,7 @@ class JointWatcher:
 
     def _stitched(self, outputs: Sequence[TrackerOutput]) -> TopDown | None:
         floor = self._joiner.floor
-        measuring = floor.cameras(Status.MEASURING)
+        measuring = floor.cameras(CameraStatus.MEASURING)
         self._pictures |= {camera: picture for camera in measuring if (picture := outputs[camera].top_down)}
         return self._stitcher.stitch(
             [

@@ -7,7 +7,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.geometry.lengths import Units
-from companion.geometry.likely_units import ASSUMED, Unit, UsualRange
+from companion.geometry.likely_units import ASSUMED, LengthUnit, UsualRange
 from companion.geometry.pose import Inches
 from companion.geometry.typed_lengths import bare_number, parse_length
 from companion.ui import theme
@@ -73,14 +73,14 @@ class _LengthQuestion:
         if self.shell.sheet is sheet:
             self.shell.close_sheet()
 
-    def _ask_unit(self, number: float, usual: UsualRange, likelier: list[Unit]) -> None:
-        def chosen(unit: Unit) -> None:
+    def _ask_unit(self, number: float, usual: UsualRange, likelier: list[LengthUnit]) -> None:
+        def chosen(unit: LengthUnit) -> None:
             try:
                 self._use(number * unit.inches)
             except ValueError as refusal:
                 self.ask(unit.write(number), str(refusal))
 
-        def choice(unit: Unit, style: str, note: str) -> PushButton:
+        def choice(unit: LengthUnit, style: str, note: str) -> PushButton:
             return PushButton(unit.write(number), partial(chosen, unit), style=style, note=note)
 
         units = self.units

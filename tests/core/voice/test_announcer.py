@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.core.commands import Focus, History, Request
+from companion.core.commands import FocusPiece, History, Request
 from companion.games.answers import Chose, LifeSet, Rolled
 from companion.geometry.pose import Pose
 from tests.core.scripted import PLACES
@@ -39,10 +39,10 @@ def test_nothing_is_said_twice_while_nothing_changes(table):
 
 
 def test_a_new_target_or_another_roll_is_named(table):
-    assert table.gesture(Focus("C")).listen() == "At C. Six or less."
+    assert table.gesture(FocusPiece("C")).listen() == "At C. Six or less."
     assert table.tap("Transform").listen() == "Transform on seven."
     assert roll(table, MISS) == "Stuck. Transform on seven."
-    assert table.gesture(Focus("C")).listen() == "At C. Six or less."
+    assert table.gesture(FocusPiece("C")).listen() == "At C. Six or less."
 
 
 def test_a_fumble_passes_the_turn(table):

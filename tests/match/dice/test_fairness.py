@@ -1,7 +1,7 @@
 from collections import Counter
 from random import Random
 
-from companion.match.dice.fairness import Finding, judge
+from companion.match.dice.fairness import FairnessFinding, judge
 
 
 def findings(weights, rolls, trials):
@@ -12,20 +12,20 @@ def findings(weights, rolls, trials):
 
 def test_too_few_rolls_say_how_many_more_are_needed():
     verdict = judge((29, 0, 0, 0, 0, 0))
-    assert (verdict.finding, verdict.why) == (Finding.TOO_FEW, "A d6 takes 30: 1 to go.")
-    assert judge((30, 0, 0, 0, 0, 0)).finding is Finding.BIASED
+    assert (verdict.finding, verdict.why) == (FairnessFinding.TOO_FEW, "A d6 takes 30: 1 to go.")
+    assert judge((30, 0, 0, 0, 0, 0)).finding is FairnessFinding.BIASED
 
 
 def test_the_odds_are_those_of_the_chi_square_table():
     # Chi-square is 15 on 5 degrees of freedom; the tables give 15.09 for 1 in 100.
     verdict = judge((20, 5, 5, 10, 10, 10))
-    assert verdict.finding is Finding.DOUBTFUL
+    assert verdict.finding is FairnessFinding.DOUBTFUL
     assert "Face 1: 20 of 60 rolls, where about 10 were expected" in verdict.why
     assert "1 test in 100," in verdict.why
 
 
 def test_a_fair_die_is_seldom_accused_and_a_loaded_one_is_caught():
     fair = findings([1] * 20, rolls=100, trials=1000)
-    assert fair[Finding.FAIR] > 960
-    assert fair[Finding.BIASED] <= 5
-    assert findings([1] * 19 + [3], rolls=600, trials=100)[Finding.BIASED] >= 95
+    assert fair[FairnessFinding.FAIR] > 960
+    assert fair[FairnessFinding.BIASED] <= 5
+    assert findings([1] * 19 + [3], rolls=600, trials=100)[FairnessFinding.BIASED] >= 95

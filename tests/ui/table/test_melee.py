@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from companion.core.commands import Focus
+from companion.core.commands import FocusPiece
 from companion.games.answers import Arranged, Chose, Rolled
 from companion.geometry.pose import Point, Pose
 from companion.ui.table import painter
@@ -38,7 +38,7 @@ def test_the_view_closes_in_but_never_under_a_finger(app, table):
 def test_a_label_that_cannot_sit_on_its_line_points_at_it(app, table, monkeypatch):
     leaders = []
     monkeypatch.setattr(painter, "_leader", lambda label, anchor, _: leaders.append((label, anchor)))
-    app.screen.gesture(Focus(WRECKAGE))
+    app.screen.gesture(FocusPiece(WRECKAGE))
     table.everything = True
     app.lay_out()
     labelled = table.painter.line_labels

@@ -27,7 +27,7 @@ class FacesScreen(Page):
 
     def __init__(self, shell: Shell, first_face: int = 1) -> None:
         super().__init__(shell, face=first_face)
-        self.desk = self.services.dice
+        self.dice = self.services.dice
         self._taught = set(range(1, first_face))
 
     def refresh(self) -> None:
@@ -40,13 +40,13 @@ class FacesScreen(Page):
             self.ids.pad.add_widget(key)
 
     def tick(self, now_s: float) -> None:
-        if self.desk.replies:
-            self._hear(self.desk.replies.pop(0))
+        if self.dice.replies:
+            self._hear(self.dice.replies.pop(0))
 
     def teach(self) -> None:
-        if self.desk.die:
+        if self.dice.die:
             self.waiting = True
-            self.desk.die.teach_face(self.face)
+            self.dice.die.teach_face(self.face)
 
     def _turn_to(self, face: int) -> None:
         if not self.waiting:
@@ -71,9 +71,9 @@ class FacesScreen(Page):
     def _move_on(self) -> None:
         if left := set(range(1, FACES + 1)) - self._taught:
             self._turn_to(min(left, key=lambda face: (face - self.face) % FACES))
-        elif self.desk.die:
+        elif self.dice.die:
             self.waiting = True
-            self.desk.die.set_mode("faces")
+            self.dice.die.set_mode("faces")
 
 
 load_layout(__file__)

@@ -19,26 +19,26 @@ from firmware_bridge import ConnectionState, Die, PairedDie, Port, Status
 
 class DiceScreen(Page):
     def __init__(self, shell: Shell) -> None:
-        self.desk = shell.services.dice
-        self.desk.lent = True
+        self.dice = shell.services.dice
+        self.dice.lent = True
         self._shown: Status | None = None
         super().__init__(shell)
 
     def refresh(self) -> None:
-        self.desk.use(self.services.settings.die)
+        self.dice.use(self.services.settings.die)
         self.ids.tray.follow()
         self.ids.tray.redraw()
         self._show_die()
 
     def leave(self) -> None:
-        self.desk.lent = False
+        self.dice.lent = False
 
     def tick(self, now_s: float) -> None:
         self.ids.tray.follow()
         if self._shown != self._status():
             self._show_die()
-        while self.desk.replies:
-            reply = self.desk.replies.pop(0)
+        while self.dice.replies:
+            reply = self.dice.replies.pop(0)
             if not reply.command.startswith("MODE"):
                 continue
             if reply.untaught_face:
@@ -54,18 +54,18 @@ class DiceScreen(Page):
                 self.shell.toast(f"The die now {how}.", "check")
 
     def _status(self) -> Status | None:
-        return self.desk.die.status if self.desk.die else None
+        return self.dice.die.status if self.dice.die else None
 
     def _show_die(self) -> None:
         status = self._shown = self._status()
-        self.ids.icon.icon = self.desk.icon
+        self.ids.icon.icon = self.dice.icon
         ready = status is not None and status.state is ConnectionState.READY
         self.ids.icon.ink = theme.GOOD if ready else theme.WARNING if status else theme.MUTED
-        self.ids.state.text = self.desk.condition or "No USB die"
+        self.ids.state.text = self.dice.condition or "No USB die"
         self.ids.controls.show(self._controls(status))
 
     def _controls(self, status: Status | None) -> Iterator[Widget]:
-        paired, die = self.services.settings.die, self.desk.die
+        paired, die = self.services.settings.die, self.dice.die
         if paired is None or die is None or status is None:
             yield Text(text="With one, rolls land on screen with no tap. It is optional.", ink=theme.MUTED)
             yield self._pair_button()

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.questions import Roll
 from companion.games.wording import counted
-from companion.match.dice.fairness import Finding, judge
+from companion.match.dice.fairness import FairnessFinding, judge
 from companion.storage.tray_file import DieKind, Tray
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -21,10 +21,10 @@ from companion.ui.widgets.fields import Segments
 
 SOURCES = {"usb": "USB", "pad": "Pad", "app": "App"}
 LOOKS = {
-    Finding.TOO_FEW: ("timer-sand", theme.MUTED),
-    Finding.FAIR: ("check-circle-outline", theme.GOOD),
-    Finding.DOUBTFUL: ("help-circle-outline", theme.WARNING),
-    Finding.BIASED: ("alert-outline", theme.BAD),
+    FairnessFinding.TOO_FEW: ("timer-sand", theme.MUTED),
+    FairnessFinding.FAIR: ("check-circle-outline", theme.GOOD),
+    FairnessFinding.DOUBTFUL: ("help-circle-outline", theme.WARNING),
+    FairnessFinding.BIASED: ("alert-outline", theme.BAD),
 }
 EMPTY = "Roll here, or tap in what your own die shows. The rolls of your matches gather here too."
 USUAL_SIDES = (4, 6, 8, 10, 12, 20)

@@ -17,7 +17,7 @@ from companion.match.history.summary import Summary, summarise
 from companion.match.house_rules import departures
 from companion.storage import match_folder
 from companion.storage.errors import FileProblem, NewerFormat
-from companion.storage.match_folder import Shelved
+from companion.storage.match_folder import FileEntry
 from companion.storage.portraits import Portraits
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -46,7 +46,7 @@ class MatchCards:
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
 
-    def card(self, file: Shelved, *, compact: bool, deleted: bool = False) -> MatchCard:
+    def card(self, file: FileEntry, *, compact: bool, deleted: bool = False) -> MatchCard:
         card = MatchCard(compact=compact, when=_when(file.changed_s))
         try:
             summary = summarise(file)

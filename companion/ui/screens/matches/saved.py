@@ -7,7 +7,7 @@ from kivy.properties import BooleanProperty, NumericProperty
 
 from companion.storage import match_folder
 from companion.storage.errors import FileProblem
-from companion.storage.match_folder import Shelved
+from companion.storage.match_folder import FileEntry
 from companion.ui.layouts import load_layout
 from companion.ui.screens.matches.cards import MatchCards
 from companion.ui.screens.matches.records import RecordsScreen
@@ -22,7 +22,7 @@ class Listing:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.files: list[Shelved] = []
+        self.files: list[FileEntry] = []
         self.problem = ""
         self._next_look_s = 0.0
 

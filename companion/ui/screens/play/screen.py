@@ -6,7 +6,7 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.properties import BooleanProperty, NumericProperty
 
-from companion.core.commands import Drag, Drop, Focus, Gesture, History, Reply, StopRolling, TapTable
+from companion.core.commands import Drag, Drop, FocusPiece, Gesture, History, Reply, StopRolling, TapTable
 from companion.core.presentation import Presentation
 from companion.core.prompts import OpenSheet
 from companion.core.session import Late, Session
@@ -140,7 +140,7 @@ class PlayScreen(Screen):
 
     def _tapped_piece(self, piece: str) -> None:
         if piece in self.session.presentation.focusable:
-            self.gesture(Focus(piece))
+            self.gesture(FocusPiece(piece))
         else:
             self.overrules.life(piece)
 

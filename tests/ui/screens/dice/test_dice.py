@@ -203,8 +203,8 @@ def test_the_controls_stay_in_reach_as_the_screen_turns(app, ports):
 
 def test_the_die_is_remembered(start_app, pty):
     start_app().services.change_settings(die=PairedDie(Port(pty.device)))
-    desk = start_app().services.dice
-    until(lambda: desk.status == "Die ready")
+    dice = start_app().services.dice
+    until(lambda: dice.status == "Die ready")
 
 
 def test_the_tray_judges_each_die_by_itself(app):

@@ -24,7 +24,7 @@ from companion.tracking.sources.live import LiveSource
 USUAL_PORTS = range(8621, 8630)  # tried in order, so that a bookmark works even if the first is always taken
 
 
-class PhoneDesk:
+class PhoneHub:
     """`report` hears of files that cannot be saved, on any thread."""
 
     def __init__(
@@ -145,12 +145,12 @@ class PhoneDesk:
 class _PhoneFeed:
     cure = "Reload its page, and keep it near the Wi-Fi."
 
-    def __init__(self, desk: PhoneDesk, phone: Phone) -> None:
-        self._desk, self._phone, self.name = desk, phone, phone.name
+    def __init__(self, hub: PhoneHub, phone: Phone) -> None:
+        self._hub, self._phone, self.name = hub, phone, phone.name
 
     @property
     def camera_id(self) -> str | None:
-        paired = self._desk.pairing.paired.get(self.name)
+        paired = self._hub.pairing.paired.get(self.name)
         return f"phone {paired.id}, lens {self._phone.lens_id}" if paired else None
 
     @property
@@ -158,10 +158,10 @@ class _PhoneFeed:
         return self._phone.properties
 
     def pictures(self) -> Generator[Pixels, None, None]:
-        if self.name not in self._desk.pairing.paired:
+        if self.name not in self._hub.pairing.paired:
             raise SourceError(
                 f"{self.name} has not joined this table. In Set up, tap Camera, then Use a phone."
             )
-        if not self._desk.is_listening:
-            self._desk.listen()
+        if not self._hub.is_listening:
+            self._hub.listen()
         yield from self._phone.pictures()

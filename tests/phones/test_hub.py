@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from companion.network.addresses import LOOPBACK, Address
-from companion.phones import phones
+from companion.phones import hub
 from companion.phones.names import phone_named
 from companion.phones.phone import GONE_AFTER_S
 from companion.tracking.frames import SourceError
@@ -27,25 +27,25 @@ def test_only_a_phones_name_is_taken_for_one():
 
 
 def test_nothing_listens_or_is_written_until_a_phone_is_wanted(rig):
-    rig.desk.follow(["0", "Phone 2"], TrackerOutput(), ())
+    rig.hub.follow(["0", "Phone 2"], TrackerOutput(), ())
     with pytest.raises(SourceError, match=r"Phone 2 has not joined .* Use a phone"):
         rig.source("Phone 2").read()
-    assert not rig.desk.is_listening and not rig.folder.root.exists()
+    assert not rig.hub.is_listening and not rig.folder.root.exists()
 
 
 def test_a_code_that_nobody_used_is_withdrawn_with_the_server(rig):
     url = rig.code()
-    rig.desk.withdraw_invitation()
-    assert not rig.desk.is_listening
-    assert rig.open(f"{rig.desk.listen()[0]}#{urlsplit(url).fragment}").say()[0] == 403
+    rig.hub.withdraw_invitation()
+    assert not rig.hub.is_listening
+    assert rig.open(f"{rig.hub.listen()[0]}#{urlsplit(url).fragment}").say()[0] == 403
 
 
 def test_next_week_the_same_page_is_the_same_camera(rig):
     page = rig.open()
     before = camera_id(rig, page)
     rig.restart()
-    rig.desk.follow(["Phone 1"], TrackerOutput(), ())
-    assert rig.desk.is_listening
+    rig.hub.follow(["Phone 1"], TrackerOutput(), ())
+    assert rig.hub.is_listening
     assert camera_id(rig, rig.reopen(page)) == before
     assert camera_id(rig, rig.reopen(page), lens="Ultra wide") != before
     assert page.secret not in "".join(path.read_text() for path in rig.folder.root.iterdir())
@@ -55,7 +55,7 @@ def test_a_phone_that_scans_a_new_code_keeps_its_name_and_loses_its_old_secret(r
     old = rig.open()
     before = camera_id(rig, old)
     assert camera_id(rig, rig.open(earlier_secret=old.secret)) == before
-    assert list(rig.desk.pairing.paired) == ["Phone 1"] and rig.reopen(old).say()[0] == 403
+    assert list(rig.hub.pairing.paired) == ["Phone 1"] and rig.reopen(old).say()[0] == 403
 
 
 def test_its_code_can_be_shown_again_for_a_new_address(rig):
@@ -74,10 +74,10 @@ def test_four_phones_each_have_their_own_picture_and_a_fifth_takes_only_an_idle_
     frames = [rig.source(f"Phone {n}").read() for n in (1, 2, 3, 4)]
     assert len({frame.camera_id for frame in frames}) == 4
     assert all(np.allclose(frame.pixels, picture(seed), atol=5) for seed, frame in enumerate(frames))
-    assert rig.desk.spare_name() is None
+    assert rig.hub.spare_name() is None
     rig.now_s += 2 * GONE_AFTER_S
     pages[2].say()
-    rig.desk.follow(["Phone 4"], TrackerOutput(), ())
+    rig.hub.follow(["Phone 4"], TrackerOutput(), ())
     assert camera_id(rig, rig.open(), "Phone 2") != frames[1].camera_id
     assert rig.reopen(pages[1]).say()[0] == 403
 
@@ -85,8 +85,8 @@ def test_four_phones_each_have_their_own_picture_and_a_fifth_takes_only_an_idle_
 def test_a_forgotten_phone_is_refused_now_and_next_week(rig):
     page = rig.open()
     page.send(picture())
-    rig.desk.forget("Phone 1")
-    assert page.say()[0] == 403 and not rig.desk.phones["Phone 1"].is_sending
+    rig.hub.forget("Phone 1")
+    assert page.say()[0] == 403 and not rig.hub.phones["Phone 1"].is_sending
     rig.restart()
     assert rig.reopen(page).say()[0] == 403
 
@@ -130,7 +130,7 @@ def test_time_passes_at_rest_with_no_new_pixels(rig):
 
 
 def test_time_does_not_pass_while_a_move_is_held_up(rig):
-    page, phone = rig.open(), rig.desk.phones["Phone 1"]
+    page, phone = rig.open(), rig.hub.phones["Phone 1"]
     page.send(picture())
     pictures = phone.pictures()
     next(pictures)
@@ -147,9 +147,9 @@ def test_the_next_port_serves_when_the_usual_one_is_taken(rig, monkeypatch):
     with socket.create_server((LOOPBACK, 0)) as taken:
         with socket.create_server((LOOPBACK, 0)) as free:
             ports = [each.getsockname()[1] for each in (taken, free)]
-        monkeypatch.setattr(phones, "USUAL_PORTS", ports)
-        rig.desk.address = Address(LOOPBACK, ports[0])
+        monkeypatch.setattr(hub, "USUAL_PORTS", ports)
+        rig.hub.address = Address(LOOPBACK, ports[0])
         with pytest.raises(SourceError, match="will not listen for phones"):
-            rig.desk.listen()
-        rig.desk.address = Address(LOOPBACK)
-        assert rig.desk.listen() == [f"https://{LOOPBACK}:{ports[1]}/"]
+            rig.hub.listen()
+        rig.hub.address = Address(LOOPBACK)
+        assert rig.hub.listen() == [f"https://{LOOPBACK}:{ports[1]}/"]
