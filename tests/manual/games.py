@@ -1,0 +1,74 @@
+"""The games and the ruler on the virtual table, and what is left when a battle is over."""
+
+from random import Random
+
+from companion.games.questions import Choice, Finished
+from companion.match.replay import Replay
+from companion.report.page import battle_report
+from tests.match.saved import answer_once, begun, play_on
+from tests.ruler.armies import two_armies
+from tests.tools import chromium
+from tests.ui import prepared
+from tests.ui.every_screen.test_the_ruler import tap
+
+
+def mat_games(album):
+    for game, answers in (("tanks", 14), ("doom", 14), ("formula-x", 40)):
+        app = album.start()
+        match, rng = begun(app.services.folder.matches / "sample.match", game), Random(1)
+        play_on(match, answers)
+        while not isinstance(match.question, Choice):
+            answer_once(match, rng)
+        prepared.enter(app, match)
+        app.wait(2)
+        album.keep(game)
+
+
+def after_the_battle(album):
+    app = album.start()
+    match = begun(app.services.folder.matches / "sample.match", scenario="relic")
+    play_on(match, 5000)
+    assert isinstance(match.question, Finished)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1100, "height": 900})
+        page.set_content(battle_report(Replay(match)))
+        album.keep_page("report", page)
+    prepared.enter(app, match)
+    app.wait_until(lambda: app.find("Play again"))
+    app.wait(2)
+    album.keep("result")
+    app.tap("Replay")
+    app.screen.go_to(app.screen.last // 2)
+    app.wait(1)
+    album.keep("replay")
+
+
+def tape_only(album):
+    app = album.start()
+    for label in ("Transformers D20", "Tape only", "Start", "Start the battle", "2", "15", "9", "12"):
+        app.tap(label)
+    app.wait(1)
+    album.keep("tape-only")
+
+
+def house_rules(album):
+    app = album.start()
+    for label in ("Transformers D20", "Options", "House rules"):
+        app.tap(label)
+    album.keep("house-rules")
+
+
+def ruler(album):
+    app = album.start()
+    app.tap("Ruler")
+    app.services.ruler.change("Laid out", two_armies(60))
+    tap(app.services.ruler, "model 23", "model 33")
+    app.wait(5)
+    album.keep("ruler")
+    tap(app.services.ruler, "model 23")
+    for label in ("Move", "6"):
+        app.tap(label)
+    album.keep("ruler-move")
+
+
+SCENES = mat_games, after_the_battle, tape_only, house_rules, ruler
