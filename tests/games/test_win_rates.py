@@ -1,4 +1,4 @@
-"""The bars of docs/manual/opponents.md: how strongly the app plays, and how fair the house values are.
+"""The bars of docs/figures/opponents.md: how strongly the app plays, and how fair the house values are.
 
 The matches are seeded, but any change to the rules or the tactics draws a new sample. Beside each sample is
 the true rate that it catches at least 95 times in 100, by the binomial law. If a bar is missed, keep the seed

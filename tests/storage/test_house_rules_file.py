@@ -218,7 +218,7 @@ def test_a_bad_file_hides_no_other_and_kept_copies_are_not_sets(tmp_path):
 
 
 def test_the_manual_has_a_sound_example_and_names_every_key():
-    page = (Path(__file__).parents[2] / "docs/manual/house-rules-file.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/house-rules-file.md").read_text(encoding="utf-8")
     assert all(parsed(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]).lists.values())
     fields = [*rule_fields(GAME), *(field for kind in lists_of(GAME) for field in kind.fields)]
     assert [field.key for field in fields if f"`{field.key}`" not in page] == []

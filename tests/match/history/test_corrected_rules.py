@@ -1,4 +1,4 @@
-"""What docs/manual/matches.md says is stored, and what it says today's rules work out again."""
+"""What docs/internals/saved-matches.md says is stored, and what it says today's rules work out again."""
 
 import shutil
 from contextlib import closing
