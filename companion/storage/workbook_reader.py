@@ -3,15 +3,27 @@
 import io
 import json
 import sys
+from contextlib import suppress
 from datetime import datetime, time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 MAX_MEMORY_BYTES = 500_000_000
 
 
 def _text(cell: object) -> str:
     """As a spreadsheet would write it to a CSV file."""
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
@@ -19,17 +31,40 @@ def _text(cell: object) -> str:
     return str(cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell)
 
 
+def _open(data: bytes) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        if _is_locked(data):
+            raise PasswordError from None
+        raise
+
+
+def _is_locked(data: bytes) -> bool:
+    """Calamine tells a password from damage only when a file's name says what kind it is."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name in ("book.xlsx", "book.xls", "book.ods"):
+            (path := Path(folder, name)).write_bytes(data)
+            with suppress(CalamineError, OSError):
+                try:
+                    CalamineWorkbook.from_path(path).close()
+                except PasswordError:
+                    return True
+    return False
+
+
 def _sheets(data: bytes, most_cells: int) -> list[tuple[str, bool, list[list[str]]]] | str:
-    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), []
+    book, sheets = _open(data), []
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = book.get_sheet_by_name(about.name)
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         most_cells -= (last_row + 1) * (last_column + 1)
         if most_cells < 0:
             return "too large"
-        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows = [[_text(cell) for cell in row] for row in cells]
         sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))
     return sheets
 

@@ -84,3 +84,23 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
 def test_half_a_workbook_is_called_damaged():
     with pytest.raises(FileProblem, match="damaged, or is no workbook"):
         read(xlsx(Toys=[HEADINGS, *ROWS])[:2000])
+
+
+def test_a_formula_that_failed_is_not_taken_for_an_empty_cell():
+    with pytest.raises(FileProblem, match=r"row 2.*#REF!"):
+        read(xlsx(Toys=[HEADINGS, [*ROWS[0][:2], "#REF!", *ROWS[0][3:]]]))
+    [lost] = read(xlsx(Toys=[HEADINGS, ROWS[0], ["#N/A"] * 10])).skipped
+    assert "row 3, “#N/A" in str(lost)
+
+
+def test_a_workbook_with_a_password_is_not_called_damaged():
+    with zipfile.ZipFile(locked := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", bytes(range(256)))
+        archive.writestr(
+            "META-INF/manifest.xml",
+            '<manifest:manifest><manifest:file-entry manifest:full-path="content.xml">'
+            "<manifest:encryption-data/></manifest:file-entry></manifest:manifest>",
+        )
+    with pytest.raises(FileProblem, match="it has a password"):
+        read(locked.getvalue())
