@@ -8,5 +8,3 @@ os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 # A source's troubles reach the user as one SourceError, not as the decoder's chatter.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-# Left alone, FFmpeg watches a stream for seconds to guess a frame rate that nothing here needs.
-os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "fpsprobesize;0|rtsp_flags;prefer_tcp")

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from av.container import InputContainer
 from av.video.frame import PictureType
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from companion.tracking.frames import Pixels, SourceError
 from companion.tracking.sources.picture_limits import MOST_PIXEL_ASPECT, MOST_VIDEO_MEGAPIXELS, check_size
@@ -74,14 +74,21 @@ class Decoder:
         # The coarser direction is enlarged, so that no detail is lost.
         size = round(frame.width * max(aspect, 1)), round(frame.height / min(aspect, 1))
         check_size(self._name, *size, MOST_VIDEO_MEGAPIXELS)
-        pixels: cv2.typing.MatLike = np.ascontiguousarray(
-            self._reformatter.reformat(frame, format="bgr24").to_ndarray(), np.uint8
-        )
+        pixels: cv2.typing.MatLike = np.ascontiguousarray(self._as_bgr(frame).to_ndarray(), np.uint8)
         if size != (frame.width, frame.height):
             pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC)
         if (rotation := ROTATIONS.get(frame.rotation % 360)) is not None:
             pixels = cv2.rotate(pixels, rotation)
         return cast(Pixels, pixels)
+
+    def _as_bgr(self, frame: av.VideoFrame) -> av.VideoFrame:
+        # Before version 17, PyAV heeds a frame's range and colour matrix only if the two ranges given differ.
+        # BGR always has the full range, whichever is asked for.
+        full, limited = ColorRange.JPEG, ColorRange.MPEG
+        source, other = (full, limited) if frame.color_range == full else (frame.color_range, full)
+        return self._reformatter.reformat(
+            frame, format="bgr24", src_color_range=source, dst_color_range=other
+        )
 
     def _decoded(self, packets: Iterator[PacketOrLoss]) -> Iterator[av.VideoFrame | None]:
         for packet in packets:

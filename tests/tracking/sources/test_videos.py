@@ -2,6 +2,7 @@ import struct
 from fractions import Fraction
 from itertools import product
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -112,3 +113,21 @@ def test_it_is_turned_the_way_that_opencv_turns_it(tmp_path, cos, sin):
 def test_other_kinds_of_picture(tmp_path, options):
     read = frames(encode(tmp_path / "clip.mov", [flat(90, (162, 124))] * 3, **options))
     assert [frame.pixels.mean() for frame in read] == pytest.approx([90] * 3, abs=4)
+
+
+@pytest.mark.parametrize(
+    ("tags", "yuv", "bgr"),
+    [
+        ({"color_range": 2}, (20, 128, 128), (20, 20, 20)),
+        ({"color_range": 1}, (235, 128, 128), (255, 255, 255)),
+        ({"colorspace": 1}, (63, 102, 240), (0, 0, 255)),  # BT.709
+        ({"colorspace": 6}, (81, 90, 240), (0, 0, 255)),  # BT.601
+    ],
+)
+def test_colours_are_read_by_the_videos_own_range_and_matrix(tmp_path, tags, yuv, bgr):
+    with av.open(str(path := tmp_path / "flat.webm"), "w") as container:
+        stream = container.add_stream("libvpx-vp9", FPS, {"lossless": "1"}, width=64, height=64, **tags)
+        planes = np.repeat(np.uint8(yuv), [64 * 64, 32 * 32, 32 * 32]).reshape(96, 64)
+        frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+        container.mux([*stream.encode(frame), *stream.encode()])
+    assert frames(path)[0].pixels[32, 32].tolist() == pytest.approx(bgr, abs=3)
