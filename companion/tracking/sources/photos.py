@@ -1,7 +1,9 @@
 """A photo as a source of one frame."""
 
 import io
+import struct
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -67,7 +69,9 @@ def read_photo(path: Path, data: bytes | None = None, subject: str = "a marker")
         ):
             check_size(str(path), *opened.size, MOST_PHOTO_MEGAPIXELS, subject)
             image = _loaded(opened, path, data)
-            ImageOps.exif_transpose(image, in_place=True)
+            # Pillow turns it and then writes its tags again, which fails if one has the wrong type.
+            with suppress(struct.error, TypeError, AttributeError):
+                ImageOps.exif_transpose(image, in_place=True)
             pixels = cast(Pixels, cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR))
             return Frame(pixels, 0.0, focal_35mm(image))
     except Image.DecompressionBombError as error:

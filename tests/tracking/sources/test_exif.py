@@ -1,3 +1,5 @@
+import struct
+
 import pytest
 from PIL import ExifTags, Image
 from PIL.TiffImagePlugin import IFDRational
@@ -56,3 +58,14 @@ DOUBTFUL = {
 @pytest.mark.parametrize("case", DOUBTFUL)
 def test_none_when_in_doubt(tmp_path, case):
     assert frame_of(tmp_path / "photo.jpg", **DOUBTFUL[case]).focal_35mm is None
+
+
+@pytest.mark.parametrize("tag", ["Make", "XResolution", "ResolutionUnit", "GPSInfo"])
+def test_a_photo_is_turned_upright_whatever_type_its_maker_gave_another_tag(tmp_path, tag):
+    for kind in (1, 2, 3, 5, 7):  # a byte, text, a short, a ratio and undefined
+        entries = struct.pack(
+            "<HHIIHHII", ExifTags.Base.Orientation, 3, 1, 6, ExifTags.Base[tag], kind, 1, 38
+        )
+        exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + entries + struct.pack("<III", 0, 1, 1)
+        Image.new("RGB", (300, 200)).save(tmp_path / "photo.jpg", exif=exif)
+        assert open_source(str(tmp_path / "photo.jpg")).read().pixels.shape == (300, 200, 3)
