@@ -20,6 +20,7 @@ class Usb:
         self.silent = set()  # sizes that are accepted, and give no pictures
         self.controls = {cv2.CAP_PROP_AUTOFOCUS: 1, cv2.CAP_PROP_FOCUS: 35}  # these outlive a capture
         self.picture, self.busy, self.asked = None, False, []
+        self.backend = "V4L2"
         self.open = self.most_open = 0
         monkeypatch.setattr(webcams.cv2, "VideoCapture", lambda number, _: Capture(self, number))
         monkeypatch.setattr(webcams, "enumerate_cameras", self._enumerate)
@@ -53,7 +54,7 @@ class Capture:
         return not self.usb.busy
 
     def getBackendName(self):
-        return "V4L2"
+        return self.usb.backend
 
     def set(self, setting, value):
         self.usb.asked.append((setting, value))
@@ -64,6 +65,8 @@ class Capture:
         return False
 
     def get(self, setting):
+        if self.usb.backend == "MSMF" and setting == cv2.CAP_PROP_AUTOFOCUS:
+            return float(self.usb.controls[cv2.CAP_PROP_FOCUS] == 1)  # as OpenCV's cap_msmf.cpp has it
         mode = {WIDTH: self.mode[0], HEIGHT: self.mode[1], cv2.CAP_PROP_FPS: self.usb.modes[self.mode]}
         return float({**self.format, **self.usb.controls, **mode}.get(setting, -1))
 

@@ -16,6 +16,11 @@ LEAST_SHARPNESS_KEPT = 0.5
 SHARPNESS_WIDTH_PX = 960
 
 
+def tells_what_is_automatic(capture: cv2.VideoCapture) -> bool:
+    """On Windows, OpenCV looks at a control's value where it means its flags, and so answers "off"."""
+    return capture.getBackendName() != "MSMF"
+
+
 @dataclass(frozen=True)
 class FocusSetting:
     automatic: bool
@@ -24,7 +29,8 @@ class FocusSetting:
     @classmethod
     def read(cls, capture: cv2.VideoCapture) -> "FocusSetting":
         # Only a plain 0 is taken for off: a driver that cannot say gives -1.
-        return cls(capture.get(cv2.CAP_PROP_AUTOFOCUS) != 0, capture.get(cv2.CAP_PROP_FOCUS))
+        is_off = tells_what_is_automatic(capture) and capture.get(cv2.CAP_PROP_AUTOFOCUS) == 0
+        return cls(not is_off, capture.get(cv2.CAP_PROP_FOCUS))
 
     def apply(self, capture: cv2.VideoCapture) -> bool:
         """False where the driver has no such control."""

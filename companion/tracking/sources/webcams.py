@@ -13,7 +13,7 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from companion.tracking.frames import Pixels, Properties, SourceError
-from companion.tracking.sources.focus import FocusLock, FocusSetting
+from companion.tracking.sources.focus import FocusLock, FocusSetting, tells_what_is_automatic
 from companion.tracking.sources.picture_sizes import NAMED_SIZES, USUAL_SIZE, SizePx, falls_short
 
 MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -198,8 +198,9 @@ def _read(capture: cv2.VideoCapture) -> Pixels | None:
 
 def _read_properties(capture: cv2.VideoCapture) -> Properties:
     fourcc = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
+    unknown = () if tells_what_is_automatic(capture) else ("autofocus", "auto_exposure")
     return {
         "backend": capture.getBackendName(),
         "fourcc": fourcc.decode() if fourcc.replace(b" ", b"").isalnum() else fourcc.hex(),
-        **{name: capture.get(number) for name, number in REPORTED_PROPERTIES.items()},
+        **{name: capture.get(number) for name, number in REPORTED_PROPERTIES.items() if name not in unknown},
     }

@@ -124,6 +124,13 @@ def test_the_camera_is_left_as_it_was_found(rig, found):
     assert rig.usb.controls == found
 
 
+def test_on_windows_which_always_says_that_autofocus_is_off_it_is_left_on(rig):
+    rig.usb.backend = "MSMF"
+    assert rig.show(table(), 5) == {0, 1}
+    rig.close()
+    assert rig.usb.autofocus == 1 and "autofocus" not in rig.webcam.properties
+
+
 def test_it_is_put_back_when_the_program_ends_without_closing_it():
     script = """
 import atexit, cv2, pytest
