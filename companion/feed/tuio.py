@@ -2,6 +2,7 @@
 
 import math
 import socket
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from ipaddress import ip_address
@@ -107,11 +108,13 @@ class TuioSender:
         )
         self._objects: dict[int, TuioObject] = {}  # by marker
         self._seen_s: dict[int, float] = {}
-        self._session_ids, self._frames = count(), count(1)
+        self._session_ids, self._frames = count(), count(_first_frame())
         self._state = TableState()
         self._places: dict[int, tuple[Place, bool]] = {}
         self._refreshed_s = -math.inf
         self._complained = False
+        # A client that still has an earlier run's objects would take ours for them, and keep their markers.
+        self._deliver([], lambda: REDUNDANT)
 
     def send(self, state: TableState, now_s: float) -> None:
         """Many times a second, whether or not anything has changed."""
@@ -178,6 +181,11 @@ class TuioSender:
                 self._complained = True
                 host = self._destination.address[0]
                 self._complain(f"TUIO cannot be sent to {host}: {error.strerror}. It will keep trying.")
+
+
+def _first_frame() -> int:
+    """Beyond an earlier run's last. The reference client drops frames that are up to 100 behind that."""
+    return 1 + int(time.time() * 100) % 2**30
 
 
 def _message(*arguments: str | int | float) -> OscMessage:

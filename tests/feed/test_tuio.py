@@ -1,5 +1,6 @@
 import math
 from contextlib import closing
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -27,8 +28,10 @@ def client():
 
 
 @pytest.fixture
-def sender(client):
+def sender(client, monkeypatch):
+    monkeypatch.setattr("companion.feed.tuio.time", SimpleNamespace(time=lambda: 0))
     with closing(TuioSender(Destination.parse(client.address), pytest.fail)) as sender:
+        client.packets()
         yield sender
 
 
@@ -96,6 +99,19 @@ def test_a_crowd_goes_in_packets_that_each_fit_and_list_everyone(sender, monkeyp
     assert {len(bundle[1]) - 1 for bundle in bundles} == {MOST_OBJECTS}
     sent = [each[2] for bundle in bundles if bundle[-1][1] > 0 for each in bundle[2:-1]]
     assert sent == list(range(MOST_OBJECTS))
+
+
+def test_a_new_run_first_clears_the_last_ones_objects_and_counts_on_from_its_frames(
+    sender, client, monkeypatch
+):
+    for tick in range(30):
+        sender.send(table({1: Pose(tick, 5)}), tick / 30)
+    last_frame = client.bundles()[-1][-1][1]
+    monkeypatch.setattr("companion.feed.tuio.time", SimpleNamespace(time=lambda: 1))
+    with closing(TuioSender(Destination.parse(client.address), pytest.fail)) as again:
+        assert [bundle[1:] for bundle in client.bundles()] == [[["alive"], ["fseq", -1]]]
+        again.send(table({2: Pose(5, 5)}), 0)
+        assert client.bundles()[0][-1][1] > last_frame and list(client.objects) == [2]
 
 
 def test_closing_takes_the_objects_away(sender, client):
