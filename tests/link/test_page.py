@@ -247,6 +247,7 @@ def test_a_tablet_uploads_its_own_sheet_even_if_its_picker_ends_the_connection(r
         rig.until(lambda: tablet.page.evaluate("pickers.length"))
         tap(rig, tablet, "Choose a file on the tablet")
         rig.until(lambda: not tablet.notice and choosers)
+        assert not choosers[-1].element.get_attribute("accept")  # or an iPad would grey out a .toml file
         tablet.page.evaluate(meanwhile)
         choosers.pop().set_files({"name": name, "mimeType": "text/csv", "buffer": data})
 

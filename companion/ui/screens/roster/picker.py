@@ -67,7 +67,8 @@ class FileKind:
                 shell.tell(self.refused, shown_name(problem))
 
         limit = "" if self.is_photo else f"Up to {MAX_FILE_BYTES // 10**6} MB"
-        accept = "image/*" if self.is_photo else ",".join(self.suffixes)
+        # Given a list of suffixes, iOS greys out the files of any that it does not know, such as .toml.
+        accept = "image/*" if self.is_photo else ""
         wanted = Wanted(accept, most_bytes, self.is_photo and not self.sent_whole, capture)
         icon = "camera" if capture else "tablet"
         return UploadButton(label, wanted, received, detail=limit, icon=icon, style="primary")
