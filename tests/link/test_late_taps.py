@@ -2,6 +2,8 @@
 
 import time
 
+from companion.games.catalogue import GAMES
+from companion.ui.screens.teams.screen import SidesScreen
 from tests.link.test_server import joined
 from tests.ui.prepared import to_first_turn
 
@@ -21,3 +23,21 @@ def test_a_tap_on_a_picture_that_is_out_of_date_does_not_end_the_next_turn(rig):
     assert match.revision == revision + 1
     quick.tap(end_turn)
     rig.until(lambda: match.revision == revision + 2)
+
+
+def test_a_tap_does_not_land_on_a_screen_that_another_tablet_has_just_opened(rig):
+    app, first, second = rig.app, joined(rig, "first"), joined(rig, "second")
+    app.shell.push(SidesScreen(app.shell, GAMES["transformers"]))
+    app.wait(0.2)
+    start = rig.centre(app.find("Start"))
+    app.shell.back()
+    app.wait(0.5)
+    first.tap(rig.centre(app.find("Transformers D20")))
+    rig.until(lambda: app.find("Start"))
+    second.tap(start)  # for whatever Home has there
+    time.sleep(0.3)  # so that it has arrived before the app's clock moves on
+    rig.run(0.2)
+    assert app.services.session is None
+    app.wait(0.5)
+    second.tap(start)
+    rig.until(lambda: app.services.session)

@@ -76,3 +76,29 @@ def test_two_fingers_on_different_parts_of_one_button_answer_once(app, label, an
     assert match.revision == revision + 2 * answers, (
         "a tap there, once there has been time to look, does answer"
     )
+
+
+def tap_together(app, *labels):
+    """All the fingers are down before the first is lifted."""
+    for finger in [app.press(app.centre_of(app.find(label))) for label in labels]:
+        app.release(finger)
+    app.wait(0.35)
+
+
+def test_of_two_fingers_that_are_down_together_only_the_first_to_lift_counts(app):
+    for label in ("Toys", "Add"):
+        app.tap(label)
+    tap_together(app, "Save", "Save")
+    assert len(app.services.rosters["transformers"]) == 1 and app.shows("1 toy")
+    app.tap("Back")
+    tap_together(app, "Transformers D20", "Tank arena")
+    assert [screen.game.title for screen in app.shell.stack[1:]] == ["Transformers D20"]
+
+
+def test_but_two_thumbs_can_type(app):
+    field = TextField(text="x")
+    app.shell.open_sheet("Name", field)
+    app.wait(0.2)
+    app.tap_widget(field)
+    tap_together(app, "a", "l")
+    assert field.text == "xal"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from kivy.base import EventLoop
 from kivy.effects.scroll import ScrollEffect
 from kivy.lang import Builder
 from kivy.metrics import dp
@@ -23,6 +24,8 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.layouts import load_layout
+
+OVERTAKEN_BY = "overtaken_by"  # in the `ud` of a touch: what another tapped while it was down
 
 
 class Text(Label):
@@ -123,6 +126,16 @@ class Tappable(ButtonBehavior):
     label = StringProperty()  # what it does, in words, even where only an icon shows
 
     def on_release(self) -> None:
+        """Of fingers that are down together, the first to lift counts. The rest aimed at what has changed."""
+        first = self.last_touch.ud.get(OVERTAKEN_BY)
+        typing = first is not self and isinstance(first, Key) and isinstance(self, Key)  # with two thumbs
+        if first and not typing:
+            return
+        for touch in EventLoop.touches:
+            touch.ud[OVERTAKEN_BY] = self
+        self.tapped()
+
+    def tapped(self) -> None:
         if self.action:
             self.action()
 

@@ -50,7 +50,7 @@ class Toggle(Tappable, BoxLayout):
     detail = StringProperty()
     value = BooleanProperty(False)
 
-    def on_release(self) -> None:
+    def tapped(self) -> None:
         self.value = not self.value
 
 
