@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from companion.storage.redaction import up_to_any_secret
+
 MAX_MISTAKES_SHOWN = 30
 MAX_QUOTED = 60
+MAX_SEARCHED = 1000  # characters, for the rest of a camera's address
 
 
 class FileProblem(Exception):
@@ -32,7 +35,8 @@ class NewerFormat(FileProblem):
 
 def quoted(value: object) -> str:
     text = " ".join(str(value).split())
-    return f"“{text[:MAX_QUOTED]}{'…' * (len(text) > MAX_QUOTED)}”"
+    shown = up_to_any_secret(text[:MAX_SEARCHED])[:MAX_QUOTED]
+    return f"“{shown}{'…' * (shown != text)}”"
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -13,6 +13,8 @@ PASSWORD = re.compile(r"\b(pass\w*|pwd|token)=[^\s&]+", re.IGNORECASE)
 ADDRESS_PARTS = re.compile(
     r"(?:\w+://)?(?:(?P<login>[^:]*(?::(?P<password>.*))?)@)?(?P<host>[^/?#&=]*)(?P<rest>.*)", re.DOTALL
 )
+# Where the private part of an address may begin, however it has been mistyped.
+PRIVATE_PART = re.compile(r"://|:(?=.*@)|:\d+[/?]|\.\d+\.\d+[/?]|\?(?=.*=)|\b(?i:pass\w*|pwd|token)=")
 FILE_PATH = re.compile(r"[.~/\\]|[a-z]:[/\\](?!/)", re.IGNORECASE)
 NETWORK_HOST = re.compile(r"\d+(\.\d+){3}|.+:\d+")
 LEAST_KEY_CHARACTERS = 8  # shorter parts of a path are words, such as "video"
@@ -24,6 +26,11 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
         text = text.replace(secret, "…")
     text = BARE_LOGIN.sub("", ADDRESS.sub(r"\1/…", text))
     return PASSWORD.sub(r"\1=…", BARE_ADDRESS.sub(r"\1/…", text))
+
+
+def up_to_any_secret(text: str) -> str:
+    """For text that could not be read, where nothing says how far a password runs."""
+    return PRIVATE_PART.split(text, maxsplit=1)[0]
 
 
 def secrets_in(source: str) -> list[str]:

@@ -1,6 +1,8 @@
 import pytest
 
+from companion.storage.errors import FileProblem
 from companion.storage.redaction import secrets_in, without_secrets
+from companion.storage.settings import load_settings
 
 
 @pytest.mark.parametrize(
@@ -56,3 +58,25 @@ def test_an_addresss_secrets_are_found_even_apart_from_it(source, secrets):
 )
 def test_a_webcam_or_a_file_has_none(source):
     assert secrets_in(source) == []
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["rtsp://admin:my hunter2@camera.invalid", "admin:hunter2@camera.invalid", "camera.invalid:81/hunter2"],
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "camera = {}",
+        'more_cameras = ["{}" "0"]',
+        "more_cameras = [\n{},\n]",
+        'more_cameras = [["{}"]]',
+        'more_cameras = {{ a = "{}" }}',
+        'camera_size = "{}"',
+    ],
+)
+def test_a_mistake_is_quoted_without_its_password(tmp_path, line, address):
+    (tmp_path / "settings.toml").write_text(line.format(address))
+    with pytest.raises(FileProblem) as raised:
+        load_settings(tmp_path / "settings.toml")
+    assert "hunter2" not in str(raised.value)
