@@ -3,17 +3,20 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
 from PIL import Image
+from pydantic import TypeAdapter, ValidationError
 
 from companion.storage.disk import read_bytes, write_or_delete
 from companion.storage.errors import FileProblem
 
 SIDE_PX = 384
 QUALITY = 85
+RENAMES_FILE = "renamed.json"
 
 PortraitsById: TypeAlias = Mapping[str, bytes | None]
 
@@ -31,6 +34,9 @@ class Named(Protocol):
 class _Owner(NamedTuple):
     id: str
     name: str
+
+
+_RENAMES = TypeAdapter(list[tuple[_Owner, str]])
 
 
 def encoded(square: Image.Image) -> bytes:
@@ -59,13 +65,12 @@ class Portraits:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._known: dict[_Owner, bytes | None] = {}
+        self._now_called = self._read_renames()
         self.revision = 0  # counts changes, so that a screen can tell when to look again
 
     def of(self, toy: Named) -> bytes | None:
-        owner = _Owner(toy.id, toy.name)
-        if owner not in self._known:
-            self._known[owner] = self._read(owner)
-        return self._known[owner]
+        """A saved match may know it by an earlier name."""
+        return self._of(_Owner(toy.id, self._now_called.get(_Owner(toy.id, toy.name), toy.name)))
 
     def keep(self, toy: Named, jpeg: bytes | None) -> None:
         """None removes it. Raises FileProblem, and then the change lasts only until the app closes."""
@@ -82,11 +87,31 @@ class Portraits:
             if toy_id in given:
                 changes[owner] = given[toy_id]
             elif owner != old.get(toy_id):
-                changes[owner] = self.of(old[toy_id]) if toy_id in old else None
+                changes[owner] = self._of(old[toy_id]) if toy_id in old else None
         self._keep(changes | {owner: None for owner in old.values() if owner != new.get(owner.id)})
+        renamed = (owner for owner in old.values() if changes.get(new.get(owner.id, owner)))
+        earlier = (owner for owner in (*self._now_called, *renamed) if owner.id in old and owner.id in new)
+        self._keep_renames({owner: new[owner.id].name for owner in earlier if owner != new[owner.id]})
+
+    def _of(self, owner: _Owner) -> bytes | None:
+        if owner not in self._known:
+            self._known[owner] = self._read(owner)
+        return self._known[owner]
+
+    def _read_renames(self) -> dict[_Owner, str]:
+        with suppress(FileProblem, ValidationError):  # old matches then show figurines
+            if self._folder:
+                return dict(_RENAMES.validate_json(read_bytes(self._folder / RENAMES_FILE)))
+        return {}
+
+    def _keep_renames(self, now_called: dict[_Owner, str]) -> None:
+        before, self._now_called = self._now_called, now_called
+        if self._folder and now_called != before:
+            data = _RENAMES.dump_json(list(now_called.items()))
+            write_or_delete(self._folder / RENAMES_FILE, data if now_called else None)
 
     def _keep(self, changes: Mapping[_Owner, bytes | None]) -> None:
-        changes = {owner: jpeg for owner, jpeg in changes.items() if jpeg != self.of(owner)}
+        changes = {owner: jpeg for owner, jpeg in changes.items() if jpeg != self._of(owner)}
         self._known |= changes
         self.revision += bool(changes)
         for owner, jpeg in changes.items():

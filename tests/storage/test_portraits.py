@@ -28,9 +28,19 @@ def test_it_follows_a_new_name_and_goes_with_its_toy(tmp_path):
     portraits = Portraits(tmp_path)
     portraits.keep(JAZZ, RED)
     portraits.follow([JAZZ], [PROWL], {})
-    assert (Portraits(tmp_path).of(JAZZ), Portraits(tmp_path).of(PROWL)) == (None, RED)
+    assert (Portraits(tmp_path).of(JAZZ), Portraits(tmp_path).of(PROWL)) == (RED, RED)  # for saved matches
+    assert len(list(tmp_path.glob("*.jpg"))) == 1
     portraits.follow([PROWL], [], {})
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_rename_that_is_undone_keeps_it(tmp_path):
+    portraits = Portraits(tmp_path)
+    portraits.keep(JAZZ, RED)
+    files = list(tmp_path.iterdir())
+    portraits.follow([JAZZ], [PROWL], {})
+    portraits.follow([PROWL], [JAZZ], {})
+    assert Portraits(tmp_path).of(JAZZ) == RED and [*tmp_path.glob("*.jpg")] == files
 
 
 def test_a_new_toy_does_not_inherit_one_that_was_left_behind(tmp_path):
