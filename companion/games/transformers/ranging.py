@@ -9,6 +9,7 @@ from companion.games.transformers.attacks import attack_on
 from companion.games.transformers.battle import Battle, Figure
 from companion.games.transformers.field import Field
 from companion.games.transformers.ranges import Band
+from companion.games.transformers.terrain import must_go_round
 from companion.games.view import Line, Tone, Zone
 from companion.games.wording import counted, signed
 from companion.geometry.footprint import Footprint, Placed
@@ -50,8 +51,8 @@ def zones_at_rest(field: Field, battle: Battle) -> Iterator[Zone]:
     if battle.step == "act":
         yield from _breaking_away(field, battle)
         for actions in range(1, min(battle.actions, RINGS_DRAWN)):
-            yield replace(_ring(field, figure, actions), label=str(actions), extra=True)
-        yield _ring(field, figure, battle.actions)
+            yield replace(_ring(field, battle, figure, actions), label=str(actions), extra=True)
+        yield _ring(field, battle, figure, battle.actions)
 
 
 def zones_while_carried(field: Field, battle: Battle, move: Moved, there: Battle) -> Iterator[Zone]:
@@ -70,8 +71,8 @@ def zones_while_carried(field: Field, battle: Battle, move: Moved, there: Battle
     yield from _breaking_away(field, battle)
     cost, stops = moving.cost_of(field, battle, move), move.legs[:-1]
     if cost > battle.actions:
-        yield replace(_ring(field, figure, battle.actions, stops), tone=Tone.BAD)
-    yield from (_ring(field, figure, n, stops) for n in (cost, cost + 1) if n <= battle.actions)
+        yield replace(_ring(field, battle, figure, battle.actions, stops), tone=Tone.BAD)
+    yield from (_ring(field, battle, figure, n, stops) for n in (cost, cost + 1) if n <= battle.actions)
 
 
 def _nearest_first(field: Field, battle: Battle) -> list[Figure]:
@@ -79,11 +80,14 @@ def _nearest_first(field: Field, battle: Battle) -> list[Figure]:
     return sorted(enemies, key=lambda enemy: field.gap(battle, battle.active, enemy.id).inches)
 
 
-def _ring(field: Field, figure: Figure, actions: int, stops: tuple[Pose, ...] = ()) -> Zone:
+def _ring(field: Field, battle: Battle, figure: Figure, actions: int, stops: tuple[Pose, ...] = ()) -> Zone:
     """Round its last stop, with what is left after getting there."""
     way = (figure.pose, *stops)
     left = actions * field.stride(figure) - path_length(way)
-    return Zone(Placed(Footprint(), way[-1]).outline(left), Tone.REACH, counted(actions, "action"))
+    label = counted(actions, "action") + ", going straight" * must_go_round(
+        field, battle, figure, way[-1], left
+    )
+    return Zone(Placed(Footprint(), way[-1]).outline(left), Tone.REACH, label)
 
 
 def _void(field: Field, enemy: Figure) -> Zone:

@@ -45,6 +45,7 @@ from companion.games.transformers.injuries import fallen
 from companion.games.transformers.named_actions import use_in
 from companion.games.transformers.scenarios.choice import scenario_of
 from companion.games.transformers.sightlines import SEEN
+from companion.games.transformers.terrain import starting_on_scenery
 from companion.games.view import View
 from companion.geometry.lengths import Units
 
@@ -91,7 +92,8 @@ class TransformersRules:
                 if returning and not deployment.is_back(field, state, poses[state.active]):
                     return f"{field.name(state.active)} is not back on its outline yet."
                 there = deployment.set_out(deployment.reshaped(state) if returning else state, poses)
-                return on_top(field, there, poses, error_bars)
+                crowded = on_top(field, there, poses, error_bars)
+                return crowded if returning else crowded or starting_on_scenery(field, there)
             case GapSet(a, b) if not state.figure(a).standing or state.figure(b) not in field.enemies(
                 state, a
             ):

@@ -10,13 +10,15 @@ from companion.games.transformers.field import Field
 from companion.games.transformers.moving import cost_of, moved
 from companion.games.transformers.scenarios.errands import errand
 from companion.games.transformers.scoring import NEVER, best_first
+from companion.games.transformers.terrain import starting_on_scenery
 
 PATIENT_ROUNDS = 10  # after these, it would rather attack, however poorly, than only move
 
 
 def candidates(field: Field, battle: Battle, asked: Question) -> list[Candidate]:
     if isinstance(asked, Arrange):
-        return [Candidate(Arranged({spot.piece: spot.pose for spot in asked.spots}), 0)]
+        on_scenery = battle.step == "deploy" and bool(starting_on_scenery(field, battle))
+        return [Candidate(Arranged({spot.piece: spot.pose for spot in asked.spots}, overruled=on_scenery), 0)]
     if not isinstance(asked, Choice):
         return []
     if asked.mover:

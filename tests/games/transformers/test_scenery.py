@@ -1,6 +1,7 @@
 """Sight, cover, hills and ways round. A is at the origin and B 20 in along x, so their gap is 18 in: −1."""
 
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
@@ -172,3 +173,19 @@ def test_the_step_that_is_advised_is_not_onto_another_figure():
 def test_a_hit_that_cover_turns_into_a_miss_says_so():
     table = facing(box(50, 50, 55, 55)).choose("shoot:B").roll(7).answer(SightSet("A", "B", "partly"))
     assert table.told[-1] == "With that cover A’s roll of 7 is a miss."
+
+
+def test_a_figure_starts_on_top_of_something_solid_only_if_the_players_say_so():
+    table = Table(figure("A", 0), figure("B", 1))
+    spots = {spot.piece: spot.pose for spot in table.question.spots}
+    x, y = spots["B"].point
+    table.lay(box(x - 3, y - 3, x + 3, y + 3))
+    refusal = partial(table.referee.refusal, table.position)
+    assert refusal(Arranged(spots)) == "B is on top of Box: set it down clear."
+    assert not refusal(Arranged(spots | {"B": spots["B"].ahead(5)}))
+    assert not refusal(best_play(table.referee, table.position, Random(1)))
+
+
+def test_the_ring_of_a_move_says_when_going_round_would_shorten_it():
+    assert facing(ACROSS).view.zones[-1].label == "9 actions, going straight"
+    assert facing(box(0, 200, 2, 202)).view.zones[-1].label == "9 actions"
