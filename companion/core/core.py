@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from random import Random, SystemRandom
 from typing import Any
@@ -18,18 +19,23 @@ from companion.core.ruler.ruler import Ruler
 from companion.core.session import Session
 from companion.core.stored_file import StoredFile
 from companion.core.tracking import Tracking, Watch
+from companion.games.answers import SceneryLaid
+from companion.games.catalogue import GAMES
 from companion.games.lineup import Lineup
 from companion.games.referee import Refused
 from companion.games.rules import Game
 from companion.geometry.pose import Inches
 from companion.geometry.table import Table
+from companion.match.colours import SIDE_COLOURS
+from companion.match.house_rules import name_changes, under_new_names
 from companion.match.match import Match, new_match_path
 from companion.match.scenery_markers import with_markers
 from companion.network.addresses import Address
 from companion.phones.hub import PhoneHub
 from companion.phones.names import phone_named
 from companion.projector.projector import Projector
-from companion.setup.enrolment import with_spares
+from companion.setup.enrolment import known_toys, with_spares
+from companion.storage.errors import FileProblem
 from companion.tracking.frames import FrameSource
 from companion.tracking.output import TrackerOutput
 from companion.tracking.sources.lazy import LazySource
@@ -159,9 +165,31 @@ class Core(PlayerFiles):
     def rule_sets(self, game: Game[Any, Any]) -> RuleSets:
         return self._rule_sets.setdefault(game.key, RuleSets(self, game))
 
+    def follow_renames(self, before: Sequence[str], after: Sequence[str]) -> None:
+        """Of some toys or players, once their new names are kept. The house rules go on naming them."""
+        everyone = (*known_toys(self.table, self.rosters), *self.players.known, *SIDE_COLOURS)
+        changes = name_changes(before, after, (each.name for each in everyone))
+        for game in (each for each in GAMES.values() if each.house_rules and changes):
+            try:
+                self.rule_sets(game).follow(changes)
+            except FileProblem as problem:
+                self.problems.append(f"{problem}\n\nThe house rules still have the old name.")
+
     def new_match(self, game: Game[Any, Any], lineup: Lineup) -> Match:
         path = new_match_path(self.folder.matches, game)
         return Match.begin(path, game, lineup, self.house(game), self.settings.units)
+
+    def rematch(self, ended: Match) -> Match:
+        """By the same rules and house data, under today's names. The cushions are still on the floor."""
+        game, header = ended.game, ended.journal.header
+        toys = {toy.id: toy.name for toy in known_toys(self.table, self.rosters)} if game.roster else {}
+        players = partial(self.players.now_called, since=header.started)
+        lineup = under_new_names(game, ended.lineup, toys, players)
+        path = new_match_path(self.folder.matches, game)
+        match = Match.begin(path, game, lineup, ended.house, self.settings.units)
+        if scenery := ended.view.scenery:
+            match.answer(SceneryLaid(scenery))
+        return match
 
     def enter(self, match: Match) -> Session:
         self.leave_match()

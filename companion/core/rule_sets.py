@@ -1,6 +1,6 @@
 """A game's named sets of house rules: which is in use, and every change to them, with undo."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
@@ -11,6 +11,7 @@ from companion.core.player_files import PlayerFiles
 from companion.games.forms import MAX_NAME_LENGTH
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
+from companion.match.house_rules import renamed_in
 from companion.storage.disk import (
     exists,
     keep_copy,
@@ -116,6 +117,22 @@ class RuleSets:
             if path != old.path:
                 write_or_delete(old.path, None)
 
+    def follow(self, changes: Mapping[str, Sequence[str]]) -> None:
+        """Toys or players have been renamed. A set that cannot be read is left as it is."""
+        if self.to_undo == _say_renamed((new[-1], old) for old, new in changes.items()):
+            chosen = self._chosen
+            self.undo()  # exactly, even if the new name was another's too
+            self._choose(chosen)
+            return
+        edits = {
+            each.path: replace(each.rules, lists=lists)
+            for each in self.saved()
+            if (lists := renamed_in(self.game, each.rules.lists, changes)) != each.rules.lists
+        }
+        with self._step(_say_renamed((old, new[-1]) for old, new in changes.items()), *edits):
+            for path, rules in edits.items():
+                self._save(path, rules)
+
     def delete(self, old: SavedSet) -> None:
         """A copy stays in the folder, since undo lasts only until the app is closed."""
         with self._step(f"Deleted {old.name}", old.path):
@@ -173,6 +190,10 @@ class RuleSets:
         finally:  # so that half a change can be undone too
             if (after := {path: _contents(path) for path in paths}) != before:
                 self._steps = [*self._steps, _Step(said, chosen, before, after)][-MOST_UNDO_STEPS:]
+
+
+def _say_renamed(names: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"{old} is now {new}" for old, new in names)
 
 
 def _contents(path: Path) -> bytes | None:

@@ -1,6 +1,6 @@
 """Things to fill in: a tank's points, a pilot's name, a game's house options."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -78,20 +78,6 @@ class Names:
 
 
 Field: TypeAlias = Number | Pick | Switch | Name | Names
-
-
-def includes(who: str, names: Iterable[str]) -> bool:
-    """Whether a `Names` value has any of these. Nobody named means everybody."""
-    wanted = {name.casefold() for name in names_in(who)}
-    return not wanted or not wanted.isdisjoint(_tidied(name).casefold() for name in names)
-
-
-def names_in(names: str) -> list[str]:
-    return [name for part in names.split(",") if (name := _tidied(part))]
-
-
-def _tidied(name: str) -> str:
-    return " ".join(name.split())
 
 
 def filled_in(fields: Sequence[Field], values: Mapping[str, Value]) -> dict[str, Value]:

@@ -10,7 +10,7 @@ from companion.games.answers import Answer, Measurement, Moved
 from companion.games.distances import GapRuling, SmallTable
 from companion.games.events import Event
 from companion.games.forms import Field
-from companion.games.house_rules import HouseRulesSpec
+from companion.games.house_rules import HouseRulesSpec, Lists
 from companion.games.lineup import MAX_SIDES, Entrant, Lineup
 from companion.games.looks import PAWNS, LookOf
 from companion.games.printables import MapSet
@@ -118,6 +118,8 @@ class Game(Generic[State, House]):
     options: tuple[Field, ...] = ()
     scenario: tuple[Field, ...] = ()  # those of the options that are picked for each match, with the sides
     house_rules: HouseRulesSpec | None = None  # pages for the other options, and lists to add to them
+    # For picking sides: its worth and summary under those lists, given the names that it goes by.
+    handicapped: Callable[[Entrant, Sequence[str], Lists], Entrant] | None = None
     side_names: tuple[str, ...] = ()  # else they are named for their colours
     most_sides: int = MAX_SIDES
     solo: bool = False  # each entrant is a side of its own, and lends it its name

@@ -1,13 +1,14 @@
 """A match's house rules and scenario: frozen into its line-up, and put into words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from companion.games.forms import Names, Pick, Value, filled_in, includes
-from companion.games.house_rules import HouseRules, Row, RuleList
+from companion.games.forms import Names, Pick, Value, filled_in
+from companion.games.house_rules import HouseRules, Lists, Row, RuleList
 from companion.games.limits import MINUTES, ROUNDS
 from companion.games.lineup import Lineup
+from companion.games.names import includes, name_key, with_new_names
 from companion.games.rules import Game
 from companion.games.wording import counted
 from companion.storage.house_rules_file import in_full, lists_of
@@ -48,6 +49,43 @@ def for_nobody(game: Game[Any, Any], lineup: Lineup) -> Iterator[tuple[RuleList,
         yield from (
             (kind, row) for row in lineup.rule_lists.get(kind.key, ()) if not reaches_someone(kind, row)
         )
+
+
+def renamed_in(
+    game: Game[Any, Any], lists: Lists, changes: Mapping[str, Sequence[str]], list_key: str = ""
+) -> Lists:
+    """Whatever named them goes on naming them. With `list_key`, they are entries of that list."""
+
+    def renamed(kind: RuleList, row: Row) -> Row:
+        keys = [f.key for f in kind.fields if isinstance(f, Names) and list_key in ("", f.also)]
+        return {key: with_new_names(str(v), changes) if key in keys else v for key, v in row.items()}
+
+    kinds = {kind.key: kind for kind in lists_of(game)}
+    return {key: tuple(renamed(kinds[key], row) for row in rows) for key, rows in lists.items()}
+
+
+def name_changes(
+    before: Sequence[str], after: Sequence[str], others: Iterable[str]
+) -> dict[str, tuple[str, ...]]:
+    """For `renamed_in`. An old name stays beside the new one while anybody else goes by it."""
+    borne = {name_key(name) for name in (*after, *others)}
+    renamed = ((old, new) for old, new in zip(before, after, strict=True) if old != new)
+    return {old: (old, new) if name_key(old) in borne else (new,) for old, new in renamed}
+
+
+def under_new_names(
+    game: Game[Any, Any], lineup: Lineup, toys: Mapping[str, str], now_called: Callable[[str], str]
+) -> Lineup:
+    """With its toys, by id, and its players as they are called now, in its house rules too."""
+    entrants = tuple(replace(each, name=toys.get(each.id, each.name)) for each in lineup.entrants)
+    sides = tuple(
+        replace(side, name=player if side.name == side.player else side.name, player=player)
+        for side in lineup.sides
+        for player in [now_called(side.player)]
+    )
+    renamed = replace(lineup, entrants=entrants, sides=sides)
+    before, after = ([name for e in each.entrants for name in each.names_of(e)] for each in (lineup, renamed))
+    return replace(renamed, rule_lists=renamed_in(game, lineup.rule_lists, name_changes(before, after, ())))
 
 
 def scenario_pick(game: Game[Any, Any]) -> Pick | None:

@@ -43,7 +43,7 @@ class Match:
         self.asked_since = 0  # the revision, leaving out the asides that have just been given
         self.game = GAMES[journal.header.game]
         self.lineup = journal.header.lineup
-        self._house = self.game.house_type.model_validate(journal.header.house)
+        self.house = self.game.house_type.model_validate(journal.header.house)
         self.use_units(units)
 
     @classmethod
@@ -99,11 +99,11 @@ class Match:
     def use_units(self, units: Units) -> None:
         """For all that is asked and told from now on. What has been told stays in the words that it had."""
         self.units = units
-        self.referee: Referee[Any] = Referee(self.game.rules(self.lineup, self._house, units), self.lineup)
+        self.referee: Referee[Any] = Referee(self.game.rules(self.lineup, self.house, units), self.lineup)
         self._show(self.journal.current())
 
     def rulebook(self) -> tuple[Section, ...]:
-        return self.game.rulebook(self.lineup, self._house, self.units) if self.game.rulebook else ()
+        return self.game.rulebook(self.lineup, self.house, self.units) if self.game.rulebook else ()
 
     def measure(self, measurement: Measurement) -> None:
         """Rules by where the toys rest now. It is saved with the next answer, and lasts only until then."""

@@ -1,10 +1,12 @@
 """From a bench of recruits to a line-up."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from random import Random
-from typing import Any
+from statistics import fmean
+from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
@@ -17,6 +19,12 @@ from companion.match.colours import SIDE_COLOURS
 
 FAIR_WITHIN = 0.1  # of the strongest side's worth
 DEALS_TRIED = 60
+
+Worth: TypeAlias = Callable[[Entrant, int], float]  # on that side, since a handicap may go with the side
+
+
+def _own_worth(entrant: Entrant, side: int) -> float:
+    return entrant.worth
 
 
 def bench(
@@ -82,44 +90,44 @@ def line_up(
     return Lineup(sides, playing, filled_in(game.options, options or {}))
 
 
-def worth_by_side(entrants: Sequence[Entrant]) -> dict[int, float]:
-    return {side: sum(e.worth for e in entrants if e.side == side) for side in sides_of(entrants)}
+def worth_by_side(entrants: Sequence[Entrant], worth: Worth = _own_worth) -> dict[int, float]:
+    return {side: sum(worth(e, side) for e in entrants if e.side == side) for side in sides_of(entrants)}
 
 
-def is_fair(entrants: Sequence[Entrant]) -> bool:
-    return _imbalance(entrants) <= FAIR_WITHIN
+def is_fair(entrants: Sequence[Entrant], worth: Worth = _own_worth) -> bool:
+    return _imbalance(entrants, worth) <= FAIR_WITHIN
 
 
-def _imbalance(entrants: Sequence[Entrant]) -> float:
-    worths = worth_by_side(entrants).values()
+def _imbalance(entrants: Sequence[Entrant], worth: Worth) -> float:
+    worths = worth_by_side(entrants, worth).values()
     return 1 - min(worths) / max(worths) if any(worths) else 0.0
 
 
-def dealt(entrants: Sequence[Entrant], sides: int, rng: Random) -> tuple[Entrant, ...]:
+def dealt(entrants: Sequence[Entrant], sides: int, rng: Random, worth: Worth) -> tuple[Entrant, ...]:
     """A random deal that is fair if it can be, and differs from the present one if a fair one does."""
 
     def merit(deal: tuple[Entrant, ...]) -> tuple[float, bool]:
-        return max(_imbalance(deal), FAIR_WITHIN), _teams(deal) == _teams(entrants)
+        return max(_imbalance(deal, worth), FAIR_WITHIN), _teams(deal) == _teams(entrants)
 
     involved = [e for e in entrants if e.side is not None or e.fights_for is not None]
     spares = [e for e in entrants if e.side is None and e.fights_for is None]
     involved += rng.sample(spares, min(max(sides - len(involved), 0), len(spares)))
-    best = min((_deal(involved, sides, rng) for _ in range(DEALS_TRIED)), key=merit)
-    by_id = {entrant.id: entrant for entrant in (best if is_fair(best) else evened(best))}
+    best = min((_deal(involved, sides, rng, worth) for _ in range(DEALS_TRIED)), key=merit)
+    by_id = {entrant.id: entrant for entrant in (best if is_fair(best, worth) else evened(best, worth))}
     return tuple(by_id.get(entrant.id, entrant) for entrant in entrants)
 
 
-def _deal(entrants: Sequence[Entrant], sides: int, rng: Random) -> tuple[Entrant, ...]:
+def _deal(entrants: Sequence[Entrant], sides: int, rng: Random, worth: Worth) -> tuple[Entrant, ...]:
     """Each goes to the side that is weakest so far. Those made for one side are drawn afresh for it."""
     places = [max(sum(e.side == side for e in entrants), 1) for side in range(sides)]
     worths, deal = [(0.0, 0)] * sides, []
     for entrant in rng.sample(entrants, len(entrants)):
         side = worths.index(min(worths)) if entrant.fights_for is None else entrant.fights_for
-        worth, count = worths[side]
+        total, count = worths[side]
         if entrant.fights_for is not None and count >= places[side]:
             deal.append(replace(entrant, side=None))
         else:
-            worths[side] = worth + entrant.worth, count + 1
+            worths[side] = total + worth(entrant, side), count + 1
             deal.append(replace(entrant, side=side))
     return tuple(deal)
 
@@ -128,27 +136,29 @@ def _teams(entrants: Sequence[Entrant]) -> set[frozenset[str]]:
     return {frozenset(e.id for e in entrants if e.side == side) for side in sides_of(entrants)}
 
 
-def evened(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+def evened(entrants: Sequence[Entrant], worth: Worth = _own_worth) -> tuple[Entrant, ...]:
     """The same players on the same sides, moved or swapped one step at a time while that helps."""
-    sides = [entrant.side for entrant in entrants]
-    playing = [(n, entrant.worth) for n, entrant in enumerate(entrants) if entrant.side is not None]
-    movable = [(n, worth) for n, worth in playing if entrants[n].fights_for is None]
-    while True:
-        totals = {
-            side: sum(worth for n, worth in playing if sides[n] == side) for side in set(sides) - {None}
-        }
-        # Handing worth w from a side to one that is d weaker lowers the sum of squares by 2w(d - w).
-        steps = [
-            (worth * (totals[sides[n]] - totals[side] - worth), {n: side})
-            for n, worth in movable
-            for side in totals
-        ]
-        steps += [
-            ((wa - wb) * (totals[sides[a]] - totals[sides[b]] - wa + wb), {a: sides[b], b: sides[a]})
-            for (a, wa), (b, wb) in combinations(movable, 2)
-        ]
-        gain, changes = max(steps, key=lambda step: step[0], default=(0.0, {}))
-        if gain < 1e-9:
-            return tuple(replace(entrant, side=side) for entrant, side in zip(entrants, sides, strict=True))
-        for n, side in changes.items():
-            sides[n] = side
+    used = sides_of(entrants)
+    sides = {n: entrant.side for n, entrant in enumerate(entrants) if entrant.side is not None}
+    worths = {(n, side): worth(entrants[n], side) for n in sides for side in used}
+    movable = [n for n in sides if entrants[n].fights_for is None]
+
+    def gain(step: Mapping[int, int]) -> float:
+        """By how much it lowers the squared differences between the sides' totals and their mean."""
+        shifts: defaultdict[int, float] = defaultdict(float)
+        for n, side in step.items():
+            shifts[sides[n]] -= worths[n, sides[n]]
+            shifts[side] += worths[n, side]
+        rise = sum(shift * (2 * surplus[side] + shift) for side, shift in shifts.items())
+        return round(sum(shifts.values()) ** 2 / len(used) - rise, 6)
+
+    while movable:
+        totals = {side: sum(worths[n, side] for n in sides if sides[n] == side) for side in used}
+        mean, sizes = fmean(totals.values()), Counter(sides.values())
+        surplus = {side: total - mean for side, total in totals.items()}
+        steps = [{n: side} for n in movable if sizes[sides[n]] > 1 for side in used]
+        steps += [{a: sides[b], b: sides[a]} for a, b in combinations(movable, 2)]
+        if not steps or gain(best := max(steps, key=gain)) <= 0:
+            break
+        sides |= best
+    return tuple(replace(entrant, side=sides.get(n)) for n, entrant in enumerate(entrants))

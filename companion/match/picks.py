@@ -3,11 +3,13 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from random import Random
 from typing import Any, Self
 
 from companion.games.forms import Value
+from companion.games.house_rules import Lists
 from companion.games.lineup import Entrant, Lineup, Side
 from companion.games.rules import Game
 from companion.match import picking_sides
@@ -23,6 +25,7 @@ class Picks:
     entrants: tuple[Entrant, ...]  # each one's side is an index into the seats
     seats: tuple[Seat, ...] = ()
     venue: Venue | None = None  # until the players choose
+    rule_lists: Lists = field(default_factory=dict, compare=False)  # of the house rules, for their handicaps
 
     @classmethod
     def opening(cls, game: Game[Any, Any], bench: Sequence[Entrant], players: Players) -> Self:
@@ -80,7 +83,19 @@ class Picks:
         return [entrant for entrant in self.entrants if entrant.side == side]
 
     def worth(self, side: int) -> float:
-        return sum(entrant.worth for entrant in self.team(side))
+        return sum(self.as_fielded(entrant, side).worth for entrant in self.team(side))
+
+    def as_fielded(self, entrant: Entrant, side: int | None) -> Entrant:
+        """With the worth and the summary that its handicaps would give it on that side."""
+        if not (self.game.handicapped and self.rule_lists):
+            return entrant
+        sides_names = () if side is None else (self.name(side), self.player(side), self.seats[side].colour)
+        return self.game.handicapped(entrant, (entrant.name, *sides_names), self.rule_lists)
+
+    @property
+    def is_fair(self) -> bool:
+        several = len(picking_sides.sides_of(self.entrants)) > 1
+        return several and picking_sides.is_fair(self.entrants, self._valuer())
 
     def colour(self, side: int) -> SideColour:
         return NAMED_COLOURS[self.seats[side].colour]
@@ -144,10 +159,17 @@ class Picks:
         return replace(self, seats=seats)._told_apart()
 
     def evened(self) -> Self:
-        return replace(self, entrants=picking_sides.evened(self.entrants))
+        return replace(self, entrants=picking_sides.evened(self.entrants, self._valuer()))
 
     def dealt(self, rng: Random) -> Self:
-        return replace(self, entrants=picking_sides.dealt(self.entrants, len(self.seats), rng))
+        entrants = picking_sides.dealt(self.entrants, len(self.seats), rng, self._valuer())
+        return replace(self, entrants=entrants)
+
+    def _valuer(self) -> picking_sides.Worth:
+        """It keeps its answers, as a deal asks thousands of times."""
+        by_id = {entrant.id: entrant for entrant in self.entrants}
+        worth = cache(lambda entrant_id, side: self.as_fielded(by_id[entrant_id], side).worth)
+        return lambda entrant, side: worth(entrant.id, side)
 
     @property
     def _pool(self) -> str:

@@ -6,7 +6,8 @@ A floor and a table each have keys of their own, so that trying one forgets noth
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from companion.games.forms import Number, Value, names_in
+from companion.games.forms import Number, Value
+from companion.games.names import names_in
 from companion.geometry.pose import Inches
 from companion.planning import wish as limits
 from companion.planning.wish import USUAL_DEVICES, Device, DeviceKind, Mount, Space, Support, Surface, Wish

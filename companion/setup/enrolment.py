@@ -1,11 +1,11 @@
 """Taking a toy onto the table: noticing its marker, and keeping what the player says of it."""
 
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, repeat
 from typing import Any, Self, TypeAlias
 
+from companion.games.names import name_key
 from companion.games.roster import OWN_SHAPE, Roster, RosterEntry, RosterSpec, StatValues, ToyMode
 from companion.games.rules import Game
 from companion.geometry.footprint import Footprint
@@ -90,12 +90,6 @@ def without(table: Table, rosters: Rosters, toy_id: str) -> tuple[Table, Rosters
 
 def known_toys(table: Table, rosters: Rosters) -> list[RosterEntry | Toy]:
     return [*table.toys, *chain(*rosters.values())]
-
-
-def name_key(name: str) -> str:
-    """Names are the same whatever their letter case, spacing, apostrophes and unseen characters."""
-    seen = "".join(each for each in name.replace("’", "'") if each.isprintable() or each.isspace())
-    return " ".join(unicodedata.normalize("NFC", seen).casefold().split())
 
 
 def renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[Table, Rosters]:

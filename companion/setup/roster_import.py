@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from companion.games.names import name_key
 from companion.games.roster import Roster, RosterEntry
 from companion.geometry.table import Table
-from companion.setup.enrolment import Rosters, known_toys, name_key, renamed
+from companion.setup.enrolment import Rosters, known_toys, renamed
 from companion.storage.ids import id_from_name
 from companion.storage.roster_file import MAX_ENTRIES, MAX_NOTES
 from companion.storage.roster_sheet import numbered

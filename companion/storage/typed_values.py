@@ -14,8 +14,8 @@ from companion.games.forms import (
     Pick,
     Switch,
     Value,
-    names_in,
 )
+from companion.games.names import names_in
 from companion.geometry.lengths import CM_PER_INCH, in_both_units
 from companion.geometry.typed_lengths import parse_length
 from companion.storage.errors import quoted, suggestion

@@ -2,8 +2,9 @@
 
 from random import Random
 
-from companion.games.questions import Choice, Finished
 from companion.match.replay import Replay
+
+from companion.games.questions import Choice, Finished
 from companion.report.page import battle_report
 from tests.match.saved import answer_once, begun, play_on
 from tests.ruler.armies import two_armies

@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import pypdfium2
 from click.testing import CliRunner
+from companion.ui.tablets import LinkStatus
 from PIL import Image
 
 from companion.cli.main import main
@@ -16,7 +17,6 @@ from companion.geometry.table import Shape
 from companion.storage.table_file import load_table
 from companion.storage.tray_file import DieKind
 from companion.tracking.sources import CameraDevice
-from companion.ui.tablets import LinkStatus
 from companion.virtual.scene import SimulatedFigure
 from tests.manual.living_room import RED, LivingRoom
 

@@ -121,3 +121,23 @@ def test_a_newer_file_is_not_read(tmp_path):
 def test_the_verb_agrees_with_the_name(sentence):
     name = sentence.rsplit(" ", 1)[0]
     assert Side(name, player=name).doing("wins", "win") == sentence
+
+
+def with_handicap(**handicap):
+    return replace(opening().seated(0, MUM).seated(1, DAD), rule_lists={"handicap": (handicap,)})
+
+
+def test_a_handicap_counts_in_the_tiles_and_in_the_verdict():
+    picks = with_handicap(who="Mum", life=5, actions=-2, rolls=1)
+    starscream = picks.team(0)[0]
+    assert starscream.summary == "10 life · 9 actions · value 22.5"
+    assert picks.as_fielded(starscream, 0).summary == "15 life · 7 actions · value 28"
+    assert picks.as_fielded(starscream, 1) == picks.as_fielded(starscream, None) == starscream
+    assert picks.worth(0) == opening().worth(0) + 11
+    assert opening().is_fair and not picks.is_fair
+    assert picks.evened().is_fair and picks.dealt(Random(1)).is_fair
+
+
+def test_evening_out_leaves_nobody_without_a_figure():
+    evened = with_handicap(who="Mum", life=50).evened()
+    assert [len(evened.team(side)) for side in (0, 1)] == [1, 3]

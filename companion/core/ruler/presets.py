@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.core.player_files import PlayerFiles
 from companion.games.forms import MAX_NAME_LENGTH
-from companion.setup.enrolment import name_key
+from companion.games.names import name_key
 from companion.storage.disk import exists, keep_copy, read_bytes, unused_name, write_or_delete
 from companion.storage.errors import FileProblem
 from companion.storage.house_rules_folder import MAX_SETS, file_name_for, files_of_sets

@@ -6,6 +6,7 @@ from companion.games.transformers.amendments import amend
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.house import House
 from companion.games.transformers.house_rules import constants
+from companion.games.transformers.house_rules.in_force import handicapped
 from companion.games.transformers.house_rules.spec import HOUSE_RULES
 from companion.games.transformers.looks import look
 from companion.games.transformers.ranges import Band, is_close_call, rule_on
@@ -50,6 +51,7 @@ TRANSFORMERS = Game(
     options=(*constants.FIELDS, *PER_MATCH),
     scenario=PER_MATCH,
     house_rules=HOUSE_RULES,
+    handicapped=handicapped,
     offers_tape_only=True,
     roster=ROSTER,
     small_table=SmallTable(constants.TABLE_FACTOR, LONGEST_START, SHORTEST_START),

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from companion.games.lineup import Entrant
 from companion.games.transformers.fighter import STAT_NAMES, Fighter, Stats
 from companion.games.transformers.house import House
+from companion.games.wording import counted
 from companion.geometry.footprint import Footprint
 
 DELUXE = 4
@@ -28,8 +29,12 @@ def enlist(fighter: Fighter, side: int | None = None) -> Entrant:
         footprint=typical_footprint(fighter.size, "robot"),
         mode_footprints={"vehicle": typical_footprint(fighter.size, "vehicle")},
         worth=fighter.fight_value,
-        summary=f"{fighter.life} life · {fighter.stats.rank} actions · value {fighter.fight_value:g}",
+        summary=summary_of(fighter, fighter.fight_value),
     )
+
+
+def summary_of(fighter: Fighter, worth: float) -> str:
+    return f"{fighter.life} life · {counted(fighter.stats.rank, 'action')} · value {worth:g}"
 
 
 def fighter_of(entrant: Entrant) -> Fighter:

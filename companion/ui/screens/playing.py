@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from companion.games.answers import SceneryLaid
 from companion.games.lineup import Lineup
 from companion.games.rules import Game
 from companion.match.match import Match
@@ -21,11 +20,7 @@ def begin(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> None:
 
 
 def play_again(shell: Shell, ended: Match) -> None:
-    """The cushions are still on the floor, so their outlines stay. Undo clears them."""
-    match = shell.services.new_match(ended.game, ended.lineup)
-    if scenery := ended.view.scenery:
-        match.answer(SceneryLaid(scenery))
-    enter(shell, match)
+    enter(shell, shell.services.rematch(ended))
 
 
 def resume(shell: Shell, path: Path) -> None:

@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-from companion.games.forms import Pick, names_in
+from companion.games.forms import Pick
+from companion.games.names import names_in
 
 InMode: TypeAlias = Literal["any", "robot", "vehicle"]
 

@@ -9,7 +9,8 @@ from kivy.metrics import dp
 from kivy.properties import NumericProperty, StringProperty
 from kivy.uix.widget import Widget
 
-from companion.games.forms import MAX_NAMES_LENGTH, Names, Number, names_in
+from companion.games.forms import MAX_NAMES_LENGTH, Names, Number
+from companion.games.names import name_key, names_in
 from companion.geometry.lengths import CM_PER_INCH, Units
 from companion.geometry.pose import Inches
 from companion.storage.typed_values import DECIMALS
@@ -121,17 +122,17 @@ class NamesPicker(Column):
         self._shell.close_sheet()
 
     def _show_chips(self) -> None:
-        picked = {name.casefold() for name in names_in(self.value)}
-        known = {name.casefold() for names in self._offered.values() for name in names}
-        others = [name for name in names_in(self.value) if name.casefold() not in known]
-        wanted, parts = self._typed.text.strip().casefold(), list[Widget]()
+        picked = {name_key(name) for name in names_in(self.value)}
+        known = {name_key(name) for names in self._offered.values() for name in names}
+        others = [name for name in names_in(self.value) if name_key(name) not in known]
+        wanted, parts = name_key(self._typed.text), list[Widget]()
         for heading, names in {**self._offered, "Typed in": others}.items():
-            found = [name for name in names if wanted in name.casefold()]
-            shown = [name for n, name in enumerate(found) if n < MOST_CHIPS or name.casefold() in picked]
+            found = [name for name in names if wanted in name_key(name)]
+            shown = [name for n, name in enumerate(found) if n < MOST_CHIPS or name_key(name) in picked]
             if shown:
                 more = f" · type to find {len(found) - len(shown)} more" * (len(found) > len(shown))
                 parts.append(Text(text=heading + more, ink=theme.MUTED, points=theme.SMALL))
-                parts.append(flow((self._chip(name, name.casefold() in picked) for name in shown), 175))
+                parts.append(flow((self._chip(name, name_key(name) in picked) for name in shown), 175))
         if wanted and wanted not in known:
             parts.append(PushButton(f"Add “{self._typed.text.strip()}”", self._add_typed, icon="plus"))
         self._chips.show(parts)
@@ -147,11 +148,11 @@ class NamesPicker(Column):
 
     def _toggle(self, name: str) -> None:
         names = names_in(self.value)
-        others = [each for each in names if each.casefold() != name.casefold()]
+        others = [each for each in names if name_key(each) != name_key(name)]
         self._pick(others if others != names else [*names, name])
 
     def _add_typed(self) -> None:
-        names = {name.casefold(): name for name in names_in(f"{self.value},{self._typed.text}")}
+        names = {name_key(name): name for name in names_in(f"{self.value},{self._typed.text}")}
         self._pick([*names.values()])
 
     def _pick(self, names: Sequence[str]) -> None:

@@ -1,20 +1,21 @@
 """Changing one page of a set's rules, or one entry of a list. Nothing is kept until it is saved whole."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from kivy.metrics import dp
 from kivy.properties import StringProperty
 from kivy.uix.widget import Widget
 
 from companion.core.rule_sets import RuleSets
-from companion.games.forms import Field, Name, Names, Number, Value, filled_in, names_in
+from companion.games.forms import Field, Name, Names, Number, Value, filled_in
 from companion.games.house_rules import HouseRules, Mistake, RuleList, RulePage
 from companion.games.house_rules import Row as Entry
+from companion.games.names import as_listed
 from companion.match import picking_sides
 from companion.match.colours import SIDE_COLOURS
+from companion.match.house_rules import renamed_in
 from companion.storage.house_rules_file import in_full, lists_of, mistakes_in, rule_fields
 from companion.ui import theme
 from companion.ui.layouts import load_layout
@@ -117,8 +118,9 @@ class RuleForm(Page):
             "Players": [player.name for player in services.players.known],
             "Sides": [*game.side_names, *(colour.name for colour in SIDE_COLOURS[: game.most_sides])],
         }
-        # A comma would part one name into two.
-        return {title: [*dict.fromkeys(n for n in names if "," not in n)] for title, names in groups.items()}
+        return {
+            title: [*filter(None, dict.fromkeys(map(as_listed, names)))] for title, names in groups.items()
+        }
 
 
 class PageForm(RuleForm):
@@ -170,7 +172,9 @@ class EntryForm(RuleForm):
     def edited(self) -> HouseRules:
         rules = self._with(dict(self.values))
         old, new = (entry_name(self._kind, each) for each in (self._opened_with, self.values))
-        return rules if self._is_new or old == new else _renaming(self.sets, rules, self._kind, old, new)
+        if self._is_new or old == new:
+            return rules
+        return replace(rules, lists=renamed_in(self.sets.game, rules.lists, {old: [new]}, self._kind.key))
 
     def is_here(self, mistake: Mistake) -> bool:
         return (mistake.list_key, mistake.row) == (self._kind.key, self._number)
@@ -198,23 +202,6 @@ class EntryForm(RuleForm):
 
     def _delete(self) -> None:
         self.keep(self._with(), self._said("Deleted", self._opened_with))
-
-
-def _renaming(sets: RuleSets, rules: HouseRules, kind: RuleList, old: str, new: str) -> HouseRules:
-    """Whatever named that entry goes on naming it."""
-
-    def renamed(fields: Sequence[Field], row: Entry) -> Iterator[tuple[str, Any]]:
-        for field in fields:
-            value = row[field.key]
-            if isinstance(field, Names) and field.also == kind.key:
-                value = ", ".join(new if n.casefold() == old.casefold() else n for n in names_in(str(value)))
-            yield field.key, value
-
-    lists = {
-        each.key: tuple(dict(renamed(each.fields, row)) for row in rules.lists[each.key])
-        for each in lists_of(sets.game)
-    }
-    return replace(rules, lists=lists)
 
 
 load_layout(__file__)

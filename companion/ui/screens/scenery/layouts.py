@@ -6,8 +6,8 @@ from itertools import count
 
 from kivy.uix.widget import Widget
 
+from companion.games.names import name_key
 from companion.geometry.scenery import Scenery
-from companion.setup.enrolment import name_key
 from companion.storage.errors import FileProblem, quoted
 from companion.storage.layout_file import MAX_LAYOUTS, Layouts, load_layouts, save_layouts
 from companion.ui import theme

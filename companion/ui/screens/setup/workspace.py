@@ -122,10 +122,15 @@ class Workspace:
     def _keep_toys(self, table: Table, rosters: Rosters, portraits: PortraitsById) -> None:
         before = known_toys(self.table, self.rosters)
         self.keep(table, rosters)
+        after = known_toys(self.table, self.rosters)
         try:
-            self.portraits.follow(before, known_toys(self.table, self.rosters), portraits)
+            self.portraits.follow(before, after, portraits)
         except FileProblem as problem:
             self.services.problems.append(str(problem))
+        if not self.practice:
+            old, new = ({toy.id: toy.name for toy in toys} for toys in (before, after))
+            kept = [toy_id for toy_id in old if toy_id in new]
+            self.services.follow_renames([old[each] for each in kept], [new[each] for each in kept])
 
 
 class PracticeWorkspace(Workspace):

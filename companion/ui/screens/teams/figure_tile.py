@@ -22,14 +22,15 @@ FLAT_DP = 168, 60  # and with it beside them
 
 class FigureTile(Tappable, Widget):
     note = StringProperty()  # its side's name, or "Bench"
+    summary = StringProperty()
 
     def __init__(self, entrant: Entrant, portrait: Portrait, **properties: Any) -> None:
         super().__init__(label=entrant.name, size_hint=(None, None), **properties)
-        self._summary = entrant.summary
+        self.summary = entrant.summary
         self.portrait = portrait
         self.add_widget(portrait)
         self._rearrange = Clock.create_trigger(self._arrange, -1)
-        self.bind(pos=self._rearrange, size=self._rearrange)
+        self.bind(pos=self._rearrange, size=self._rearrange, summary=self._rearrange)
         self._rearrange()
 
     def _arrange(self, *_: object) -> None:
@@ -51,7 +52,7 @@ class FigureTile(Tappable, Widget):
             words.pos = self.x + side + 2.5 * pad, self.center_y - words_height / 2
             words.size = self.width - side - 3.5 * pad, words_height
         self.portrait.size = side, side
-        lines = _two_lines(self._summary, words.width, dp(self.ids.stats.points))
+        lines = _two_lines(self.summary, words.width, dp(self.ids.stats.points))
         self.ids.stats.text, self.ids.more_stats.text = lines
 
 

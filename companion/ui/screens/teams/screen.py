@@ -11,12 +11,13 @@ from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
 from companion.games.lineup import Entrant, Lineup
+from companion.games.names import name_key
 from companion.games.rules import Game
 from companion.match import picking_sides
 from companion.match.colours import NO_SIDE, SideColour
 from companion.match.house_rules import departures, under_rules
 from companion.match.picks import Picks
-from companion.setup.enrolment import known_toys, name_key
+from companion.setup.enrolment import known_toys
 from companion.storage.players_file import Players, Venue
 from companion.ui import theme
 from companion.ui.file_trouble import trouble_buttons
@@ -41,6 +42,7 @@ VENUES = {Venue.CAMERA: "Camera", Venue.VIRTUAL: "Virtual table", Venue.TAPE: "T
 
 class SidesScreen(Page):
     short = BooleanProperty(False)  # the bench goes beside the teams, for want of height
+    picks: Picks
 
     def __init__(self, shell: Shell, game: Game[Any, Any]) -> None:
         self.game = game
@@ -66,6 +68,7 @@ class SidesScreen(Page):
         services, ids = self.services, self.ids
         if self._toys != (services.table, services.rosters):  # a file has been put right
             self._begin()
+        self.picks = replace(self.picks, rule_lists=self._lineup().rule_lists)
         files = [*(services.toy_files if self.game.roster else ()), services.players_file]
         troubles, extras = trouble_buttons(self.shell, files), list(self._extras())
         if (warning := self._rules_warning()) and self.short:
@@ -176,7 +179,10 @@ class SidesScreen(Page):
         if len(picks.seats) != len(self.picks.seats):
             self._picker = None
         self.picks = picks
+        before = self.services.players
         self.services.change_players(players)
+        if len(before.known) == len(players.known):  # a step adds, forgets or renames, and keeps the order
+            self.services.follow_renames([p.name for p in before.known], [p.name for p in players.known])
 
     @property
     def _next_to_pick(self) -> int | None:
@@ -223,6 +229,7 @@ class SidesScreen(Page):
             if found.parent:
                 found.parent.remove_widget(found)
             found.note = NO_SIDE.name if entrant.side is None else picks.name(entrant.side)
+            found.summary = picks.as_fielded(entrant, entrant.side).summary
             self._tiles[entrant.id, colour] = found
             return found
 
@@ -305,7 +312,7 @@ class SidesScreen(Page):
 
     def _verdict(self) -> Widget:
         picks, tall = self.picks, {"height": dp(theme.TOUCH + 4)}
-        if len(picking_sides.sides_of(picks.entrants)) > 1 and picking_sides.is_fair(picks.entrants):
+        if picks.is_fair:
             return Note(text="A fair fight", icon="scale-balance", ink=theme.GOOD, **tall)
         if (evened := picks.evened()) == picks:
             return Note(text="Lopsided", icon="scale-unbalanced", **tall)
