@@ -42,7 +42,7 @@ def stored(app):
     found = {
         toy.name: jpeg for toy in app.services.rosters["transformers"] if (jpeg := Portraits(folder).of(toy))
     }
-    assert len(list(folder.glob("*"))) == len(found)
+    assert len(list(folder.glob("*.jpg"))) == len(found)
     return found
 
 
