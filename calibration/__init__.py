@@ -9,8 +9,8 @@ from calibration.photo import survey_picture
 from calibration.problems import Fault, Problem, SurveyError
 from calibration.similarity import fit_similarity
 from calibration.survey import FEWEST_ANCHORS, Survey
-from calibration.video.image_tracker import MOST_IN_VIEW
 from calibration.video.state import MarkerQuality, MarkerState, SurveyUpdate
+from calibration.video.track_set import MOST_IN_VIEW
 from calibration.video.video_survey import VideoSurvey
 
 __all__ = [

@@ -49,7 +49,7 @@ class VideoSurvey:
         self._layout, self._last_seen = layout, None
         self._live.use_layout(layout)
         if self._images:
-            self._images.use_layout(layout)
+            self._images.tracks.use_layout(layout)
 
     @property
     def camera(self) -> Camera | None:
@@ -75,7 +75,9 @@ class VideoSurvey:
         if self._images is None:
             return {}
         sharpness = self._images.stabiliser.sharpness
-        return {track.marker: track.quality(sharpness) for track in self._images.visible if track.at_rest}
+        return {
+            track.marker: track.quality(sharpness) for track in self._images.tracks.visible if track.at_rest
+        }
 
     def look(self, picture: Picture, time_s: float, *, animated: bool = False) -> bool:
         """Follows the markers into a new frame. True when `update` may have something new to say.
@@ -96,9 +98,9 @@ class VideoSurvey:
             self.outlines = _outlines(images)
             self.picture_changes += 1  # a picture that is shown must match the outlines
         self._swayed = swaying
-        tracks = [(track.detection, track.settled) for track in images.visible]
+        tracks = [(track.detection, track.settled) for track in images.tracks.visible]
         before = self._last_seen
-        self._last_seen = tracks, images.crowded, images.changes.brightness // NOTABLE_BRIGHTNESS
+        self._last_seen = tracks, images.tracks.crowded, images.changes.brightness // NOTABLE_BRIGHTNESS
         return self._last_seen != before or self._lost != self._is_lost()
 
     def update(self, *, focal_35mm: float | None = None, lens: LensEstimate | None = None) -> SurveyUpdate:
@@ -106,10 +108,10 @@ class VideoSurvey:
         images, live = self._images, self._live
         if images is None:
             return SurveyUpdate()
-        twice = duplicates(track.marker for track in images.visible)
+        twice = duplicates(track.marker for track in images.tracks.visible)
         tracks = {
             track.marker: track
-            for track in images.visible
+            for track in images.tracks.visible
             if track.marker not in twice or live.knows(track.detection)
         }
         live.update(tracks, images, CameraHints(focal_35mm, lens.aged() if lens else None))
@@ -127,7 +129,7 @@ class VideoSurvey:
             duplicates=tuple(twice),
             refused=dict(live.refused),
             apparent_heights=live.apparent_heights(tracks),
-            crowded=images.crowded,
+            crowded=images.tracks.crowded,
         )
 
     def _track(self, picture: Picture, animated: bool = False) -> ImageTracker:
@@ -144,7 +146,7 @@ class VideoSurvey:
         return self._now_s >= self._unsure_since_s + LOST_AFTER_S
 
     def _anchors_in(self, images: ImageTracker) -> int:
-        return len({track.marker for track in images.visible} & self._layout.anchors)
+        return len({track.marker for track in images.tracks.visible} & self._layout.anchors)
 
     def _needs_diagnosis(self, images: ImageTracker) -> bool:
         if self._live.survey is None:
@@ -187,4 +189,6 @@ class VideoSurvey:
 
 
 def _outlines(images: ImageTracker) -> dict[int, Floats]:
-    return {track.marker: images.stabiliser.in_picture(track.detection.corners) for track in images.visible}
+    return {
+        track.marker: images.stabiliser.in_picture(track.detection.corners) for track in images.tracks.visible
+    }

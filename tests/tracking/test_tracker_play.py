@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.video import image_tracker
+from calibration.video import track_set
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Tape, Toy
 from companion.tracking.frames import Frame
@@ -271,7 +271,7 @@ def test_a_table_that_cannot_be_fitted_again_says_so_and_loses_no_move(scene):
 
 
 def test_a_crowd_is_named_and_thinning_it_brings_in_those_left_out(scene, monkeypatch):
-    monkeypatch.setattr(image_tracker, "MOST_IN_VIEW", 7)
+    monkeypatch.setattr(track_set, "MOST_IN_VIEW", 7)
     a, b, c = scene.figures
     clip = begun(replace(scene, figures=(a, b))).cut_to(scene).wait(0.5)
     snapshots = track(clip.cut_to(replace(scene, figures=(b, c))).wait(0.5))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from calibration.markers import find_markers
-from calibration.video import image_tracker
+from calibration.video import track_set
 from companion.geometry.pose import Point, Pose
 from companion.geometry.table import Shape, Table, Tape, Toy
 from companion.tracking.frames import Frame
@@ -175,7 +175,7 @@ def test_tiny_markers_are_reported():
 
 
 def test_markers_past_the_limit_are_left_out_but_anchors_never(monkeypatch):
-    monkeypatch.setattr(image_tracker, "MOST_IN_VIEW", 6)
+    monkeypatch.setattr(track_set, "MOST_IN_VIEW", 6)
     snapshot = measured(small_scene())
     assert "crowded" in advice_kinds(snapshot)
     assert len(snapshot.anchors) == 5

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from calibration.search import detect_markers
-from calibration.video import image_tracker
+from calibration.video import marker_search
 from companion.geometry.pose import Pose
 from companion.geometry.table import Toy
 from companion.tracking.tracker import Tracker, layout_of
@@ -94,7 +94,7 @@ def test_it_keeps_its_place_through_a_hand_a_knock_and_a_dimmed_lamp():
 
 def test_a_hand_that_passes_over_a_sound_marker_costs_no_slow_search():
     clip = Clip(spoilt_scene().with_figure(SPOILT, blemishes=())).wait(0.4).cover(SOUND, seconds=0.4).wait(1)
-    with patch.object(image_tracker, "recover_markers", return_value=[]) as search:
+    with patch.object(marker_search, "recover_markers", return_value=[]) as search:
         track(clip)
     search.assert_not_called()
 
