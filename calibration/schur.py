@@ -27,7 +27,7 @@ class Posterior:
     """The Gaussian over all parameters when each quantity is pulled toward a target with a precision."""
 
     def __init__(self, rows: Linearised, targets: Floats, precisions: Floats) -> None:
-        self._rows, self._precisions = rows, precisions
+        self._rows = rows
         markers, each, _ = rows.by_local.shape
         system = np.column_stack([rows.by_global, rows.values - targets])
         blocks = system[: markers * each].reshape(markers, each, -1)

@@ -7,6 +7,7 @@ from rich.table import Table
 from companion.cli.measure_ranges import DECIMALS, RULE_ON_GAP, MeasuredFrame, Range
 from companion.cli.terminal import cell
 from companion.games.view import Tone
+from companion.games.wording import counted
 from companion.geometry.figures import MeasuredFigure
 from companion.geometry.gaps import Gap
 from companion.geometry.lengths import Units
@@ -60,8 +61,8 @@ def _figure_json(figure: MeasuredFigure) -> dict[str, object]:
 
 def skipped_in_words(skipped: Skipped) -> str:
     return (
-        f"Skipped {skipped.start_s:.2f} s to {skipped.end_s:.2f} s, about {skipped.frames} "
-        f"frame{'s' * (skipped.frames != 1)}: the video is damaged or cut short there."
+        f"Skipped {skipped.start_s:.2f} s to {skipped.end_s:.2f} s, "
+        f"about {counted(skipped.frames, 'frame')}: the video is damaged or cut short there."
     )
 
 
@@ -79,7 +80,7 @@ def as_text(measurement: MeasuredFrame, units: Units) -> RenderableType:
     snapshot, figures = measurement.snapshot, measurement.figures
     parts: list[RenderableType] = [_range_table(measurement.ranges, units)] if measurement.ranges else []
     if measurement.surveyed:
-        count = f"{len(figures)} figure{'s' * (len(figures) != 1)} and {len(snapshot.anchors)} anchors"
+        count = f"{counted(len(figures), 'figure')} and {len(snapshot.anchors)} anchors"
         parts.append(
             cell(f"{count}. {'Gaps run edge to edge.' if measurement.ranges else 'A range takes two.'}")
         )

@@ -1,4 +1,4 @@
-"""The USB die, as the screens see it."""
+"""Connects the USB die, takes its rolls, and says how it stands for the screens and the voice."""
 
 from collections.abc import Callable, Sequence
 
@@ -90,11 +90,11 @@ class DiceInput:
         self.news = ()
         if self._usb is None:
             return None
-        served = self._usb.serve(match, roll) if roll else self._usb.serve(None)
-        self.news = served.events
-        for event in served.events:
+        news = self._usb.poll(match, roll)
+        self.news = news.events
+        for event in news.events:
             self._show(event, now_s)
-        return served.answer
+        return news.answer
 
     def close(self) -> None:
         self.use(None)

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
-from statistics import fmean
 
 from companion.core.overlay import at_rest, carried, close_up, split
 from companion.core.scene import Scene
 from companion.games.questions import Arrange
 from companion.games.view import Line, Tone
 from companion.geometry.lengths import Units
-from companion.geometry.pose import Point, Transform
+from companion.geometry.pose import Point, Transform, mean_point
 from companion.match.board import Board
 from companion.match.play import Play
 
@@ -109,11 +108,7 @@ def _midway(play: Play) -> Point | None:
     camps = defaultdict(list)
     for piece, placed in play.situation.toys.items():
         camps[play.board.pieces[piece].side].append(placed.pose.point)
-    return _mean([_mean(camp) for camp in camps.values()]) if camps else None
-
-
-def _mean(points: list[Point]) -> Point:
-    return Point(*map(fmean, zip(*points, strict=True)))
+    return mean_point([mean_point(camp) for camp in camps.values()]) if camps else None
 
 
 def _in_view(play: Play) -> tuple[Point, ...]:

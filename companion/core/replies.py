@@ -6,10 +6,10 @@ from random import Random
 from companion.core.commands import ConfirmMove, FinishArranging, LeaveInPlace, Request
 from companion.games.answers import Answer
 from companion.games.referee import OUT_OF_PLACE, Refused
+from companion.match.dice.app_die import roll_dice
 from companion.match.flow.decision import Decision
 from companion.match.flow.unasked import apps_answer
 from companion.match.play import Play
-from companion.match.simulation import roll_for
 
 
 def meant_by(
@@ -28,7 +28,7 @@ def meant_by(
         case LeaveInPlace(piece) if piece in situation.toys:
             return play.left_where_it_is(piece)
         case Request.ROLL_FOR_ME | Request.ROLL_THEM_ALL if decision.roll:
-            return roll_for(decision.roll, rng)
+            return roll_dice(decision.roll, rng)
         case Request.PLAY_ON if play.board.by_app(play.board.question.side):
             return apps_answer(play, rng)
         case ConfirmMove() | FinishArranging() | LeaveInPlace() | Request():

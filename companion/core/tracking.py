@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import TypeAlias
 
 from companion.core.player_files import PlayerFiles
 from companion.geometry.table import Table
 from companion.storage.lens_file import load_lenses, save_lenses
 from companion.tracking.camera_limit import CAMERA_LETTERS
-from companion.tracking.frames import FrameSource, Projection, Properties
-from companion.tracking.lens_memory import SourceWithLens
+from companion.tracking.frames import Frame, FrameSource, Projection, Properties
 from companion.tracking.output import TrackerOutput, Watcher
-from companion.tracking.sources.annotated import ProjectedSource
+from companion.tracking.sources.annotated import AnnotatedSource
 from companion.tracking.sources.lazy import LazySource
 from companion.tracking.sources.opening import webcam_of
 from companion.tracking.sources.picture_sizes import SizePx
@@ -83,8 +83,7 @@ class Tracking:
 
     def open(self, sources: Sequence[LazySource]) -> None:
         self._sources, table = sources, self._table
-        lit = (ProjectedSource(source, lambda: self._projection) for source in sources)
-        watchers = [self._watch(SourceWithLens(source, self._lenses), table) for source in lit]
+        watchers = [self._watch(AnnotatedSource(source, self._annotated), table) for source in sources]
         names = [camera_label(index) for index in range(len(sources))]
         self._watcher = (
             watchers[0]
@@ -109,3 +108,6 @@ class Tracking:
         if self._watcher:
             self._watcher.close()
         self._watcher, self._sources, self._before_patterns = None, (), None
+
+    def _annotated(self, frame: Frame) -> Frame:
+        return replace(frame, known_lens=self._lenses.recall(frame), projection=self._projection)

@@ -4,14 +4,13 @@ The camera does not see people. But players sit behind their own figures as they
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from statistics import fmean
 
 from companion.games.lineup import Side
 from companion.games.view import View
-from companion.geometry.pose import Degrees, Point
+from companion.geometry.pose import Degrees, mean_point
 from companion.match.match import Match
 from companion.storage.errors import FileProblem
 
@@ -35,9 +34,9 @@ def facings_of(opening: View, sides: Sequence[Side]) -> dict[int, Degrees]:
     for piece in opening.pieces:
         if piece.pose:
             points[piece.side].append(piece.pose.point)
-    if not (camps := {side: _mean(each) for side, each in points.items()}):
+    if not (camps := {side: mean_point(each) for side, each in points.items()}):
         return {}
-    middle, least = _mean(camps.values()), LEAST_CELLS if opening.grid else LEAST_INCHES
+    middle, least = mean_point(camps.values()), LEAST_CELLS if opening.grid else LEAST_INCHES
     facings = {
         side: camp.bearing_to(middle)
         for side, camp in sorted(camps.items())
@@ -47,7 +46,3 @@ def facings_of(opening: View, sides: Sequence[Side]) -> dict[int, Degrees]:
         facings = {side: round(facing / 90) % 4 * 90.0 for side, facing in facings.items()}
     apps = (number for number, side in enumerate(sides) if side.by_app)
     return facings | dict.fromkeys(apps, next(iter(facings.values()))) if facings else {}
-
-
-def _mean(points: Iterable[Point]) -> Point:
-    return Point(*map(fmean, zip(*points, strict=True)))

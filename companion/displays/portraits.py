@@ -8,9 +8,8 @@ from typing import Any
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.match.colours import SideColour
-from companion.match.likeness import portrait_of
+from companion.match.likeness import portrait_of, stand_in
 from companion.match.match import Match
-from companion.match.stand_ins import stand_in
 from companion.storage.portraits import Portraits
 
 

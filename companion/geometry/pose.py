@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 Inches: TypeAlias = float
@@ -47,8 +48,12 @@ class Pose:
         return (other.heading - self.heading + 180) % 360 - 180
 
 
-def path_length(path: Sequence[Pose]) -> Inches:
-    return sum(start.distance_to(end) for start, end in pairwise(path))
+def path_length(path: Sequence[Point | Pose]) -> Inches:
+    return sum(math.dist((start.x, start.y), (end.x, end.y)) for start, end in pairwise(path))
+
+
+def mean_point(points: Iterable[Point]) -> Point:
+    return Point(*map(fmean, zip(*points, strict=True)))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,10 +13,6 @@ from companion.geometry.pose import Inches, Point
 Way: TypeAlias = tuple[Point, ...]
 
 GRAZE: Inches = 1e-4  # a way may run along an edge
-
-
-def length_of(way: Way) -> Inches:
-    return sum(start.distance_to(end) for start, end in pairwise(way))
 
 
 class Ways:

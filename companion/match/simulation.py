@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeAlias
 
-from companion.games.answers import Answer, Chose, Moved, Rolled
+from companion.games.answers import Answer, Chose, Moved
 from companion.games.events import Event
 from companion.games.questions import Arrange, Choice, Finished, Roll
 from companion.games.referee import Position, Referee
 from companion.games.rules import State
+from companion.match.dice.app_die import roll_dice
 
 # Answers any question but a roll.
 Policy: TypeAlias = Callable[[Referee[Any], Position[Any], Random], Answer]
@@ -47,10 +48,6 @@ def random_play(referee: Referee[Any], position: Position[Any], rng: Random) -> 
     return rng.choice([*others, rng.choice(moves)] if moves else others)
 
 
-def roll_for(roll: Roll, rng: Random) -> Rolled:
-    return Rolled(tuple(rng.randint(1, roll.sides) for _ in range(roll.count)))
-
-
 def next_answer(
     referee: Referee[State], position: Position[State], policies: Sequence[Policy], rng: Random
 ) -> Answer | None:
@@ -59,7 +56,7 @@ def next_answer(
     if isinstance(question, Finished):
         return None
     if isinstance(question, Roll):
-        return roll_for(question, rng)
+        return roll_dice(question, rng)
     if isinstance(question, Choice) and question.card and len(question.options) == 1:
         return Chose(question.options[0].key)  # a pause to read draws no lots, so it changes no seed's match
     policy = best_play if question.side is None else policies[question.side]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import shapely
 
+from companion.games.wording import listed
 from companion.geometry.pose import Point
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
@@ -67,4 +68,4 @@ def _listed(items: tuple[object, ...]) -> str:
     names = [str(item) for item in items]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(names)

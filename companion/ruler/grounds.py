@@ -8,7 +8,7 @@ from typing import TypeAlias
 from companion.games.referee import Refused
 from companion.geometry.bases import Base
 from companion.geometry.edges import Edges
-from companion.geometry.pose import Degrees, Inches, Point, Pose, Transform
+from companion.geometry.pose import Degrees, Inches, Point, Pose, Transform, mean_point
 from companion.geometry.snapshot import TableSnapshot
 from companion.match.backends.registration import Registration, standing_as_before
 from companion.ruler.figures import fix_of
@@ -232,4 +232,4 @@ def practice_table() -> RulerTable:
 
 
 def _middle(points: Sequence[Point]) -> Pose:
-    return Pose(*(sum(axis) / len(points) for axis in zip(*points, strict=True))) if points else Pose(0, 0)
+    return Pose(*mean_point(points)) if points else Pose(0, 0)

@@ -9,9 +9,9 @@ import numpy as np
 
 from companion.geometry.bases import Base
 from companion.geometry.footprint import Placed
-from companion.geometry.pose import Inches, Pose, Transform
+from companion.geometry.pose import Inches, Pose, Transform, path_length
 from companion.geometry.scenery import Scenery
-from companion.geometry.ways import Way, Ways, length_of
+from companion.geometry.ways import Way, Ways
 from companion.ruler.gauge import Verdict
 from companion.storage.ruler_file import MAX_MODELS, Model
 
@@ -35,7 +35,7 @@ def move_of(model: Model, scenery: tuple[Scenery, ...]) -> Move | None:
     clearance = (footprint.diameter or min(footprint.length, footprint.width)) / 2
     solid = tuple(each for each in scenery if each.solid and not any(map(each.holds, ends)))
     way = (_ways(solid, clearance).between(*ends) if solid else None) or ends
-    inches = max(length_of(way), _furthest_swing(model.base, model.start, model.pose))
+    inches = max(path_length(way), _furthest_swing(model.base, model.start, model.pose))
     uncertainty = math.hypot(model.uncertainty, footprint.reach * math.radians(model.heading_uncertainty))
     return Move(model.id, way, inches, math.sqrt(2) * uncertainty)
 

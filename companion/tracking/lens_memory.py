@@ -1,9 +1,8 @@
-"""The lenses of the cameras that have been used, and a source whose frames come with theirs."""
+"""The lenses of the cameras that have been used."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from companion.tracking.frames import Frame, FrameSource
+from companion.tracking.frames import Frame
 from companion.tracking.known_lens import KnownLens
 
 MOST_LENSES = 32
@@ -30,19 +29,3 @@ class LensMemory:
 
     def recall(self, frame: Frame) -> KnownLens | None:
         return self._lenses.get((frame.camera_id, frame.size_px), (None, None))[1]
-
-
-class SourceWithLens:
-    def __init__(self, source: FrameSource, memory: LensMemory) -> None:
-        self._source, self._memory, self.name = source, memory, source.name
-
-    @property
-    def live(self) -> bool:
-        return self._source.live
-
-    def read(self) -> Frame | None:
-        frame = self._source.read()
-        return frame and replace(frame, known_lens=self._memory.recall(frame))
-
-    def close(self) -> None:
-        self._source.close()

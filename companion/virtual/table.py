@@ -13,18 +13,15 @@ from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import Renderer
 from companion.virtual.scene import (
     STEEL_BLUE,
-    BattleMat,
     Colour,
     Figurine,
     Lighting,
     MarkerCard,
-    Miniature,
     ModelKind,
     Sensor,
     SimulatedFigure,
     SimulatedScene,
     Surface,
-    Terrain,
 )
 from companion.virtual.toys import usual_height, usual_look
 
@@ -40,7 +37,6 @@ class _Standing:
     centre: Pose
     mode: str
     colour: Colour
-    look: ModelKind | None
     figurine: Figurine | None
     marked: bool
 
@@ -52,8 +48,6 @@ class VirtualTable:
         self.width, self.depth, self._tilt = width, depth, tilt
         self._lock = threading.Lock()
         self._standing: dict[str, _Standing] = {}
-        self._miniatures: dict[str, Miniature] = {}
-        self._mat: BattleMat | None = None
         self._scene: SimulatedScene | None = None
         self.use_table(table)
 
@@ -67,32 +61,20 @@ class VirtualTable:
         centre: Pose,
         mode: str = "",
         colour: Colour = STEEL_BLUE,
-        look: ModelKind | None = None,
         *,
         figurine: Figurine | None = None,
         marked: bool = True,
     ) -> None:
         """Puts a toy down, or moves it. It shows for as long as the table lists a toy with that id."""
         with self._lock:
-            standing = _Standing(centre, mode, colour, look, figurine, marked)
+            standing = _Standing(centre, mode, colour, figurine, marked)
             if self._standing.get(toy_id) != standing:
                 self._standing[toy_id], self._scene = standing, None
 
-    def place_miniature(self, name: str, miniature: Miniature) -> None:
-        """Puts down a model that has no marker, in place of any other of that name."""
+    def remove(self, toy_id: str) -> None:
         with self._lock:
-            self._miniatures[name], self._scene = miniature, None
-
-    def remove(self, name: str) -> None:
-        """A toy by its id, or a miniature."""
-        with self._lock:
-            if self._standing.pop(name, None) or self._miniatures.pop(name, None):
+            if self._standing.pop(toy_id, None):
                 self._scene = None
-
-    def lay_mat(self, terrain: Terrain | None) -> None:
-        """Over the whole playing area."""
-        with self._lock:
-            self._mat, self._scene = BattleMat(terrain, self.width, self.depth) if terrain else None, None
 
     def use_table(self, table: Table) -> None:
         with self._lock:
@@ -105,9 +87,7 @@ class VirtualTable:
             if self._scene is None:
                 toys = [toy for toy in self._bare.table.toys if toy.id in self._standing]
                 figures = tuple(_figure(toy, self._standing[toy.id]) for toy in toys)
-                self._scene = replace(
-                    self._bare, figures=figures, mat=self._mat, miniatures=tuple(self._miniatures.values())
-                )
+                self._scene = replace(self._bare, figures=figures)
             return self._scene
 
     def camera(self, paced: bool = True) -> FrameSource:
@@ -141,7 +121,7 @@ def _figure(toy: Toy, standing: _Standing) -> SimulatedFigure:
     shape = toy.shape_in(standing.mode)
     # A toy that turns into a vehicle is a robot the rest of the time.
     mode = standing.mode or (ModelKind.ROBOT if ModelKind.VEHICLE in toy.modes else "")
-    look = standing.look or usual_look(shape, mode)
+    look = usual_look(shape, mode)
     if shape.height is None:
         shape = replace(shape, height=usual_height(shape, look))
     return SimulatedFigure(

@@ -32,7 +32,7 @@ from companion.tracking.frames import Frame
 from companion.tracking.sources.videos import VideoFile
 from companion.tracking.tracker import Tracker
 from companion.tracking.watching.allocator import give_pictures_back
-from companion.tracking.watching.watchers import LiveWatcher, SteppedWatcher
+from companion.tracking.watching.watchers import LiveWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.random_tables import ROOMS, any_room, random_scene
 from companion.virtual.render import Renderer, render
@@ -40,6 +40,7 @@ from companion.virtual.scene import Surface
 from tests.benchmarks.memory import megabytes
 from tests.benchmarks.tracking_rig import CAMERAS, Rig, three_cameras, views
 from tests.benchmarks.tracking_rivals import DICTIONARY, Rivals, scipy_solver, stock_detector
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.truth import gap_errors, small_scene
 
 RIVALS_EVERY = 5  # frames; what they cost does not depend on the frame before

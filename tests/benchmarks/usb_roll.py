@@ -41,16 +41,16 @@ def bare_roll_s(near, port, database):
 
 def our_roll_s(pty, usb, news, match):
     """Of a pool, the last die is timed."""
-    answer = usb.serve(match).answer
+    answer = usb.poll(match, match.question).answer
     while answer is None:
         until(lambda: pty.die.token and pty.die.token not in pty.die.sent)
         roll = pty.die.press()
         start = time.perf_counter()
         pty.write(*roll)
-        while not (served := usb.serve(match)).events:
+        while not (polled := usb.poll(match, match.question)).events:
             news.wait()
             news.clear()
-        answer = served.answer
+        answer = polled.answer
     match.answer(answer)
     return time.perf_counter() - start
 

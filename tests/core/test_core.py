@@ -13,11 +13,11 @@ from companion.geometry.pose import Pose, Transform
 from companion.match.picking_sides import line_up
 from companion.storage import bookmark
 from companion.tracking.frames import Frame
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
 from companion.virtual.table import VirtualTable
 from tests.core.scripted import ANCHORS, PLACES, TABLE, Headless, Scripted
+from tests.tracking.stepped_watcher import SteppedWatcher
 
 ELSEWHERE = Transform(13, -70, 125)
 

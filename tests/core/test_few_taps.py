@@ -166,7 +166,7 @@ def test_roll_them_all_stops_at_the_end_of_the_turn(table):
 
 def test_or_when_the_target_falls(table, monkeypatch):
     faces = iter([4, 18] * 9)
-    monkeypatch.setattr("companion.match.flow.flow.roll_for", lambda *_: Rolled((next(faces),)))
+    monkeypatch.setattr("companion.match.flow.flow.roll_dice", lambda *_: Rolled((next(faces),)))
     table.reply(LifeSet("B", 3), HIT, Request.ROLL_THEM_ALL).wait(30)
     assert (table.battle.figure("B").life, set(shots(table)), table.battle.active) == (0, {"shoot:B"}, "A")
 

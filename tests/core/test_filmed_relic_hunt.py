@@ -21,10 +21,10 @@ from companion.match.scenery_kinds import BOX, CUSHION
 from companion.match.scenery_markers import resting_markers
 from companion.match.simulation import best_play, next_answer
 from companion.tracking.alignment import fit_transform
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.table import VirtualTable
 from tests.core.scripted import Headless
 from tests.games.transformers.table import figure
+from tests.tracking.stepped_watcher import SteppedWatcher
 
 ROBOT, VEHICLE, CRATE = Footprint(2.5, 3), Footprint(4, 2.5), Footprint(6, 4)
 ENTRANTS = tuple(figure(name, side, footprint=ROBOT, vehicle=VEHICLE) for side, name in enumerate("AB"))

@@ -13,8 +13,8 @@ from companion.core.photo_ranges import MOST_DRAWN, MOST_LISTED, NO_TOY, ONE_TOY
 from companion.geometry.lengths import Units
 from companion.storage.folder import DataFolder
 from companion.tracking.output import TrackerOutput
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.render import render
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.truth import small_scene
 
 FOCAL_35MM = 36

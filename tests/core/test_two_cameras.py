@@ -16,10 +16,10 @@ from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.storage.settings import load_settings
 from companion.tracking.alignment import fit_transform
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.table import VirtualTable
 from tests.core.scripted import Headless
 from tests.games.transformers.table import figure
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.two_views import HalfView
 
 ROBOT = Footprint(2.5, 3)

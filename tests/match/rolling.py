@@ -3,9 +3,10 @@
 from random import Random
 
 from companion.games.questions import Finished, Roll
+from companion.match.dice.app_die import roll_dice
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
-from companion.match.simulation import best_play, roll_for
+from companion.match.simulation import best_play
 from companion.storage.house_data import load_house
 
 
@@ -21,7 +22,7 @@ def play_to_a_roll(match, least_dice=1):
         if not isinstance(question, Roll):
             match.answer(best_play(match.referee, match.entry.position, rng))
         elif question.count < least_dice:
-            match.answer(roll_for(question, rng))
+            match.answer(roll_dice(question, rng))
         else:
             return True
     return False

@@ -6,12 +6,13 @@ import pytest
 from companion.games.answers import Chose, Moved
 from companion.games.formula_x.state import Phase
 from companion.games.questions import Roll
-from companion.match.simulation import Result, best_play, play_out, random_play, result_of, roll_for
+from companion.match.dice.app_die import roll_dice
+from companion.match.simulation import Result, best_play, play_out, random_play, result_of
 from tests.games.formula_x.track import Track
 
 
 def test_rolls_cover_the_die_and_nothing_else():
-    assert set(roll_for(Roll(0, "Roll", sides=6, count=200), Random(0)).values) == {1, 2, 3, 4, 5, 6}
+    assert set(roll_dice(Roll(0, "Roll", sides=6, count=200), Random(0)).values) == {1, 2, 3, 4, 5, 6}
 
 
 def test_ties_for_the_best_answer_are_drawn_by_lot():

@@ -11,12 +11,12 @@ import pytest
 from companion.core.core import Core
 from companion.network.addresses import LOOPBACK, Address
 from companion.storage.folder import DataFolder
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.render import render
 from tests.link.browser import WiFi
 from tests.phones.browser import LANDSCAPE, PORTRAIT, BrowserPhone
 from tests.phones.film import as_camera, write_film
 from tests.tools import chromium
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.truth import small_scene, worst_error
 
 pytestmark = pytest.mark.slow

@@ -14,10 +14,10 @@ from companion.geometry.pose import Pose
 from companion.match.picking_sides import line_up
 from companion.match.simulation import best_play, next_answer
 from companion.tracking.frames import Frame
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.render import Renderer
 from tests.games.transformers.table import figure
 from tests.projector.den import Den
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.truth import gap_errors
 
 THINKING_S = (

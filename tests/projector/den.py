@@ -12,12 +12,12 @@ from companion.projector.projector import State
 from companion.projector.warp import moved
 from companion.tracking.alignment import fit_transform
 from companion.tracking.frames import Projection
-from companion.tracking.watching.watchers import SteppedWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.projected_table import ProjectedTable
 from companion.virtual.sprites import PlacedCard
 from tests.core.scripted import Headless
 from tests.projector.pages import PaintedPage
+from tests.tracking.stepped_watcher import SteppedWatcher
 
 
 def world_from_table(snapshot, scene):

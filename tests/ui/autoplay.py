@@ -5,14 +5,15 @@ from random import Random
 from companion.games.answers import Arranged, Chose, Filled, Moved, Rolled
 from companion.games.questions import Finished
 from companion.geometry.pose import Pose
+from companion.match.dice.app_die import roll_dice
 from companion.match.flow.finished_moves import PAUSE_S
-from companion.match.simulation import best_play, roll_for
+from companion.match.simulation import best_play
 from companion.match.toys.tracks import AWAY_S
 from companion.ui.screens.play.screen import PlayScreen
 
 
 def on_the_pad(app, rng):
-    for value in roll_for(app.services.session.decision.roll, rng).values:
+    for value in roll_dice(app.services.session.decision.roll, rng).values:
         app.tap(str(value))
 
 

@@ -20,7 +20,7 @@ from kivy.uix.scrollview import ScrollView
 from companion.geometry.pose import Point
 from companion.network.addresses import LOOPBACK, Address
 from companion.storage.folder import DataFolder
-from companion.tracking.watching.watchers import SteppedWatcher
+from tests.tracking.stepped_watcher import SteppedWatcher
 
 FRAME_S = 1 / 15
 LANDSCAPE, PORTRAIT, SMALL = (1280, 800), (800, 1280), (800, 480)

@@ -11,7 +11,7 @@ from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.miniature_sprites import PlacedMiniature
 from companion.virtual.random_battles import random_battle
 from companion.virtual.render import Renderer
-from companion.virtual.scene import Lighting, Miniature, Sag, Terrain
+from companion.virtual.scene import BattleMat, Lighting, Miniature, Sag, Terrain
 from companion.virtual.table import VirtualTable
 
 CAMERA = SimulatedCamera(SimulatedLens((320, 240), 8), (0, 0, 57))  # 40 pixels an inch
@@ -29,21 +29,18 @@ def test_a_base_is_drawn_at_its_size_and_place(base, area_mm2):
     assert cover.sum() * (25.4 * 57 / CAMERA.lens.focal_px) ** 2 == pytest.approx(area_mm2, rel=0.025)
 
 
-def test_the_virtual_table_takes_a_mat_and_models_and_gives_them_back():
+def test_a_renderer_lays_a_mat_and_a_model_and_takes_the_model_away_again():
     table, renderer = VirtualTable(Table(), 12, 8), Renderer()
 
-    def picture():
-        return renderer.draw(replace(table.scene(), camera=CAMERA))
+    def picture(**things):
+        return renderer.draw(replace(table.scene(), camera=CAMERA, **things))
 
-    bare = picture()
-    table.lay_mat(Terrain.CITY)
-    paved = picture()
-    table.place_miniature("scout", Miniature(Base.round(25), Pose(0, 0)))
-    changed = np.argwhere((picture() != paved).any(axis=2))
-    table.remove("scout")
+    mat, scout = BattleMat(Terrain.CITY, 12, 8), Miniature(Base.round(25), Pose(0, 0))
+    bare, paved = picture(), picture(mat=mat)
+    changed = np.argwhere((picture(mat=mat, miniatures=(scout,)) != paved).any(axis=2))
     assert (bare != paved).mean() > 0.9
     assert np.median(changed, axis=0) == pytest.approx([120, 160], abs=15)
-    assert np.array_equal(picture(), paved)
+    assert np.array_equal(picture(mat=mat), paved)
 
 
 @pytest.mark.parametrize("seed", range(3))

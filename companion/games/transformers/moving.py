@@ -11,8 +11,7 @@ from companion.games.transformers.crowding import on_top
 from companion.games.transformers.field import Field
 from companion.games.transformers.terrain import solid_under, way_for
 from companion.games.wording import counted
-from companion.geometry import ways
-from companion.geometry.pose import Inches, Point
+from companion.geometry.pose import Inches, Point, path_length
 from companion.geometry.ways import Way
 
 
@@ -24,7 +23,7 @@ def way_of(field: Field, battle: Battle, move: Moved) -> Way:
 
 
 def length_of(field: Field, battle: Battle, move: Moved) -> Inches:
-    return ways.length_of(way_of(field, battle, move)) if move.length is None else move.length
+    return path_length(way_of(field, battle, move)) if move.length is None else move.length
 
 
 def _stops(battle: Battle, move: Moved) -> list[Point]:

@@ -13,9 +13,8 @@ from companion.games.transformers.field import Field
 from companion.games.transformers.ranges import Ranges
 from companion.games.transformers.terrain import solid_under, way_for, ways_for
 from companion.geometry.footprint import Placed
-from companion.geometry.pose import Degrees, Inches, Point, Pose
+from companion.geometry.pose import Degrees, Inches, Point, Pose, path_length
 from companion.geometry.scenery import Scenery
-from companion.geometry.ways import length_of
 
 # The app knows no table edge, so it keeps this near to the ground that the figures have shown it.
 MARGIN: Inches = 4.0
@@ -82,7 +81,7 @@ class Stations:
         if self._ways is None:
             return start.distance_to(end)
         way = self._ways.between(start.point, end.point)
-        return length_of(way) if way else math.inf
+        return path_length(way) if way else math.inf
 
     def retreat(self, pose: Pose) -> Pose | None:
         """As far from the nearest enemy as one action and the table allow."""
@@ -95,7 +94,7 @@ class Stations:
         """Where these actions would leave the figure, if they do not get it there."""
         start, reach = self.figure.pose, actions * self.field.stride(self.figure)
         way = way_for(self.field, self.battle, self.figure, start.point, goal.point)
-        if way is None or self.field.cost(self.figure, length_of(way)) <= actions:
+        if way is None or self.field.cost(self.figure, path_length(way)) <= actions:
             return None
         bends, left = list(way), reach
         while bends[0].distance_to(bends[1]) < left:

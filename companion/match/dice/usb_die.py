@@ -9,13 +9,13 @@ from companion.match.match import Match
 
 
 @dataclass(frozen=True)
-class Served:
+class DieNews:
     answer: Rolled | None  # for the question now being asked: give it to the match before anything else
     events: tuple[bridge.Event, ...]  # all that the die reported, for showing
 
 
 class UsbDie:
-    """Call `serve` on the match's thread, whenever the die has news or the match may have moved on."""
+    """Call `poll` on the match's thread, whenever the die has news or the match may have moved on."""
 
     def __init__(self, die: bridge.Die) -> None:
         self.die = die
@@ -23,10 +23,8 @@ class UsbDie:
         self.request: bridge.RollRequest | None = None
         self._question: tuple[Match, int, Roll] | None = None
 
-    def serve(self, match: Match | None, roll: Roll | None = None) -> Served:
-        """Pass no match while the die is not wanted, and a roll if the match has yet to ask for it."""
-        if match and isinstance(match.question, Roll):
-            roll = match.question
+    def poll(self, match: Match | None, roll: Roll | None) -> DieNews:
+        """`roll` is None while the die is not wanted."""
         # Its reasons may be reworded while the die is in the air, as a gap is measured more finely.
         question = (match, match.revision, replace(roll, why="")) if match and roll else None
         if self._only_asides_before(question):
@@ -50,7 +48,7 @@ class UsbDie:
                 else:
                     answer = Rolled(self.pool, source="usb")
                     self._question, self.pool, self.request = None, (), None
-        return Served(answer, events)
+        return DieNews(answer, events)
 
     def _only_asides_before(self, question: tuple[Match, int, Roll] | None) -> bool:
         """A die in the air is still for this roll after a plus, a minus or a shift of the scenery."""

@@ -7,6 +7,7 @@ from random import Random
 from companion.games.answers import Answer, Chose, Modified, Moved, TimeUp
 from companion.games.events import Event
 from companion.games.questions import Roll
+from companion.match.dice.app_die import roll_dice
 from companion.match.flow.aims import Aims, roll_for_option
 from companion.match.flow.bumps import bumps
 from companion.match.flow.decision import Decision, decision_of
@@ -18,7 +19,6 @@ from companion.match.flow.unasked import obvious_answer, unasked_answer
 from companion.match.flow.undoing import redo_action, undo_action
 from companion.match.history.photos import keep_photo
 from companion.match.play import Play
-from companion.match.simulation import roll_for
 from companion.match.toys.modes import option_for_mode
 from companion.storage.errors import FileProblem
 from companion.storage.settings import Settings
@@ -156,7 +156,7 @@ class MatchFlow:
     def _paced_answer(self) -> Answer | None:
         waited_s = self._now_s - self._answered_s
         if self.rolling_on and self.decision.roll:
-            return roll_for(self.decision.roll, self._rng) if waited_s >= VOLLEY_PACE_S else None
+            return roll_dice(self.decision.roll, self._rng) if waited_s >= VOLLEY_PACE_S else None
         return unasked_answer(self.play, self._settings(), self._rng) if waited_s >= PACE_S else None
 
     def _give(self, answer: Answer) -> None:

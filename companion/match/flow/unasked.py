@@ -4,15 +4,16 @@ from random import Random
 
 from companion.games.answers import Answer, Chose
 from companion.games.questions import Arrange, Choice, Finished, Option, Question, Roll
+from companion.match.dice.app_die import roll_dice
 from companion.match.play import Play
-from companion.match.simulation import best_play, roll_for
+from companion.match.simulation import best_play
 from companion.storage.settings import Settings
 
 
 def apps_answer(play: Play, rng: Random) -> Answer:
     board = play.board
     if isinstance(board.question, Roll):
-        return roll_for(board.question, rng)
+        return roll_dice(board.question, rng)
     if play.situation.arrangement:
         return play.situation.arrangement.answer
     return best_play(board.referee, board.position, rng)

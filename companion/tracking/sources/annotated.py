@@ -1,14 +1,15 @@
-"""A source whose frames say what a projector is laying on the table."""
+"""A source whose frames carry what the app knows and the camera does not, such as its lens."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from companion.tracking.frames import Frame, FrameSource, Projection
+from companion.tracking.frames import Frame, FrameSource
 
 
-class ProjectedSource:
-    def __init__(self, source: FrameSource, projection: Callable[[], Projection]) -> None:
-        self._source, self._projection, self.name = source, projection, source.name
+class AnnotatedSource:
+    """`annotate` is called on whichever thread reads the source."""
+
+    def __init__(self, source: FrameSource, annotate: Callable[[Frame], Frame]) -> None:
+        self._source, self._annotate, self.name = source, annotate, source.name
 
     @property
     def live(self) -> bool:
@@ -16,7 +17,7 @@ class ProjectedSource:
 
     def read(self) -> Frame | None:
         frame = self._source.read()
-        return frame and replace(frame, projection=self._projection())
+        return frame and self._annotate(frame)
 
     def close(self) -> None:
         self._source.close()

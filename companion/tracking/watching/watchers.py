@@ -1,4 +1,4 @@
-"""Watchers: they read a source, track the table, and hold the latest output for the app."""
+"""Reads one camera on a thread, has each frame tracked, and holds the latest output for the app."""
 
 import atexit
 import logging
@@ -6,16 +6,13 @@ import math
 import threading
 import time
 import weakref
-from dataclasses import replace
 
-from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Table
 from companion.tracking.frames import Frame, FrameSource, Pixels, SourceError
-from companion.tracking.mirror import flipped
-from companion.tracking.output import STARTING_AGAIN, TrackerOutput, visible_parts
-from companion.tracking.top_down import Rectifier
-from companion.tracking.tracker import USUAL_FRAME_S, CameraView, Tracker
+from companion.tracking.output import STARTING_AGAIN, TrackerOutput
+from companion.tracking.tracker import USUAL_FRAME_S
 from companion.tracking.watching.allocator import HeapTrimmer
+from companion.tracking.watching.latest_output import LatestOutput
 from companion.tracking.watching.tracker_process import RemoteTracker
 
 RETRY_S = 0.5
@@ -25,41 +22,6 @@ FINISHING_S = 3.0
 
 _TRIMMER = HeapTrimmer()
 _THREADS: "weakref.WeakKeyDictionary[LiveWatcher, threading.Thread]" = weakref.WeakKeyDictionary()
-
-
-class _Outputs:
-    """Makes a new output only when something has visibly changed."""
-
-    def __init__(self) -> None:
-        self.latest = TrackerOutput()
-        self._view = CameraView()
-        self._rectifier: Rectifier | None = None
-
-    def show(self, frame: Frame, snapshot: TableSnapshot, view: CameraView) -> None:
-        output = replace(self.latest, trouble="") if self.latest.trouble else self.latest
-        if visible_parts(snapshot) != visible_parts(output.snapshot):
-            output = replace(output, snapshot=snapshot)
-        if view != self._view:
-            frame = flipped(frame) if view.mirrored else frame
-            top_down = output.top_down if snapshot.in_view else None
-            if view.camera:
-                if self._rectifier is None or self._rectifier.camera is not view.camera:
-                    self._rectifier = Rectifier(view.camera)
-                top_down = self._rectifier.rectify(frame.pixels)
-            output = replace(
-                output,
-                frame=frame,
-                top_down=top_down,
-                lens=view.lens,
-                camera=view.camera,
-                survey=view.survey,
-                steady=view.steady,
-            )
-        self.latest, self._view = output, view
-
-    def fail(self, trouble: str) -> None:
-        if trouble != self.latest.trouble:
-            self.latest = replace(self.latest, trouble=trouble)
 
 
 class _Repeats:
@@ -80,41 +42,11 @@ class _Repeats:
         return True
 
 
-class SteppedWatcher:
-    """A watcher with no thread: it looks only when told to."""
-
-    def __init__(self, source: FrameSource, table: Table) -> None:
-        self._source, self._tracker, self._outputs = source, Tracker(table), _Outputs()
-        self._frame: Frame | None = None
-        self._ended = False
-
-    def step(self) -> TrackerOutput:
-        """Reads one frame. After a file's last, it looks at that one again."""
-        try:
-            frame = None if self._ended else self._source.read()
-        except SourceError as error:
-            self._outputs.fail(str(error))
-            return self.latest()
-        self._ended, self._frame = frame is None, frame or self._frame
-        if self._frame:
-            self._outputs.show(self._frame, self._tracker.step(self._frame), self._tracker.view)
-        return self.latest()
-
-    def latest(self) -> TrackerOutput:
-        return self._outputs.latest
-
-    def use_table(self, table: Table) -> None:
-        self._tracker.use_table(table)
-
-    def close(self) -> None:
-        self._source.close()
-
-
 class LiveWatcher:
     """Reads the source on a thread and tracks in another process, so the screen waits for neither."""
 
     def __init__(self, source: FrameSource, table: Table) -> None:
-        self._source, self._table, self._outputs = source, table, _Outputs()
+        self._source, self._table, self._outputs = source, table, LatestOutput()
         self._closed, self._woken = threading.Event(), threading.Event()
         self._tracker: RemoteTracker | None = None
         self._frame: Frame | None = None  # a file's last, which outlives a tracker that dies

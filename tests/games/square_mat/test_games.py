@@ -13,7 +13,8 @@ from companion.games.square_mat.terrain import Ground
 from companion.games.tanks.game import TANKS
 from companion.geometry.grids import Cell
 from companion.geometry.pose import Pose
-from companion.match.simulation import best_play, roll_for, steps
+from companion.match.dice.app_die import roll_dice
+from companion.match.simulation import best_play, steps
 from companion.storage.house_data import load_house
 from tests.games.playing import RANDOM_MATCHES, check_random_match, house_data, house_of, referee_for
 from tests.games.square_mat.table import Table
@@ -142,7 +143,7 @@ def test_ten_rounds_without_progress_bring_the_offer_of_a_draw(game):
     table, rng = deploying(game), Random(0)
     table.play(Arranged(spots(table)))
     while isinstance(table.question, Roll):
-        table.play(roll_for(table.question, rng))
+        table.play(roll_dice(table.question, rng))
     for _ in range(10 * len(table.view.pieces)):
         table.play("ambush" if game is TANKS else "end")
     assert table.question.prompt == "Call it a draw?"

@@ -31,7 +31,7 @@ def armed(pty):
 
 
 def next_news(usb, match):
-    return until(lambda: (served := usb.serve(match)).events and served)
+    return until(lambda: (polled := usb.poll(match, match.question)).events and polled)
 
 
 @pytest.mark.slow
@@ -42,7 +42,7 @@ def test_the_real_firmware_plays_part_of_a_match_and_the_journal_says_so(tmp_pat
         usb = UsbDie(die)
         with closing(sample_match(path, GAMES[game])) as match:
             while len(given) < 8 and play_to_a_roll(match):
-                usb.serve(match)
+                usb.poll(match, match.question)
                 for _ in range(match.question.count):
                     until(lambda: board.do("run 1") or board.led)
                     board.press()
@@ -58,7 +58,7 @@ def test_the_real_firmware_plays_part_of_a_match_and_the_journal_says_so(tmp_pat
 def test_a_pool_is_gathered_one_die_at_a_time(tmp_path, pty, usb):
     with closing(sample_match(tmp_path / "m.match", DOOM)) as match:
         assert play_to_a_roll(match, least_dice=2)
-        usb.serve(match)
+        usb.poll(match, match.question)
         answers = []
         for _ in range(count := match.question.count):
             armed(pty)
@@ -72,7 +72,7 @@ def test_a_pool_is_gathered_one_die_at_a_time(tmp_path, pty, usb):
 def test_a_late_roll_answers_nothing(tmp_path, pty, usb, already_read, undone):
     with closing(sample_match(tmp_path / "m.match", TRANSFORMERS)) as match:
         assert play_to_a_roll(match)
-        usb.serve(match)
+        usb.poll(match, match.question)
         armed(pty)
         late = pty.die.press()
         if already_read:
@@ -81,7 +81,7 @@ def test_a_late_roll_answers_nothing(tmp_path, pty, usb, already_read, undone):
         match.answer(Rolled((20,), "pad"))
         if undone:
             match.undo()
-        assert usb.serve(match).answer is None
+        assert usb.poll(match, match.question).answer is None
         pty.write(*late, line("ROLL 00000000 20 9"))
         assert next_news(usb, match).answer is None
         armed(pty)
@@ -93,11 +93,11 @@ def test_a_die_in_the_air_still_counts_after_a_plus(tmp_path, pty, usb):
     with closing(sample_match(tmp_path / "m.match", TRANSFORMERS)) as match:
         while play_to_a_roll(match) and not match.question.key:
             match.answer(Rolled((1 + match.revision % 20,)))
-        usb.serve(match)
+        usb.poll(match, match.question)
         armed(pty)
         thrown = pty.die.press()
         match.answer(Modified(match.question.key, 1))
-        assert usb.serve(match).answer is None
+        assert usb.poll(match, match.question).answer is None
         pty.write(*thrown)
         assert next_news(usb, match).answer == Rolled((3,), "usb")
 
@@ -105,7 +105,7 @@ def test_a_die_in_the_air_still_counts_after_a_plus(tmp_path, pty, usb):
 def test_the_die_is_disarmed_when_it_is_not_wanted(tmp_path, pty, usb):
     with closing(sample_match(tmp_path / "m.match", TRANSFORMERS)) as match:
         assert play_to_a_roll(match)
-        usb.serve(match)
+        usb.poll(match, match.question)
         armed(pty)
-        usb.serve(None)
+        usb.poll(match, None)
         until(lambda: pty.die.token is None)

@@ -7,10 +7,10 @@ from companion.games.answers import Chose, ErrorBar, GapSet, LifeSet, Measuremen
 from companion.games.catalogue import GAMES
 from companion.games.referee import Refused
 from companion.geometry.pose import Pose
+from companion.match.dice.app_die import roll_dice
 from companion.match.history.corrections import apply_correction, plan_correction, recent_rolls
 from companion.match.history.replay import Replay
 from companion.match.match import Match
-from companion.match.simulation import roll_for
 from companion.storage.match_photos import add_photo, photo_of
 from tests.match.saved import answer_once, begun, play_on, shot_lined_up
 
@@ -164,7 +164,7 @@ def test_any_correction_gives_a_legal_history_that_one_undo_takes_back(tmp_path,
         answer_once(match, rng)  # between races there is no life to set
     match.answer(LifeSet(piece.id, 77))
     before, roll = match.entry, rng.choice(recent_rolls(match)[:6])
-    values = next(v for _ in range(99) if (v := roll_for(roll.asked, rng).values) != roll.values)
+    values = next(v for _ in range(99) if (v := roll_dice(roll.asked, rng).values) != roll.values)
     plan = plan_correction(match, roll.id, values)
     apply_correction(match, roll.id, values)
     after = match.entry

@@ -16,9 +16,10 @@ from companion.geometry.table import Table
 from companion.tracking.frames import Frame, SourceError
 from companion.tracking.sources.opening import open_source
 from companion.tracking.tracker import CameraView
-from companion.tracking.watching.watchers import LiveWatcher, SteppedWatcher
+from companion.tracking.watching.watchers import LiveWatcher
 from companion.virtual.clips import Clip
 from companion.virtual.render import render
+from tests.tracking.stepped_watcher import SteppedWatcher
 from tests.tracking.truth import small_scene, worst_error
 
 PATIENCE_S = 90

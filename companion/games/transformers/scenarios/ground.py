@@ -1,13 +1,11 @@
 """Where each side began, and the middle ground between them."""
 
-from statistics import fmean
-
 import shapely
 
 from companion.games.transformers.battle import Battle
 from companion.games.transformers.field import Field
 from companion.geometry.footprint import Footprint, Placed
-from companion.geometry.pose import Inches, Point, Pose
+from companion.geometry.pose import Inches, Point, Pose, mean_point
 
 CLEAR_OF_SCENERY: Inches = 3.0
 
@@ -20,11 +18,11 @@ def camps(field: Field, battle: Battle) -> list[Point]:
     """By side."""
     starts = list(zip(field.entrants, battle.starts, strict=True))
     sides = range(len(field.lineup.sides))
-    return [_centre([pose.point for piece, pose in starts if field.side(piece) == side]) for side in sides]
+    return [mean_point([pose.point for piece, pose in starts if field.side(piece) == side]) for side in sides]
 
 
 def middle(field: Field, battle: Battle) -> Point:
-    return _centre(camps(field, battle))
+    return mean_point(camps(field, battle))
 
 
 def open_middle(field: Field, battle: Battle) -> Point:
@@ -34,7 +32,3 @@ def open_middle(field: Field, battle: Battle) -> Point:
     across = first.bearing_to(second) + 90
     places = (centre.stepped(across, way * inches) for inches in range(1000) for way in (1, -1))
     return next((place for place in places if not shapely.intersects_xy(solid, *place)), centre)
-
-
-def _centre(points: list[Point]) -> Point:
-    return Point(fmean(point.x for point in points), fmean(point.y for point in points))

@@ -5,7 +5,7 @@ from PIL import Image
 
 from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.match.colours import NO_SIDE
-from companion.match.stand_ins import stand_in
+from companion.match.likeness import stand_in
 from companion.setup.enrolment import ToyDraft
 from companion.setup.portrait_crop import Crop, crop_of_toy
 from companion.storage.portraits import decoded

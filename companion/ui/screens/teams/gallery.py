@@ -9,7 +9,7 @@ from kivy.metrics import dp
 from companion.games.lineup import Entrant
 from companion.games.rules import Game
 from companion.match.colours import SideColour
-from companion.match.stand_ins import stand_in
+from companion.match.likeness import stand_in
 from companion.ui import theme
 from companion.ui.screens.teams.figure_tile import UPRIGHT_DP, Bench, FigureTile
 from companion.ui.screens.teams.portrait_screen import PortraitScreen
