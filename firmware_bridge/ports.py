@@ -38,7 +38,7 @@ def list_ports() -> tuple[Port, ...]:
 
 
 def port_named(device: str) -> Port:
-    """With its USB identity if it has one, so that it is found again under another name."""
+    """The port, with its USB identity if it has one, so that it is found again under another name."""
     wanted = _true_name(device)
     return next((port for port in list_ports() if _true_name(port.device) == wanted), Port(device))
 

@@ -44,6 +44,6 @@ class Requests:
             self.cancel()
 
     def report(self, event: Event) -> None:
-        """For what a chattering die can send without end. An answer is never dropped."""
+        """Queues news that a faulty die could send without end, so it may be dropped. An answer never is."""
         if len(self.events) < MAX_WAITING_EVENTS:
             self.events.append(event)

@@ -74,11 +74,11 @@ class ChangeFinder:
 
     @property
     def quiet(self) -> bool:
-        """Whether all that has changed has also calmed."""
+        """Whether everything that changed has since kept still."""
         return bool(self._changed_s.min() == math.inf)
 
     def catches_the_eye(self, pixels: Picture) -> bool:
-        """Whether a few scattered pixels differ much from when this was last asked. It may miss something."""
+        """Whether a sparse sample of pixels has changed much since the last call. It can miss a change."""
         before, self._glanced = self._glanced, self._glance(pixels)
         return bool(cv2.norm(before, self._glanced, cv2.NORM_INF) > GLANCE_MARGIN * self._threshold)
 
@@ -139,7 +139,7 @@ class ChangeFinder:
         self._searched_gain, self._searched[:], self._changed_s[:] = 1.0, UNSEARCHED, time_s
 
     def calmed(self, time_s: float) -> np.ndarray:
-        """The cells that have come to rest looking new. A hand's wake looks as it did, and is left out."""
+        """The cells that changed and now keep still, apart from those that look as they did before."""
         calm = self._changed_s <= time_s - CALM_S
         if calm.any():
             # The middle of a moving arm looks calm, so the cells round about must be too.

@@ -49,7 +49,7 @@ def inked_parts(pixels: Picture, box: PixelBox, ink: Ink, found: Iterable[Marker
 
 
 def _shrunk(crop: Picture, stride: int) -> Picture:
-    """By twice the stride, if there is one. Most of a large marker's pixels are never fetched."""
+    """Shrinks it by twice the stride, if there is one, without reading most of its pixels."""
     if stride <= 1:
         return halved(grey(crop)) if stride else grey(crop)
     return halved(grey(crop[::stride])[:, ::stride])

@@ -65,7 +65,7 @@ class MarkerTrack:
 
     @property
     def contrast(self) -> float:
-        """In grey levels, when it was last seen."""
+        """White less black in grey levels, when it was last seen."""
         return self.template.gain * (self._at_template.white - self._at_template.black)
 
     @property
@@ -79,7 +79,7 @@ class MarkerTrack:
         return self._aligner
 
     def quality(self, sharpness: float = 1.0) -> MarkerQuality:
-        """In the present light, and with its edges that many times as steep as when it was found."""
+        """How well it shows in the present light, with edges `sharpness` times as steep as at first."""
         template, at_template = self.template, self._at_template
         blurred_px = softened_px(self.detection.blur_px, sharpness) if sharpness < 1 else 0
         black, white = (
@@ -88,7 +88,7 @@ class MarkerTrack:
         return MarkerQuality(black, white, max(at_template.blur_px, blurred_px), at_template.side_px)
 
     def renew_template(self, detection: RefinedDetection, pixels: Picture) -> None:
-        """It has not moved, but looks otherwise."""
+        """For a marker that has not moved but looks different, as under a new shadow."""
         self.visible, self.template, self._at_template = True, PatchTemplate(pixels, detection), detection
 
     def expose(self, pixels: Picture) -> None:
@@ -96,7 +96,7 @@ class MarkerTrack:
         self._frames += 1
 
     def refined(self, dictionary: str) -> RefinedDetection:
-        """Its first fit was a quick one. This one waits until it is needed, which after a knock it is not."""
+        """Replaces the quick first fit with a full one, which is put off until it is asked for."""
         if self._fitted_to is None or self._has_more_to_tell(self._fitted_to):
             self.fit(dictionary)
         return self.detection

@@ -1,4 +1,7 @@
-"""Takes a swaying camera and a breathing lens out of the picture, so that what rests seems to rest."""
+"""Takes a swaying camera and a breathing lens out of the picture, so that what rests seems to rest.
+
+A *witness* is a resting marker by which the movement of the camera is measured.
+"""
 
 import math
 import statistics
@@ -37,7 +40,7 @@ class Stabiliser:
         self.let_go()
 
     def let_go(self) -> None:
-        """Takes the picture as it comes."""
+        """Stops steadying, so that pictures are taken as they come."""
         self.picture_from_steady: Floats | None = None
         self.slack_px = 0.0  # how far a marker at rest may still seem to move
         self.moved_px = 0.0  # of the witness that has moved most

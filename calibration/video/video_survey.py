@@ -71,7 +71,7 @@ class VideoSurvey:
         return self._images.changes.brightness if self._images else 0.0
 
     def qualities(self) -> dict[int, MarkerQuality]:
-        """Of the markers that rest in view."""
+        """How well each marker that rests in view shows."""
         if self._images is None:
             return {}
         sharpness = self._images.stabiliser.sharpness

@@ -76,13 +76,13 @@ class Core(PlayerFiles):
 
     @property
     def cameras(self) -> tuple[str, ...]:
-        """None for the virtual table."""
+        """The chosen cameras' names. Empty for the virtual table."""
         typed = (self.camera_flag, *self.more_camera_flags) if self.camera_flag else self.settings.cameras
         return tuple(dict.fromkeys(phone_named(name) or name for name in typed))
 
     @property
     def camera(self) -> str:
-        """The first. Empty for the virtual table."""
+        """The first camera's name. Empty for the virtual table."""
         return next(iter(self.cameras), "")
 
     @property
@@ -110,7 +110,7 @@ class Core(PlayerFiles):
             reader()
 
     def look(self) -> TrackerOutput:
-        """Through the chosen cameras, which this opens."""
+        """The cameras' latest output. The first call opens them."""
         if (session := self.session) and not session.play.virtual:
             table = session.play.backend.table
             self.tracking.look_for(
@@ -127,7 +127,7 @@ class Core(PlayerFiles):
             self._look_for_own_toys()
 
     def use_cameras(self, names: Sequence[str]) -> None:
-        """From now on, and next time."""
+        """Chooses the cameras, and saves the choice."""
         self.change_settings(camera=next(iter(names), ""), more_cameras=tuple(names[1:]))
 
     def change_settings(self, **changes: Any) -> None:

@@ -53,14 +53,14 @@ class DiceInput:
 
     @property
     def status(self) -> str:
-        """Its condition or, once it is ready, what it waits for or has just done."""
+        """What to show: its condition or, once it is ready, what it waits for or has just done."""
         if self._usb is None or self._usb.die.status.state is not bridge.ConnectionState.READY:
             return self.condition
         return self._notice or self.cue or self.condition
 
     @property
     def cue(self) -> str:
-        """Empty unless it is ready, and the match waits for its roll."""
+        """The words that ask for a roll. Empty unless it is ready and the match waits for one."""
         if not (self._usb and self._usb.request and self._asked):
             return ""
         if self._usb.die.status.state is not bridge.ConnectionState.READY:

@@ -38,7 +38,7 @@ class DiceTray:
         self._change(self.contents.emptied())
 
     def undo(self) -> None:
-        """Of a roll that was made in the tray, or of clearing it."""
+        """Takes back a roll that was made in the tray, or the clearing of the tray."""
         if self._earlier:
             self.contents, self._followed = self._earlier.pop(), None
             self.save()
@@ -67,7 +67,7 @@ class DiceTray:
 
 
 def in_step_with(tray: Tray, match: Match) -> Tray:
-    """With that match's new rolls, and without its undone ones. It reads back only as far as it must."""
+    """Adds that match's new rolls and drops its undone ones, reading back only as far as it must."""
     name = match.journal.file.path.name
     known, cleared = {roll.entry for roll in tray.rolls if roll.match == name}, tray.cleared.get(name, 0)
     new: list[TrayRoll] = []

@@ -16,7 +16,7 @@ class Overlay:
 
 
 def at_rest(view: View, move: MoveInHand | None = None) -> Overlay:
-    """With a move that has been set down, `view` is from where it ends, and its path is added."""
+    """What to draw while no toy is carried. If a move has been set down, `view` is from its end."""
     lines = move.preview.lines if move else ()
     path = (replace(line, label="") for line in lines if not (line.target or line.between))
     return Overlay(view.zones, (*path, *view.lines))
@@ -39,7 +39,7 @@ def split(overlay: Overlay, selected: str | None, *, moving: bool) -> tuple[Over
 
 
 def close_up(lines: Sequence[Line], toys: Mapping[str, Placed]) -> tuple[Point, ...]:
-    """Round the pair of a melee, if one of these lines is of one."""
+    """The points to zoom in on, if one of these lines joins the two pieces of a melee."""
     return tuple(
         point
         for line in lines

@@ -19,7 +19,7 @@ BLIND_MARGIN_INCHES = 14
 
 
 def scene_of(play: Play, selected: str | None, units: Units, ahead: Board | None = None) -> Scene:
-    """`selected` is the target in hand. `ahead` is the board as it will be once the move in hand counts."""
+    """`selected` is the present target. `ahead` is the board as it will be once the move in hand counts."""
     if play.match.lineup.tape_only:
         return Scene()
     view, situation, move = (ahead or play.board).view, play.situation, play.situation.move
@@ -104,7 +104,7 @@ def _front_line(play: Play, units: Units) -> tuple[Line, ...]:
 
 
 def _midway(play: Play) -> Point | None:
-    """Between the sides. A prop that has no place yet waits there, for a finger to give it one."""
+    """The point between the sides, where a prop waits until a finger gives it a place."""
     camps = defaultdict(list)
     for piece, placed in play.situation.toys.items():
         camps[play.board.pieces[piece].side].append(placed.pose.point)

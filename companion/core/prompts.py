@@ -26,7 +26,7 @@ from companion.match.toys.tracks import TrackState
 
 
 class OpenSheet(Enum):
-    """For a screen, which gathers more from the players and sends the reply that comes of it."""
+    """Asks a screen to gather more from the players, and then to send the reply."""
 
     LENGTH = auto()  # a move's, typed, for a `ConfirmMove`
     ACTIONS = auto()  # the prompt's own, where a screen has no room for them
@@ -91,7 +91,7 @@ def prompt_for(play: Play, decision: Decision, focus: str | Cell | None) -> Prom
 
 
 def measured_length(play: Play) -> Inches | None:
-    """Of the move in hand."""
+    """The length of the move in hand."""
     move = play.situation.move
     start = move and play.board.pieces[move.answer.piece].pose
     return path_length([start, *move.answer.legs]) if move and start else None

@@ -86,7 +86,7 @@ class RuleSets:
         self._files.change_settings(options={**options, self.game.key: kept})
 
     def add(self, rules: HouseRules, said: str) -> None:
-        """And puts it in use. It gets a number if its name is taken."""
+        """Saves a new set and puts it in use. It gets a number if its name is taken."""
         if len(self.saved()) >= MAX_SETS:
             raise FileProblem(self.folder, f"it holds {MAX_SETS} sets, which is the limit. Delete one first.")
         path = self._new_path(name := self.unused_name(rules.name or NAME.default))
@@ -95,7 +95,7 @@ class RuleSets:
             self._choose(path.name)
 
     def change(self, old: SavedSet | None, rules: HouseRules, said: str) -> None:
-        """And puts it in use. A change to the author's rules starts a new set."""
+        """Saves a set and puts it in use. A change to the author's rules starts a new set."""
         if old is None:
             self.add(rules, said)
             return

@@ -119,7 +119,7 @@ class SceneryDraft:
         self._become(self.moved(by, precision))
 
     def lay(self, saved: tuple[Scenery, ...], middle: Point, precision: Precision) -> None:
-        """In place of what there is, and all picked, to be slid and turned."""
+        """Replaces the scenery with a saved layout, all of it picked so that it can be slid and turned."""
 
         def laid(scenery: Scenery) -> Scenery:
             uncertainty = 0.0 if precision.picture is None else max(scenery.uncertainty, LAID_BY_HAND)

@@ -86,7 +86,7 @@ class Session:
 
     @property
     def wants_markers(self) -> bool:
-        """Of scenery and props. A match that has none leaves the camera's task as it is."""
+        """Whether the camera should also look for the markers of scenery and props."""
         view = self.play.board.view
         marked = any(each.marker is not None for each in view.scenery or ())
         return self._looking_for_markers or marked or any(prop.id in PROP_MARKERS for prop in view.props)
@@ -97,7 +97,7 @@ class Session:
 
     @property
     def players_roll(self) -> Roll | None:
-        """What their own die is wanted for."""
+        """The roll that the players' own die is wanted for, if any."""
         roll = self.presentation.prompt.roll
         return None if roll is None or self._flow.rolling_on or self.play.board.by_app(roll.side) else roll
 
@@ -131,18 +131,18 @@ class Session:
             self._publish()
 
     def hold(self) -> None:
-        """Nothing answers by itself at the next tick. It lapses, so no screen can leave a match stuck."""
+        """Stops automatic answers for one tick only, so that no screen can leave a match stuck."""
         self._held = True
 
     def look_for_markers(self) -> None:
-        """Of scenery, though none has been outlined yet."""
+        """Has the camera look for scenery's markers, though no scenery has been outlined yet."""
         self._looking_for_markers = True
 
     def leave(self) -> None:
         self._flow.time_limit.save()
 
     def recent_rolls(self) -> tuple[RecentRoll, ...]:
-        """Newest first. Like the next two, it raises FileProblem if the match cannot be read back."""
+        """Newest first. Raises FileProblem if the match cannot be read back, as do the next two methods."""
         return recent_rolls(self.match)
 
     def preview_change(self, roll_id: int, values: tuple[int, ...]) -> Correction:

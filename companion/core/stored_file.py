@@ -37,7 +37,7 @@ class StoredFile(Generic[T]):
         return self.value == self._empty
 
     def read(self) -> None:
-        """Takes the file's word over anything unsaved, if it can be read."""
+        """Loads the file. If it can be read, it replaces any unsaved change."""
         self._seen = self._contents()
         try:
             self.value = self._load(self.path) if exists(self.path) else self._empty
@@ -62,7 +62,7 @@ class StoredFile(Generic[T]):
         return None if self.problem else self._write()
 
     def replace(self) -> Path | None:
-        """With what the app holds, on the player's word. Returns the copy of the old file, or raises."""
+        """Overwrites the file with what the app holds. Returns the old one's copy, or raises FileProblem."""
         copy = keep_copy(self.path) if exists(self.path) else None
         self._write()
         return copy

@@ -44,7 +44,7 @@ class Tracking:
 
     @property
     def tracked(self) -> TrackerOutput:
-        """It stands still while a projector's patterns cover the table."""
+        """The latest output, which is frozen while a projector's patterns cover the table."""
         return self._before_patterns or self.live
 
     @property
@@ -53,17 +53,17 @@ class Tracking:
 
     @property
     def table(self) -> Table:
-        """All that is looked for."""
+        """The anchors and toys that the cameras look for."""
         return self._table
 
     @property
     def anchors(self) -> tuple[int, ...]:
-        """Those that are looked for: the table's, or a mat's."""
+        """The anchors that the cameras look for: the table's, or a mat's."""
         return self._table.anchors
 
     @property
     def properties(self) -> list[Properties]:
-        """Of each source. They are empty unless it is a webcam or a stream, and open."""
+        """Each source's properties, which are empty unless it is an open webcam or stream."""
         return [source.properties for source in self._sources]
 
     @property
@@ -72,12 +72,12 @@ class Tracking:
 
     @property
     def arriving_size_px(self) -> SizePx | None:
-        """The smallest. None unless a webcam, a phone or a stream is giving pictures."""
+        """The smallest picture's size. None unless a webcam, a phone or a stream is giving pictures."""
         return min(self.arriving_sizes_px.values(), key=max, default=None)
 
     @property
     def arriving_sizes_px(self) -> dict[int, SizePx]:
-        """By the camera's index."""
+        """The size of each camera's pictures, by the camera's index."""
         frames = enumerate(each.frame for each in self.tracked.of_each_camera)
         return {index: frame.size_px for index, frame in frames if frame and frame.camera_id}
 

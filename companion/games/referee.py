@@ -83,7 +83,7 @@ class Referee(Generic[State]):
         return self._asked[1]
 
     def named_lineup(self, position: Position[State], view: View) -> Lineup:
-        """As it now is. A pilot may be renamed in the match, and with it the side that bears its name."""
+        """The line-up with its present names. A pilot may be renamed, and so may the side named for it."""
         names = {piece.id: piece.name for piece in view.pieces}
         began = self.lineup
         lent = {(entrant.side, entrant.name): names[entrant.id] for entrant in began.entrants}

@@ -85,7 +85,7 @@ class Rules(Protocol[State]):
     def question(self, state: State) -> Question: ...
 
     def remeasured(self, state: State, measurement: Measurement) -> State:
-        """With its gaps going by where the toys really rest. The very same state, if nothing changes."""
+        """The state with its gaps measured from where the toys rest. The same object if nothing changes."""
 
     def refusal(self, state: State, answer: Answer) -> str | None:
         """Why this game's own rules bar the answer, and what would allow it."""
@@ -93,7 +93,7 @@ class Rules(Protocol[State]):
     def apply(self, state: State, answer: Answer) -> Outcome[State]: ...
 
     def preview(self, state: State, move: Moved) -> Preview:
-        """Of any move by the question's mover, legal or not."""
+        """What a move by the question's mover would cost, whether it is legal or not."""
 
     def view(self, state: State) -> View: ...
 

@@ -23,7 +23,7 @@ class MeasuredFigure:
 
 
 def figures_in(snapshot: TableSnapshot, toys: Iterable[Toy]) -> dict[str, MeasuredFigure]:
-    """By toy id."""
+    """The figures in a snapshot, by toy id."""
     return {
         toy.id: MeasuredFigure(toy.name, shape, snapshot.readings[shape.marker])
         for toy in toys
@@ -41,7 +41,7 @@ def neighbours(centres: Sequence[Point], count: int) -> list[tuple[int, int]]:
 
 
 def _shape_shown(toy: Toy, readings: Mapping[int, Reading]) -> Shape | None:
-    """By its marker, and that marker's height."""
+    """The shape that best fits the marker in view, and that marker's height."""
 
     def likelihood(shape: Shape) -> tuple[bool, int, float]:
         reading = readings[shape.marker]

@@ -25,7 +25,7 @@ class Units(StrEnum):
         return "-" * (round(length * 10) < 0) + " ".join(parts)
 
     def say_size(self, size: Inches) -> str:
-        """Of something printed, which comes in quarters of an inch: "1.25 in", "3.2 cm"."""
+        """A printed size, which comes in quarters of an inch: "1.25 in", "3.2 cm"."""
         return f"{size:g} in" if self is Units.INCHES else self.say(size)
 
     def say_roughly(self, length: Inches) -> str:
@@ -37,7 +37,7 @@ class Units(StrEnum):
         return f"{length * CM_PER_INCH:.2f} cm" if self is Units.CENTIMETRES else f"{length:.2f} in"
 
     def rounded(self, length: Inches, ruling: Callable[[Inches], object], decimals: int = 1) -> Inches:
-        """To what will be shown, but never across a limit at which the ruling on it changes."""
+        """Rounds to what will be shown, but never across a limit at which the ruling changes."""
         steps_an_inch = 10.0**decimals * (CM_PER_INCH if self is Units.CENTIMETRES else 1)
         steps = round(length * steps_an_inch, 6)
         near = [way(steps) / steps_an_inch for way in (round, math.floor, math.ceil)]
@@ -66,7 +66,7 @@ class Notation(StrEnum):
         return self.units.say(length)
 
     def say_exactly(self, length: Inches) -> str:
-        """For one that the players chose, such as 2.25 in, which must not read as another."""
+        """A length that the players chose, such as 2.25 in, which must not be rounded to another."""
         if self is Notation.CENTIMETRES:
             return f"{round(length * CM_PER_INCH, 2):g} cm"
         on_a_step = round(length * (8 if self is Notation.EIGHTHS else 10), 4) % 1 == 0

@@ -27,7 +27,7 @@ ASSUMED = {Units.INCHES: INCH, Units.CENTIMETRES: CENTIMETRE}
 
 @dataclass(frozen=True)
 class UsualRange:
-    """Of one kind of length. A length outside it may still be true."""
+    """The usual range of one kind of length. A length outside it may still be true."""
 
     what: str
     least: Inches
@@ -53,7 +53,7 @@ class UsualRange:
         )
 
     def doubt(self, number: float) -> str:
-        """For a file or a command line, where a bare number is in inches. Empty if there is none."""
+        """A warning for a bare number in a file or a command, where it means inches. Empty if it is usual."""
         if not (units := self.likelier_units(number)[:2]):
             return ""
         names = " or ".join(unit.name for unit in units)

@@ -91,7 +91,7 @@ def _sight(looker: Placed, target: Placed, obstacles: tuple[Obstacle, ...]) -> S
 
 
 def _may_be_between(obstacle: Obstacle, a: Placed, b: Placed) -> bool:
-    """By the circle round it. Most are nowhere near, and this is far quicker than drawing the lines."""
+    """A quick test by the circle round the obstacle, which rules most of them out."""
     centre, radius = _circle(obstacle.outline)
     start, along = complex(*a.pose.point), complex(b.pose.x - a.pose.x, b.pose.y - a.pose.y)
     share = min(max(((centre - start) / along).real, 0), 1) if along else 0
@@ -107,7 +107,7 @@ def _circle(outline: tuple[Point, ...]) -> tuple[complex, Inches]:
 
 @lru_cache(maxsize=512)
 def _edges(outline: tuple[Point, ...], margin: Inches) -> Coordinates:
-    """By edge, end and axis. A shape with a waist may shrink to several."""
+    """The outline's edges, indexed by edge, end and axis. A shape with a waist may shrink to several."""
     rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape_of(outline, margin))))
     return np.concatenate([np.empty((0, 2, 2)), *(np.stack([r[:-1], r[1:]], axis=1) for r in rings)])
 
@@ -122,7 +122,7 @@ def _points_round(placed: Placed) -> Coordinates:
 
 
 def _crossings(eyes: Coordinates, aims: Coordinates, edges: Coordinates) -> NDArray[np.bool_]:
-    """By eye and aim. Two segments cross where each has the other's ends on opposite sides of it."""
+    """Which lines cross an edge, by eye and aim. Segments cross if each has the other's ends either side."""
     eye, aim, first, last = eyes[:, None, None], aims[None, :, None], edges[:, 0], edges[:, 1]
     edge_astride = _is_left(eye, aim, first) != _is_left(eye, aim, last)
     line_astride = _is_left(first, last, eye) != _is_left(first, last, aim)

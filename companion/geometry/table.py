@@ -27,7 +27,7 @@ class Shape:
     sled: str = ""  # the size of sled that it stands on, if any. Its height and offset then follow.
 
     def seated(self, print_scale: float | None) -> Self:
-        """With its front at the nose of its sled, if it has one."""
+        """This shape with its front at the nose of its sled, if it has one."""
         if not self.sled:
             return self
         nose = SLEDS[self.sled].nose(self.size) * (print_scale or 1.0)
@@ -107,7 +107,7 @@ class Table:
         return replace(self, toys=toys)
 
     def with_print_scale(self, scale: float | None) -> Self:
-        """In place of every tape. A base card's length came out of the same printer, so it follows."""
+        """Replaces every tape with this scale. Base cards came from the same printer, so they follow."""
 
         def rescaled(shape: Shape) -> Shape:
             if shape.sled:

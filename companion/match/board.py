@@ -72,7 +72,7 @@ class Board:
         return self.referee.by_app(self.position, side)
 
     def could_end(self, move: Moved) -> bool:
-        """Remembered, as it is asked of each stop in every frame while a toy is carried."""
+        """Whether a move may end there. Cached, as it is asked in every frame while a toy is carried."""
         if move not in self._endings:
             self._endings[move] = self.referee.refusal(self.position, move) is None
         return self._endings[move]

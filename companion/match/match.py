@@ -88,7 +88,7 @@ class Match:
 
     @property
     def ending(self) -> Finished | None:
-        """The result. A state does not say that the last answer was a concession, so that is added here."""
+        """The result, with the reason if a side conceded, which the state itself does not record."""
         if not isinstance(self.question, Finished):
             return None
         if not isinstance(answer := self.entry.answer, Conceded):
@@ -97,7 +97,7 @@ class Match:
         return replace(self.question, why=why.strip())
 
     def use_units(self, units: Units) -> None:
-        """For all that is asked and told from now on. What has been told stays in the words that it had."""
+        """Changes the units from now on. What has already been told keeps its words."""
         self.units = units
         self.referee: Referee[Any] = Referee(self.game.rules(self.lineup, self.house, units), self.lineup)
         self._show(self.journal.current())
@@ -106,7 +106,7 @@ class Match:
         return self.game.rulebook(self.lineup, self.house, self.units) if self.game.rulebook else ()
 
     def measure(self, measurement: Measurement) -> None:
-        """Rules by where the toys rest now. It is saved with the next answer, and lasts only until then."""
+        """Tells the rules where the toys rest now. That lasts until the next answer, and is saved with it."""
         recorded = self.entry.position
         state = self.referee.rules.remeasured(recorded.state, measurement)
         if state != self.position.state:

@@ -79,7 +79,7 @@ class Picks:
         return picking_sides.objection(self.game, self.entrants)
 
     def team(self, side: int | None) -> list[Entrant]:
-        """Or, for None, the bench."""
+        """A side's figures or, for None, those on the bench."""
         return [entrant for entrant in self.entrants if entrant.side == side]
 
     def worth(self, side: int) -> float:
@@ -143,7 +143,7 @@ class Picks:
         return replace(self, seats=seats)._changing(side, colour=colour)._told_apart()
 
     def seated(self, side: int, player: Player | None) -> Self:
-        """In their own colour, unless another player wears it. One who had a side changes places."""
+        """Seats a player, in their own colour if it is free. One who had a side changes places."""
         if player is None:
             return self._changing(side, player="")._told_apart()
         seats = list(self.seats)

@@ -53,13 +53,13 @@ class Play:
         return events
 
     def rewrite(self, change_history: Callable[[], T]) -> T:
-        """By an undo, a redo or a corrected roll."""
+        """Runs an undo, a redo or a change of roll, and brings the tracks into line with the result."""
         result = change_history()
         self._follow_match(self.board, rewritten=True)
         return result
 
     def search(self, step: Callable[[], None]) -> None:
-        """Takes a step in finding the board. Where the toys were then means nothing any more."""
+        """Runs one step of finding the board, and then forgets where the toys were on the old one."""
         step()
         self._start_tracks()
 
@@ -70,7 +70,7 @@ class Play:
         self._change(piece, self.tracks[piece].dropped())
 
     def put_back(self, piece: str) -> None:
-        """A virtual toy goes back by itself. For a real one, it is the players' word that it is back."""
+        """Returns a virtual toy to its place, or takes the players' word that a real one is back."""
         ghost, track = self.situation.ghosts.get(piece), self.tracks[piece]
         home = ghost.pose if ghost else self.virtual and self.virtual.off_board_pose(self.board.pieces[piece])
         self._change(piece, track.placed_at(home) if home else ToyTrack(filmed_at=track.filmed_at))
@@ -96,7 +96,7 @@ class Play:
                 return
 
     def left_where_it_is(self, piece: str) -> Moved:
-        """The overrule that takes a toy's present place as its piece's, for nothing."""
+        """The overrule that moves a piece, at no cost, to where its toy now stands."""
         pose = self.situation.toys[piece].pose
         return Moved(piece, (pose,), bars_of([piece], self._bars), length=0, overruled=True)
 

@@ -26,12 +26,12 @@ KINDS = (BOX, CUSHION, LOW_WALL, HILL)
 
 
 def kind_of(scenery: Scenery) -> Kind:
-    """By what it does now, whatever it began as."""
+    """The kind that matches what the scenery does now, whatever it began as."""
     return HILL if scenery.hill else BOX if scenery.blocks_sight else LOW_WALL if scenery.solid else CUSHION
 
 
 def effects_of(scenery: Scenery) -> str:
-    """As in "blocks sight, cover 2"."""
+    """What it does, in words: "blocks sight, cover 2"."""
     effects = {
         "blocks sight": scenery.blocks_sight,
         f"cover {scenery.cover}": scenery.cover,

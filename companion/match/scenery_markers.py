@@ -22,7 +22,7 @@ MARKER_NAMES = {
 
 @dataclass(frozen=True)
 class RestingMarker:
-    """On the board. Its height is the camera's own estimate, so these errors allow for that."""
+    """A marker's place on the board. Its height is only estimated, which these errors allow for."""
 
     number: int
     pose: Pose
@@ -30,7 +30,7 @@ class RestingMarker:
     heading_uncertainty: Degrees = 0.0
 
     def error_for(self, scenery: Scenery) -> Inches:
-        """At the furthest corner. The marker is measured twice: when it is stuck on, and now."""
+        """The error at the furthest corner. The marker is measured twice: when it is stuck on, and now."""
         reach = max(map(self.pose.point.distance_to, scenery.outline))
         return math.sqrt(2) * math.hypot(self.uncertainty, reach * math.radians(self.heading_uncertainty))
 

@@ -61,7 +61,7 @@ class MatchFile:
         self._last: JournalRow | None = None  # as this copy of the app last saw the file
 
     def header(self, *, verify: bool) -> str:
-        """With `verify`, every page and row is checked first, so that nothing is added to a damaged file."""
+        """The stored header. `verify` checks every page and row first, so a damaged file is not added to."""
         with self.database() as database:
             if self.path.stat().st_size > MAX_FILE_BYTES:
                 raise FileProblem(self.path, f"it is over the limit of {MAX_FILE_BYTES // 10**9} GB.")

@@ -39,7 +39,7 @@ class JointTracker:
         self._own[camera] = TrackerOutput(snapshot, None, frame, "", view.lens, view.camera, view.survey)
 
     def lose(self, camera: int, trouble: str) -> None:
-        """Until its next frame."""
+        """Marks a camera as out until its next frame."""
         self._own[camera] = replace(self._own[camera], trouble=trouble)
 
     def conclude(self, time_s: float) -> TableSnapshot:

@@ -26,7 +26,7 @@ class TrackerOutput:
 
     @property
     def of_each_camera(self) -> list["TrackerOutput"]:
-        """As if it were the only one."""
+        """Each camera's own output, as if it were the only one."""
         return [each.own for each in self.cameras] or [self]
 
     @property

@@ -34,10 +34,10 @@ class Thumbnail:
 
     @property
     def blank(self) -> bool:
-        """With nothing in it to focus on, as in the dark."""
+        """Whether it has nothing to focus on, as in the dark."""
         return int(self._textured.sum()) < LEAST_TEXTURED_TILES
 
     def share_kept_in(self, later: "Thumbnail") -> float:
-        """Of this one's textured tiles, from 0 to 1."""
+        """The share of this one's textured tiles that a later one still shows."""
         alike = (self._tiles * later._tiles).mean(axis=1) >= LEAST_CORRELATION
         return float((alike & self._textured).sum() / max(self._textured.sum(), 1))

@@ -44,7 +44,7 @@ CARRIED_VARIANCE = np.square([0.2, 0.2, 3.0])  # of x and y in inches, and headi
 
 @dataclass(frozen=True)
 class CameraView:
-    """What it takes to draw a frame onto the table. Views are equal while nothing has visibly changed."""
+    """What is needed to draw a frame onto the table. Views are equal while nothing visibly changes."""
 
     camera: Camera | None = None
     mirrored: bool = False
@@ -55,7 +55,7 @@ class CameraView:
 
 
 class _Description(NamedTuple):
-    """What only a new survey changes."""
+    """The part of a snapshot that only a new survey changes."""
 
     survey: Survey
     snapshot: TableSnapshot
@@ -235,7 +235,7 @@ def _as_points(corners: Mapping[int, np.ndarray]) -> dict[int, tuple[Point, ...]
 
 
 def covariance_of(survey: Survey | JointSurvey, readings: Mapping[int, Reading]) -> np.ndarray:
-    """For a snapshot. It is zero for a marker that the survey lacks."""
+    """A snapshot's covariance. It is zero for a marker that the survey lacks."""
     order = {marker: row for row, marker in enumerate(survey.places)}
     rows = np.array([3 * order.get(marker, -1) + axis for marker in readings for axis in range(3)], int)
     carried = np.outer([not reading.at_rest for reading in readings.values()], CARRIED_VARIANCE)

@@ -16,7 +16,7 @@ MARGIN: Inches = 1.5  # round the table's edges
 
 @dataclass(frozen=True)
 class RulerPresentation:
-    """With yes or no only, nothing in it gives a distance, but for the places of the pieces themselves."""
+    """When the ruler answers only yes or no, this holds no distance, only the pieces' places."""
 
     scene: Scene = field(default_factory=Scene)
     extent: tuple[Point, ...] = ()  # what a view of the whole table takes in

@@ -47,7 +47,7 @@ class Presets:
         return next(name for name in names if name_key(name) not in taken)
 
     def keep(self, preset: Preset) -> Callable[[], None]:
-        """In place of any that has its name."""
+        """Saves a preset, in place of any that has its name."""
         if (old := self.called(preset.name)) is None and len(self.saved()) >= MAX_SETS:
             raise FileProblem(
                 self.folder, f"it holds {MAX_SETS} presets, which is the limit. Delete one first."

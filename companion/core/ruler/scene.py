@@ -32,7 +32,7 @@ PARTLY_WITHIN = Badge("circle-half-full", Tone.GOOD)
 
 
 def scene_of(now: Measurements) -> Scene:
-    """Without the camera's picture."""
+    """What to draw, apart from the camera's picture."""
     picked = {figure.id for group in now.picked for figure in group.members}
     points = [group.members[0].placed.pose.point for group in now.picked if not group.members[0].id]
     spots = [*points, *now.focus.taps]

@@ -18,7 +18,7 @@ class Speech(Protocol):
     def speaking(self) -> bool: ...
 
     def say(self, text: str) -> None:
-        """In place of whatever it is saying."""
+        """Cuts off whatever it is saying, and says this."""
 
     def stop(self) -> None: ...
 
@@ -54,12 +54,12 @@ class Announcer:
             commentary.forget()
 
     def hush(self, hushed: bool = True) -> None:
-        """It lasts, as the setting does. On its return the voice says where the match stands."""
+        """Turns the voice off or on, and saves that. On its return it says where the match stands."""
         self._repeating = None
         self._core.change_settings(voice=not hushed)
 
     def repeat(self) -> None:
-        """The last result, whose turn it is and what is wanted: even when hushed."""
+        """Says the last result again, then whose turn it is and what is wanted, even when hushed."""
         if self._session and self._commentary:
             self._cut_off()
             self._commentary.repeat()

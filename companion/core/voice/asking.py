@@ -65,7 +65,7 @@ def _ask_in_its_own_words(shown: Presentation, roll: Roll, roller: Piece | None)
 
 
 def _why_no_attack(shown: Presentation) -> str:
-    """Without the distances that would cure it. On a mat, having nothing to fire at is the usual thing."""
+    """The reason, without any distances. On a mat it is usual to have nothing to fire at."""
     first = next(iter(shown.prompt.actions), None)
     return (
         first.detail.partition(":")[0]

@@ -35,7 +35,7 @@ class Commentary:
         self._cues.follow(shown, now_s, auto_roll=auto_roll, die_trouble=die_trouble)
 
     def report(self, results: Iterable[SpokenLine]) -> None:
-        """They replace those that are waiting, but for the weighty."""
+        """Queues results. They replace those that are waiting, except recent ones with another topic."""
         fresh = [(line, self._now_s) for line in results]
         topics = {line.topic for line, _ in fresh} - {""}
         kept = [

@@ -21,7 +21,7 @@ CAMERA_OFF = "webcam-off"  # the icon of that note
 
 
 class Cues:
-    """They build on what the players have heard to the end, so a line that is cut off loses nothing."""
+    """Each cue assumes only what the players have heard in full, so one that is cut off loses nothing."""
 
     def __init__(self) -> None:
         self.lines: list[SpokenLine] = []
@@ -41,7 +41,7 @@ class Cues:
             self._introduced = bool(line.fact)
 
     def cut_off(self, line: SpokenLine) -> None:
-        """What was said on its topic before has been half contradicted."""
+        """Forgets what was said on the line's topic, which the part that was heard may have contradicted."""
         self._unhear(line.topic)
 
     def forget(self) -> None:

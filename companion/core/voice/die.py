@@ -8,7 +8,7 @@ from companion.core.voice.line import SpokenLine
 
 
 def die_results(dice: DiceInput, *, answered: bool) -> Iterator[SpokenLine]:
-    """Of the latest tick. `answered` says that the match has taken a roll, which then speaks for itself."""
+    """What the die reported at the latest tick. If the match `answered`, the result is told instead."""
     for event in dice.news if not (dice.lent or answered) else ():
         if isinstance(event, bridge.RollAgain):
             yield SpokenLine("Roll again.")

@@ -27,7 +27,7 @@ _WHOLE_NUMBER = re.compile(r"(?<![\w.-])\d\d?(?![\w-]|\.\d)")
 
 
 def spoken(text: str) -> str:
-    """As a sentence."""
+    """The text as a sentence to be read aloud."""
     for pattern, words in _REWRITES:
         text = re.sub(pattern, words, text)
     text = _WHOLE_NUMBER.sub(lambda found: in_words(int(found[0])), text).strip()[:MOST_CHARACTERS]

@@ -32,7 +32,7 @@ class TableBackend:
     board_from_table: Transform | None = None
 
     def take(self, snapshot: TableSnapshot, board: Board) -> None:
-        """Finds the board in it, or keeps hold of it."""
+        """Finds the board in a new snapshot, or keeps track of it."""
 
     @property
     def search(self) -> BoardSearch | None:
@@ -40,7 +40,7 @@ class TableBackend:
         return None
 
     def tap(self, point: Point) -> None:
-        """On the table, during the search."""
+        """Takes a tap on the table while the board is searched for."""
 
     def accept(self) -> None:
         """Ends the search, with the board as it is drawn."""

@@ -72,7 +72,7 @@ class MatBackend(TableBackend):
         return BoardSearch("Tap the bottom left cell", why, skip=WITHOUT_CAMERA, blank=True)
 
     def tap(self, point: Point) -> None:
-        """On the middle of a corner cell, in the units of the board as it is shown."""
+        """Takes a tap on the middle of a corner cell, in the units of the board as it is shown."""
         if not (isinstance(self._state, _SeekingMat) and self._grid and self._snapshot.frame_id):
             return
         taps, corners, centre = dict(self._state.taps), self._corner_cells, self._grid.centre
@@ -92,7 +92,7 @@ class MatBackend(TableBackend):
         self._state, self.table = _SeekingMat(), self._loose
 
     def label(self, piece: Piece) -> str:
-        """With its token's number, which the players need to find it."""
+        """The piece's name with its token's number, which the players need to find it."""
         return f"{self._markers[piece.id]} · {piece.name}" if piece.id in self._markers else piece.name
 
     @property
@@ -117,7 +117,7 @@ class MatBackend(TableBackend):
 
 
 def _tokens(lineup: Lineup) -> tuple[Toy, ...]:
-    """In the order of the line-up. A piece past the last token is moved on the screen."""
+    """A token for each piece, in line-up order. A piece past the last token is moved on the screen."""
     tanks, rounds = iter(mats.TANK_MARKERS), iter(mats.ROUND_MARKERS)
     toys = []
     for entrant in lineup.entrants:

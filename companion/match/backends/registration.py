@@ -36,7 +36,7 @@ class Registration:
 def standing_as_before(
     now: Mapping[Key, Pose], before: Mapping[Key, Pose], within: Inches
 ) -> Transform | None:
-    """From now to before, if most of those in both, and at least two, stand as they did to each other."""
+    """The transform from now to before, if most of the shared ones, and two at least, lie as they did."""
     both = [key for key in now if key in before]
     kept = list(both)
     while len(kept) >= 2 and 2 * len(kept) > len(both):

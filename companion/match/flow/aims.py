@@ -34,7 +34,7 @@ class Aims:
             self._used[board.active, option.key] = board.turn
 
     def start_afresh(self) -> None:
-        """After a move, nothing goes on merely because it was the last thing tried."""
+        """Forgets which option was last tried, so that after a move a roll does not retry it."""
         self._picked = None
 
     def aim(self, board: Board) -> Aim | None:
@@ -58,7 +58,7 @@ class Aims:
 
 
 def roll_for_option(board: Board, option: Option) -> Roll | None:
-    """The roll that it leads straight to, if a roll may take it."""
+    """The roll that an option leads straight to, if rolling may choose it with no tap."""
     if option.barred or not (option.repeats or option.retries):
         return None
     question = board.after(Chose(option.key)).board.question
@@ -66,5 +66,5 @@ def roll_for_option(board: Board, option: Option) -> Roll | None:
 
 
 def _named(board: Board, option: Option) -> tuple[int, str, str]:
-    """The label too, since one key may turn a figure into a robot and then back."""
+    """An option's key and label. One key may turn a figure into a robot and then back."""
     return board.turn, option.key, option.label

@@ -8,7 +8,7 @@ FARTHEST_NUDGES = 6  # any further, and somebody has moved it out of turn
 
 
 def bumps(play: Play) -> tuple[Stray, ...]:
-    """Some may still be sliding. A roll that is under way is finished first, at the gap that it began at."""
+    """The toys that were only bumped. Empty during a roll, which keeps the gap that it began at."""
     if not isinstance(play.board.question, Choice) or play.backend.search:
         return ()
     farthest = FARTHEST_NUDGES * play.board.view.put_back_within

@@ -30,7 +30,7 @@ class Decision:
         return self.board.question.options if isinstance(self.board.question, Choice) else ()
 
     def spelt_out(self, answer: Answer) -> tuple[Answer, ...]:
-        """With the move and the choice that it implies before it. Raises Refused if the rules bar it."""
+        """The answer, after the move and the choice that it implies. Raises Refused if the rules bar it."""
         if not isinstance(answer, Chose | Rolled | Tallied | Tapped | GapSet | SightSet | Modified):
             return (answer,)
         implied: list[Answer] = [self.after_move] if self.after_move else []

@@ -19,7 +19,7 @@ def finished_move(play: Play) -> Moved | None:
 
 
 def board_ahead(play: Play, *, paused: bool) -> Board | None:
-    """As it will be once that move counts, if the players can go straight on to its question."""
+    """The board once the move in hand counts, if the players can go straight on to its question."""
     if (move := finished_move(play)) is None:
         return None
     now, (ahead, events) = play.board, play.board.after(move)
@@ -35,7 +35,7 @@ def board_ahead(play: Play, *, paused: bool) -> Board | None:
 
 
 def move_that_ends_the_turn(play: Play, *, paused: bool) -> Moved | None:
-    """It counts unasked when the next toy is picked up, or after a pause if the app plays next."""
+    """Such a move counts with no tap when the next toy is lifted, or after a pause if the app is next."""
     if (move := finished_move(play)) is None:
         return None
     ahead = play.board.after(move).board

@@ -63,7 +63,7 @@ class MatchFlow:
         return news
 
     def tick(self, now_s: float, *, held: bool) -> bool:
-        """Whether anything has changed. While `held`, nothing answers by itself."""
+        """Returns whether anything has changed. While `held`, no answer is given automatically."""
         self._now_s, revision = now_s, self.play.match.revision
         minute_passed = self.time_limit.tick(now_s, running=self.play.board.turn > 0)
         if held:
@@ -98,7 +98,7 @@ class MatchFlow:
             self._aims.pick(self.decision.board, option)
 
     def roll_on(self) -> None:
-        """Straight after the first roll, while `decision` is still the one that it answered."""
+        """Starts "Roll them all". Call it right after the first roll, before `decision` has moved on."""
         self._rolling_turn = self.decision.board.turn
 
     def stop_rolling(self) -> None:
@@ -143,7 +143,7 @@ class MatchFlow:
         return next((play.left_where_it_is(p) for p in bumped if play.tracks[p].settled), None)
 
     def _mode_seen(self) -> Chose | None:
-        """A toy starts in the mode it is set out in. Each sighting counts once, so a tap can undo it."""
+        """The choice that starts a toy in the mode that it shows. It is made once, so a tap can undo it."""
         play = self.play
         for piece in () if play.backend.search else play.board.spots:
             marker = play.tracks[piece].marker

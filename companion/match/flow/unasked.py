@@ -39,7 +39,7 @@ def obvious_option(question: Question) -> Option | None:
 
 
 def obvious_answer(play: Play, settings: Settings) -> Chose | None:
-    """It is given at once, so that its question never shows."""
+    """An answer that nobody would turn down. It is given at once, so its question never shows."""
     option = obvious_option(play.board.question)
     return Chose(option.key) if option and settings.auto_dodge else None
 

@@ -7,7 +7,7 @@ from companion.match.match import Match
 
 
 def undo_action(match: Match, *, skip_obvious: bool) -> Option | None:
-    """Gives the option whose roll it took back, so that the next roll can be for the same."""
+    """Returns the option whose roll it took back, so that the next roll can be for the same one."""
     match.undo()
     while skip_obvious and obvious_option(match.question) and match.journal.can_undo:
         match.undo()

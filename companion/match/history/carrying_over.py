@@ -116,7 +116,7 @@ class CarryOver:
         return not self._referee.refusal(now, answer)
 
     def _measurement_behind(self, asked: JournalEntry, entry: JournalEntry) -> Measurement | None:
-        """Of the toys that had been nudged, as the answer's position stores it."""
+        """Where the nudged toys rested, as the answer's position stores it."""
         view = self._referee.rules.view(entry.position.state)
         if not any(piece.nudged_to for piece in view.pieces):
             return None
@@ -141,18 +141,18 @@ class CarryOver:
 
 
 def _is_free_choice(question: Question) -> bool:
-    """Of what to do next in a turn. With tape only there is no mover, but there is still a tally."""
+    """Whether it asks what to do next in a turn. With tape only there is no mover, but there is a tally."""
     return isinstance(question, Choice) and bool(question.mover or question.tally)
 
 
 def _notes_of_change(entry: JournalEntry) -> tuple[Event, ...]:
-    """That a roll was itself changed. No rule writes this, so playing it again would not."""
+    """The notes that a roll was changed. No rule writes them, so playing it again would lose them."""
     rolled = isinstance(entry.answer, Rolled)
     return tuple(event for event in entry.events if rolled and event.kind == "overrule")
 
 
 def _as_overrule(given: Given) -> Answer | None:
-    """The players' last word in it, which stands whatever the game is asking."""
+    """The part of an answer that overrules the game, and so stands whatever is being asked."""
     word = next((event for event in given.events if event.kind == "overrule"), None)
     match given.answer:
         case LifeSet() | GapSet() | SightSet() | Conceded() | HandedOver():

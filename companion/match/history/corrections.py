@@ -129,7 +129,7 @@ def _as_roll(match: Match, asked: JournalEntry, entry: JournalEntry) -> RecentRo
 
 
 def _own(events: Sequence[Event]) -> list[Event]:
-    """Without the news that the next turn has begun."""
+    """The events, without the news that the next turn has begun."""
     return [event for event in events if event.kind != "turn"]
 
 

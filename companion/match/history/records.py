@@ -59,7 +59,7 @@ class Records:
         return replace(decided, lineup=replace(decided.lineup, sides=sides))
 
     def of_toys_in(self, result: MatchResult) -> dict[str, Record]:
-        """By entrant."""
+        """The record of each toy in that match, by entrant."""
         if (decided := result.decided) is None:
             return {}
         keys = {entrant.id: _toy_key(result.game, decided, entrant) for entrant in decided.lineup.entrants}
@@ -67,7 +67,7 @@ class Records:
 
 
 def records_of(results: Iterable[MatchResult], names: Players | None = None) -> Records:
-    """Of results that come oldest first."""
+    """Adds up results, which must come oldest first."""
     records = Records(names or Players())
     for result in results:
         if (decided := records.as_now_named(result)) is None:

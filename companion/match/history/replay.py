@@ -24,7 +24,7 @@ VIEWS_KEPT = 256
 
 @dataclass(frozen=True)
 class Turn:
-    """Or a spell of setting up, which has no opening, is in round 0, and has the last turn's number."""
+    """A turn, or a spell of setting up. That has no opening, is in round 0 and has the last turn's number."""
 
     number: int  # counts through the whole match
     round: int  # within its part

@@ -55,7 +55,7 @@ class Ruling:
 
     @cached_property
     def _shots(self) -> dict[tuple[str, str | None], tuple[Point, ...]]:
-        """As the players were shown them. One between two centres might cross a wall."""
+        """The lines of fire as the players were shown them. A line between centres might cross a wall."""
         lines = self.rules.view(self.asked.position.state).lines
         return {line.shot: line.points for line in lines if line.shot}
 

@@ -9,7 +9,7 @@ from companion.match.toys.tracks import ToyTrack, TrackState
 
 
 def after_answer(track: ToyTrack, piece: Piece, board: Board, before: Board | None) -> ToyTrack:
-    """Or after an undo or a redo, or at the start. A real toy is guided to its piece's new place."""
+    """A real toy's track after an answer, undo, redo or start. It is guided to its piece's new place."""
     moved = before is None or before.pieces[piece.id].pose != piece.pose
     if moved and track.by_finger and track.settled and not track.seen:
         # There is no toy in sight to follow, so the piece simply goes.
@@ -37,7 +37,7 @@ def on_virtual_table(
 
 
 def on_arrival(track: ToyTrack, piece: Piece, board: Board, has_toy: bool) -> ToyTrack:
-    """A toy that stands in its place needs no more guiding, and one that was put back was never moved."""
+    """Ends the guiding of a toy that has reached its place, and forgets a move that was put back."""
     if not (track.guided or track.rests):
         return track
     place = piece.pose

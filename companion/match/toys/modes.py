@@ -10,7 +10,7 @@ from companion.match.board import Board
 
 
 def shape_shown(toy: Toy, mode: str, readings: Mapping[int, Reading]) -> Shape:
-    """That of `mode`, unless the camera has only another's marker to go by."""
+    """The toy's shape in `mode`, unless the camera sees only another mode's marker."""
     shapes = (toy.shape_in(mode), *toy.shapes)
     return next((shape for shape in shapes if shape.marker in readings), shapes[0])
 

@@ -44,7 +44,7 @@ class Observer:
     def error_bars(
         self, snapshot: TableSnapshot, board: Board, tracks: Mapping[str, ToyTrack]
     ) -> tuple[ErrorBar, ...]:
-        """For enemies that rest where the camera measured them. A bar outlives the camera, as they do."""
+        """The uncertainty of each gap between resting enemies. It is kept while they are out of sight."""
         shapes = {} if board.view.grid else self._shapes(snapshot, board)
         resting = [
             piece

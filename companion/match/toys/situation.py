@@ -60,7 +60,7 @@ class Situation:
 
 
 def measurement_of(board: Board, tracks: Tracks, bars: Sequence[ErrorBar]) -> Measurement:
-    """Of the toys that count as standing in their places, which they seldom do exactly."""
+    """Exactly where each toy rests, of those that count as standing in their pieces' places."""
     poses = {
         piece.id: track.pose
         for piece in board.in_play

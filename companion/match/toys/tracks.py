@@ -71,7 +71,7 @@ class ToyTrack:
         return self._rested(self.route[-1:]) if self.state is TrackState.DRAGGED else self
 
     def placed_at(self, pose: Pose) -> "ToyTrack":
-        """By the app, or on the players' word. That is no move."""
+        """Put there by the app, or on the players' word. That does not count as a move."""
         return replace(self, state=TrackState.RESTING, pose=pose, rests=(), by_finger=True, set_down=True)
 
     def rerouted(self, via: Sequence[Pose]) -> "ToyTrack":
@@ -79,7 +79,7 @@ class ToyTrack:
         return replace(self, rests=(*via, *(self.route[-1:] if self.state is TrackState.RESTING else ())))
 
     def without_camera(self) -> "ToyTrack":
-        """A toy that was in the air must not hold the game up."""
+        """The track once the camera is gone. A toy that was in the air must not hold the game up."""
         state = TrackState.LOST if self.state is TrackState.CARRIED else self.state
         return replace(self, state=state, seen=False)
 

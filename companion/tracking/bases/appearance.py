@@ -25,7 +25,7 @@ _INNER = np.s_[SLACK_PX:-SLACK_PX, SLACK_PX:-SLACK_PX]
 
 
 class Sighting(IntEnum):
-    """Of several cameras, the one with the greatest is believed."""
+    """What one camera makes of a model. Where cameras differ, the greatest value is believed."""
 
     COVERED = 0
     CHANGED = 1
@@ -73,7 +73,7 @@ class ModelAppearance:
 
 
 def _detail(patch: Floats) -> Floats:
-    """With light and contrast evened out, so that a shadow's edge is one line among many."""
+    """The patch with light and contrast evened out, so that a shadow's edge is one line among many."""
     fine, coarse = (blurred(patch, sigma) for sigma in DETAIL_PX)
     contrast = np.sqrt(blurred(squared(fine - coarse), CONTRAST_PX) + FAINT**2)
     return np.asarray((fine - coarse) / contrast[..., None])

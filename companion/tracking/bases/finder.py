@@ -101,7 +101,7 @@ def _between_cells(scores: Floats, peaks: tuple[np.ndarray, ...]) -> list[Floats
 
 
 def _snapped(at_tap: BaseFix, found: BaseCandidates, view: CameraSight) -> BaseFix:
-    """To the best candidate, with an uncertainty that takes in any serious rival."""
+    """The best candidate, with an uncertainty that takes in any serious rival."""
     base, best, chances = at_tap.base, found.scores.argmax(), softmax(found.scores)
     no_rim = expit(LEAST_RIM - found.rims[best])
     chances = np.append(chances * (1 - no_rim), no_rim)

@@ -69,7 +69,7 @@ class CameraSight:
 
     @cached_property
     def _corners_px(self) -> Floats:
-        """Of a 2 in square, across which the lens's distortion is too small to matter."""
+        """The corners of a 2 in square, across which the lens's distortion is too small to matter."""
         return np.asarray(self.camera.to_pixels(_CORNERS + self.place, self.height), np.float32)
 
 
@@ -80,7 +80,7 @@ def views_of(tracked: TrackerOutput, place: Point, height: Inches) -> list[Camer
 
 
 def sampled(image: Floats, places_px: Complexes) -> Floats:
-    """At rows and columns of places, which are measured from the middle of the image."""
+    """The image's values at a grid of places, which are measured from its middle."""
     x, y = ((axis + len(image) // 2).astype(np.float32) for axis in (places_px.real, places_px.imag))
     return np.asarray(cv2.remap(image, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.float32)
 
@@ -95,6 +95,6 @@ def squared(colours: Floats) -> Floats:
 
 
 def offsets_px(reach_px: int) -> Complexes:
-    """Of each pixel of a patch, from its middle."""
+    """The offset of each pixel of a patch from its middle."""
     along = np.arange(-reach_px, reach_px + 1)
     return np.asarray(along + 1j * along[:, None])

@@ -23,7 +23,7 @@ DISAGREEMENTS = {
 
 
 def why_left_out(camera: int, floor: Floor, outputs: Sequence[TrackerOutput], names: Sequence[str]) -> str:
-    """With the cure. Empty for one that is measuring."""
+    """Why a camera takes no part, and the cure. Empty for one that is measuring."""
     name, output, status = names[camera], outputs[camera], floor.statuses[camera]
     others = listed([names[each] for each in floor.members if each != camera]) or "it did before"
     known = {m: each.estimate.pose for m, each in floor.markers.items() if m in floor.layout.anchors}

@@ -17,7 +17,7 @@ from companion.tracking.readings import pose_of
 
 
 class CameraStatus(Enum):
-    """Of a camera."""
+    """Whether a camera takes part in the joint table, and why not."""
 
     MEASURING = auto()
     BLIND = auto()  # it has no pictures, or cannot measure in them
@@ -71,7 +71,7 @@ class Floor:
             marker.weigh(now_s)
 
     def resurvey(self) -> None:
-        """If any camera has anything new to add."""
+        """Makes the joint survey again, if any camera has something new to add."""
         spotted = self._linked()
         surveys = [self.members[camera].survey for camera in spotted]
         anchors = self.layout.anchors.intersection(itertools.chain(*spotted.values()))
@@ -139,7 +139,7 @@ class Floor:
         return laid_on(own, anchors, scale) or CameraStatus.OTHER_ANCHORS
 
     def _compare(self, camera: int, member: Member, standing: Mapping[int, Estimate]) -> CameraStatus:
-        """By the markers that both it and another camera see just now. One alone may have been copied."""
+        """Checks a camera on the markers that another also sees now. A single one may be a copy."""
         table = {m: each.estimate for m, each in self.markers.items() if each.in_sight_of_other_than(camera)}
         for markers, fault in (
             (self.layout.anchors, CameraStatus.OTHER_ANCHORS),

@@ -50,7 +50,7 @@ class Joiner:
             self.floor = Floor(self._layout)
 
     def join(self, outputs: Sequence[TrackerOutput], now_s: float) -> TrackerOutput:
-        """It has no `top_down`. Time alone can change the answer, so ask again now and then."""
+        """The joint output, with no `top_down`. Time alone can change it, so ask again now and then."""
         self._keep_tapes(outputs)
         self.floor.hear(outputs, now_s)
         self.floor = floor = self._better_floor(outputs, now_s) or self.floor

@@ -136,7 +136,7 @@ class JointMarker:
                 self._move(camera, (*corners, account.estimate.pose), now_s)
 
     def _believes(self, account: _Account, is_news: bool, now_s: float) -> bool:
-        """That it has gone to another place, on the word of a camera that never saw it in this one."""
+        """Whether to believe a camera that it has moved, when that camera never saw it in its old place."""
         unseen_s = now_s - self._in_sight_s if account.standing else 0.0
         if account.estimate.agrees_with(self.estimate):
             return False

@@ -92,7 +92,7 @@ class _Seams:
         return TopDown(rgba, Point(*self._least.tolist()), columns * self._step, rows * self._step)
 
     def draw(self, layer: Layer, at: int, rgba: NDArray[np.uint8]) -> None:
-        """In strips, each no wider than the layer's share of it."""
+        """Draws a layer in strips, each no wider than the layer's share of the picture."""
         for top in range(0, len(rgba), STRIP_PX):
             mask = self._masks[at][top : top + STRIP_PX]
             left, _, width, _ = cv2.boundingRect(mask)

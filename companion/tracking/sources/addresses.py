@@ -48,7 +48,7 @@ class StreamAddress:
 
     @property
     def url(self) -> str:
-        """Without the user and password, but with the query, which may hold them too."""
+        """The address without its user and password. It keeps the query, which may hold them too."""
         return f"{self.scheme}://{self.host}{quote(self.path.partition('#')[0], URL_PUNCTUATION)}"
 
     @property

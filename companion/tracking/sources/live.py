@@ -57,7 +57,7 @@ class LiveSource:
 
     @property
     def properties(self) -> Properties:
-        """As they were when last read from the camera; empty until it has opened. Any thread may ask."""
+        """The settings last read from the camera; empty until it has opened. Any thread may ask."""
         return self.feed.properties
 
     def read(self) -> Frame | None:

@@ -48,7 +48,7 @@ class PhotoFile:
 
 
 def is_photo(path: Path) -> bool:
-    """By what the file holds, since a name can lie."""
+    """Judged by what the file holds, since a name can lie."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS):
             return path.suffix.lower() not in RECORDED_STREAMS

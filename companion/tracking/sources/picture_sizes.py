@@ -39,5 +39,5 @@ def size_name(size: SizePx) -> str:
 
 
 def falls_short(arrived: SizePx, wanted: SizePx) -> bool:
-    """By the longer side, which is what sets a marker's size in pixels, whichever way up the camera is."""
+    """Compares the longer sides, which set a marker's size in pixels whichever way up the camera is."""
     return max(arrived) < max(wanted)

@@ -99,7 +99,7 @@ class _Demuxer:
         self.stated_s = self._stated_length_s()
 
     def seconds(self, pts: int) -> float:
-        """By the stream's time base, since the last frames out of a decoder have none of their own."""
+        """Converts by the stream's time base, since a decoder's last frames have none of their own."""
         return float(pts * (self._stream.time_base or 0)) - self.start_s
 
     def packets(self) -> Iterator[PacketOrLoss]:
@@ -143,7 +143,7 @@ class _Demuxer:
         return start_s, start_s + (float((packet.duration or 0) * packet.time_base) or self.frame_s)
 
     def _stated_length_s(self) -> float:
-        """By the file's header. Zero for the kinds whose length FFmpeg only estimates."""
+        """The length in the file's header. Zero for the kinds whose length FFmpeg only estimates."""
         if self._kind == "avi":
             return float(self._stream.frames * (self._stream.time_base or 0))
         return (

@@ -66,7 +66,7 @@ def beside(thing: Rectangle, width: float, height: float, gap: float) -> Iterato
 
 
 def along(path: Sequence[Point]) -> list[Point]:
-    """On the path's longest stretch, from its middle outward."""
+    """Places for a label on the path's longest stretch, from its middle outward."""
     start, end = max(pairwise(path), key=lambda leg: leg[0].distance_to(leg[1]), default=(path[0], path[0]))
     shares = (0.5, 0.62, 0.38, 0.74, 0.26, 0.85, 0.15)
     return [start.stepped(start.bearing_to(end), start.distance_to(end) * share) for share in shares]

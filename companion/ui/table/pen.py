@@ -146,7 +146,7 @@ def pill(box: Rectangle, colour: Colour, edge: Colour | None = None) -> None:
 
 
 def stamp(texture: Any, centre: Point, colour: Colour) -> None:
-    """On whole pixels, or the text would blur."""
+    """Draws a texture on whole pixels, or its text would blur."""
     Color(*colour)
     corner = round(centre.x - texture.width / 2), round(centre.y - texture.height / 2)
     Sprite(texture=texture, pos=corner, size=texture.size)

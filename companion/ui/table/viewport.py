@@ -88,7 +88,7 @@ class Viewport:
         return Viewport(self.extent, self.turn)
 
     def framing(self, points: Sequence[Point], screen: Rectangle) -> "Viewport":
-        """As close as shows all of these points."""
+        """The closest view that shows all of these points."""
         close = Viewport(tuple(points), self.turn).screen_from_board(screen)
         zoom = close.scale / self.whole.screen_from_board(screen).scale
         return self.holding(close.inverse().point(screen.centre), screen.centre, screen, zoom)

@@ -12,7 +12,7 @@ SHARE_OF_SCREEN = 0.172  # of its shorter side, for the height of the digits the
 
 
 class BigNumber(Widget):
-    """As tall as its digits, which a label is not: that leaves room for accents and descenders."""
+    """It is only as tall as its digits, where a label would leave room for accents and descenders."""
 
     text = StringProperty()
     ink = ColorProperty(theme.TEXT)

@@ -40,7 +40,7 @@ class Buttons:
 
 
 def in_brief(action: Action) -> Action:
-    """With only the first clause of its detail, which is the number to roll or the reason why not."""
+    """The action with only its detail's first clause: the number to roll, or the reason why not."""
     return replace(action, detail="" if action.minor else re.split(r"[:,.] ", action.detail)[0].rstrip("."))
 
 

@@ -38,7 +38,7 @@ def highlight(events: Sequence[Event]) -> Event | None:
 
 
 def announce(stage: Widget, event: Event, where_is: Callable[[str | None], Point | None]) -> None:
-    """Over the piece that it happened to."""
+    """Shows an event over the piece that it happened to."""
     x, y = where_is(event.piece if event.kind == "fumble" else event.target or event.piece) or stage.center
     word, ink = GRAZE if event.kind == "miss" and event.amount else WORDS[event.kind]
     amount = f" {'+' if event.kind == 'repair' else '−'}{event.amount}" if event.amount else ""

@@ -35,7 +35,7 @@ class RulesScreen(Page):
 
 
 def _in_columns(sections: Sequence[Section], count: int) -> list[Sequence[Section]]:
-    """In reading order, down each column."""
+    """Shares the sections among columns, in reading order."""
     each = -(-len(sections) // count)
     return [sections[first : first + each] for first in range(0, len(sections), each)]
 
