@@ -53,16 +53,8 @@ class Camera {
   async open() {
     this.opening = this.wanted = true;
     const deviceId = kept.get("lens");
-    // iOS gives 640x480 unless it is asked. Any scaling on the way would cost detail.
-    const video = {
-      ...(deviceId ? { deviceId: { exact: deviceId } } : { facingMode: { ideal: "environment" } }),
-      width: { ideal: 3840, max: MOST_SIDE_PX },
-      height: { ideal: 2160, max: MOST_SIDE_PX },
-      frameRate: { ideal: 15 },
-      resizeMode: { ideal: "none" },
-    };
     try {
-      const stream = await navigator.mediaDevices.getUserMedia({ video });
+      const stream = await (deviceId ? streamFrom(deviceId) : mainLensStream());
       const [track] = stream.getVideoTracks();
       // After a call, iOS can say that a track is live while it gives only black. A new one works.
       track.onmute = () => this.track === track && this.close("busy");
@@ -71,8 +63,7 @@ class Camera {
       this.video.play().catch(() => {}); // a tap plays it, if the browser wants one
       Object.assign(this, { track, trouble: "", frameAt: performance.now() });
       if (!this.wanted) this.close(); // it was closed while it opened
-      const devices = await navigator.mediaDevices.enumerateDevices();
-      this.lenses = devices.filter(isBackLens).map((device) => device.deviceId);
+      this.lenses = (await backLenses()).map((lens) => lens.deviceId);
     } catch ({ name }) {
       const isMissing = name === "NotFoundError" || name === "OverconstrainedError";
       if (isMissing) kept.set("lens", "");
@@ -108,6 +99,33 @@ class Camera {
     }
     return this.frames !== frames;
   }
+}
+
+// With no id, from whichever back camera the browser likes best.
+function streamFrom(deviceId) {
+  // iOS gives 640x480 unless it is asked. Any scaling on the way would cost detail.
+  const video = {
+    ...(deviceId ? { deviceId: { exact: deviceId } } : { facingMode: { ideal: "environment" } }),
+    width: { ideal: 3840, max: MOST_SIDE_PX },
+    height: { ideal: 2160, max: MOST_SIDE_PX },
+    frameRate: { ideal: 15 },
+    resizeMode: { ideal: "none" },
+  };
+  return navigator.mediaDevices.getUserMedia({ video });
+}
+
+// Safari likes its "Triple" and "Dual" cameras best. Names are translated, so the main lens is known by having
+// the shortest. No name is told until a camera is open.
+async function mainLensStream() {
+  const stream = await streamFrom(), [track] = stream.getVideoTracks();
+  const [main] = (await backLenses()).sort((a, b) => a.label.length - b.label.length);
+  if (!main?.label || main.label.length >= track.label.length) return stream;
+  track.stop();
+  return streamFrom(main.deviceId).catch(() => streamFrom());
+}
+
+async function backLenses() {
+  return (await navigator.mediaDevices.enumerateDevices().catch(() => [])).filter(isBackLens);
 }
 
 // An iPhone also lists "Dual" and "Triple" cameras, which change lens by themselves.

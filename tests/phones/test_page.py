@@ -196,6 +196,35 @@ def test_a_refused_camera_is_explained_at_both_ends(sitting):
     sitting.until(lambda: sitting.core.phones.phones["Phone 1"].is_sending)
 
 
+# As Safari, which answers a request for the back camera with the first of these.
+LENSES = """
+const devices = navigator.mediaDevices ?? {}, open = devices.getUserMedia?.bind(devices);
+const getCapabilities = () => ({ facingMode: ["environment"] });
+devices.enumerateDevices = async () =>
+  labels.map((label) => ({ kind: "videoinput", label, deviceId: label, getCapabilities }));
+devices.getUserMedia = async ({ video }) => {
+  const stream = await open({ video: true });
+  Object.defineProperty(stream.getTracks()[0], "label", { value: video.deviceId?.exact ?? labels[0] });
+  return stream;
+};
+"""
+
+
+@pytest.mark.parametrize(
+    ("labels", "wanted"),
+    [
+        (["Back Triple Camera", "Back Ultra Wide Camera", "Back Camera"], "Back Camera"),
+        (["camera2 2, facing back", "camera2 0, facing back"], "camera2 2, facing back"),
+    ],
+    ids=["iPhone", "Android"],
+)
+def test_only_an_iphone_is_steered_from_its_browsers_choice_to_its_main_lens(sitting, labels, wanted):
+    sitting.join(script=f"const labels = {labels};{LENSES}")
+    at_table = sitting.core.phones.phones["Phone 1"]
+    sitting.until(lambda: at_table.is_sending)
+    assert at_table._mosaic.lens.startswith(f"{wanted} at ")
+
+
 # Shows the page's Sender a table with three chequered markers, and says what it sends at each look.
 LOOKS = """(steps) => {
   const table = canvasOf(640, 480), sender = new Sender(640, 480, "");
