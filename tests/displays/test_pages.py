@@ -33,8 +33,8 @@ TALKATIVE = """
 window.spoken = [];
 SpeechSynthesisUtterance = function (text) { this.text = text; };
 Object.assign(speechSynthesis, {
-  getVoices: () => [{ localService: true, lang: "en-GB", name: "Plain" }],
-  speak: (line) => line.text && (spoken.push(line.text), line.onend({})),
+  getVoices: () => [{ localService: true, lang: "en_GB", name: "Plain" }],
+  speak: (line) => line.text && (spoken.push(`${line.text} ${line.lang}`), line.onend({})),
 });
 """
 # Draws the floor as light through a keystone and a lens, and says where table points fall.
@@ -141,7 +141,7 @@ def test_only_one_tv_speaks_and_only_after_a_key_is_pressed(parlour):
     for _ in range(2):
         speech.say("Hit!")
         parlour.until(lambda: not speech.speaking)
-    assert [tv.evaluate("spoken") for tv in tvs] == [["Hit!", "Hit!"], []]
+    assert [tv.evaluate("spoken") for tv in tvs] == [["Hit! en-GB"] * 2, []]
 
 
 def test_a_tv_with_no_voice_plays_the_computers(parlour):

@@ -67,8 +67,11 @@ var Voice = (function () {
   }
 
   function utter(line) {
+    var voice = localVoice();
+    if (!voice) return finish(line, "failed"); // the browser's own choice might be a server's
     line.utterance = new SpeechSynthesisUtterance(line.text);
-    line.utterance.voice = localVoice();
+    line.utterance.voice = voice;
+    line.utterance.lang = voice.lang.replace("_", "-"); // Android goes by this, and not by the voice
     line.utterance.rate = 1.1;
     line.utterance.onend = line.utterance.onerror = function (event) { finish(line, event.error); };
     synthesis.speak(line.utterance);
