@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from companion.network.secret import new_secret
+
 MOST_WAITING, MOST_FROM_ONE_HOST = 6, 2
 FORGET_AFTER_S = 8.0  # a page asks again every second or two
 
@@ -44,7 +46,7 @@ class Admissions:
                 hosts = [asker.host for asker in askers.values()]
                 if len(hosts) >= MOST_WAITING or hosts.count(host) >= MOST_FROM_ONE_HOST:
                     return None
-                ticket = secrets.token_urlsafe(16)
+                ticket = new_secret()
                 askers[ticket] = _Asker(host, self._new_number(), 0)
             asker = askers[ticket]
             asker.asked_s = self._clock()

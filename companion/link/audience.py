@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from aiohttp import web
 
-from companion.link.pairing import is_secret, new_secret
+from companion.network.secret import is_secret
 from companion.network.waiting_room import WaitingRoom
 from companion.network.web_thread import PRIVATE
 
@@ -47,9 +47,9 @@ class Audience(Generic[Value]):
         self._event, self._rest_until_s = b"", 0.0
         self._rendering = asyncio.Lock()
 
-    def open(self) -> None:
-        """With a new secret, which sends any readers away."""
-        self.secret = new_secret()
+    def open(self, secret: str) -> None:
+        """Readers who came with another are sent away."""
+        self.secret = secret
 
     def close(self) -> None:
         self.secret = ""

@@ -20,8 +20,8 @@ from companion.displays.showing import Showing
 from companion.displays.voice import TvVoice
 from companion.link.audience import EVENT, Audience
 from companion.link.display_server import DisplayServer
-from companion.link.pairing import is_secret, new_secret
-from companion.network.addresses import EVERY_INTERFACE, Address, hosts_for
+from companion.network.addresses import EVERY_INTERFACE, hosts_for, listen_on_first_free
+from companion.network.secret import is_secret, new_secret
 from companion.network.waiting_room import WaitingRoom
 from companion.network.web_thread import PRIVATE
 from companion.projector import light
@@ -115,7 +115,7 @@ class Displays:
 
     def _admit_with(self, secret: str) -> None:
         for audience in self._audiences:
-            audience.secret = secret
+            audience.open(secret)
 
     def _publish(self) -> None:
         read, cue = self._reader.read(), self._voice.cue if self._saved.voice else None
@@ -126,9 +126,8 @@ class Displays:
         self._core.projector.pages = self._light.readers
 
     def _listen(self) -> socket.socket:
-        for port in (*filter(None, [self._saved.port]), *self._ports):
-            with suppress(OSError, TypeError):  # TypeError is how sockets refuse a host that is no name
-                return Address(self._host, port).listen()
+        with suppress(OSError, TypeError):  # TypeError is how sockets refuse a host that is no name
+            return listen_on_first_free(self._host, [*filter(None, [self._saved.port]), *self._ports])
         ports = f"{self._ports[0]} to {self._ports[-1]}"
         raise LinkProblem(f"This computer cannot listen on any port from {ports}. Close whatever uses them.")
 

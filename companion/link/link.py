@@ -108,7 +108,7 @@ class TabletLink:
             self._advise(f"Live feed: {self.status.feed_url}")
 
     def stop_feed(self) -> None:
-        self._feed.stop()
+        self._feed.revoke()
 
     def revoke(self) -> None:
         if self._server:

@@ -1,12 +1,11 @@
-"""Serves a page of ours: one file with its scripts inside it, under a policy that lets no others run."""
+"""The tablet's page and scripts, made small."""
 
-import hashlib
 import re
-from base64 import b64encode
 from pathlib import Path
 
 from aiohttp import web
 
+from companion.network.page import Page
 from companion.network.web_thread import PRIVATE
 
 # Enough for our own scripts, whose statements end in semicolons and whose patterns hold no space or quote.
@@ -15,21 +14,9 @@ _COMMENT = re.compile(rf"{_STRING}|//.*")
 _SPACING = re.compile(rf"{_STRING}|\s*([{{}}()\[\],;:=?&|<>*])\s*")
 
 
-class Page:
-    """Of files that lie beside this one. The scripts go in the HTML's empty script tag, and `start` last."""
-
-    def __init__(self, html: str, *scripts: str, start: str) -> None:
-        script = _compact("\n".join((*map(_read, scripts), start)))
-        digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
-        markup = re.sub(r"(?m)^ +", "", _read(html))
-        self._text = markup.replace("<script></script>", f"<script>{script}</script>")
-        self._headers = PRIVATE | {
-            "Content-Security-Policy": f"default-src 'none'; script-src 'sha256-{digest}' 'self'; "
-            "style-src 'unsafe-inline'; img-src data:; connect-src 'self' ws:; frame-ancestors 'none'"
-        }
-
-    async def send(self, _: web.Request) -> web.Response:
-        return web.Response(text=self._text, content_type="text/html", headers=self._headers)
+def tablet_page() -> Page:
+    script = _compact("\n".join((_read("page.js"), _read("audio.js"), "startOver();")))
+    return Page(re.sub(r"(?m)^ +", "", _read("page.html")), script, imports=True, web_socket=True)
 
 
 class Script:

@@ -14,7 +14,7 @@ from aiohttp import web
 from companion.link.connection import Connection, check_origin
 from companion.link.messages import MOST_MESSAGE_BYTES, CloseCode, TabletHello
 from companion.link.pages import Script
-from companion.link.pairing import new_secret
+from companion.network.secret import new_secret
 from companion.network.waiting_room import WaitingRoom
 from companion.network.web_thread import PRIVATE
 

@@ -15,10 +15,10 @@ from pydantic import ValidationError
 from companion.link.audience import Audience
 from companion.link.connection import Connection, SocketConnection, check_origin
 from companion.link.messages import MOST_MESSAGE_BYTES, CloseCode, TabletHello
-from companion.link.pages import Page
-from companion.link.pairing import is_secret, new_secret
+from companion.link.pages import tablet_page
 from companion.link.polling import LongPolling
 from companion.link.tablet import ScreenState, Tablet, TabletInput
+from companion.network.secret import is_secret, new_secret
 from companion.network.waiting_room import WaitingRoom
 from companion.network.web_thread import PARTING_S, WebThread
 from companion.ui.link_control import MOST_TABLETS
@@ -39,11 +39,10 @@ class Server:
         self.heard: deque[tuple[Tablet, TabletInput]] = deque(maxlen=MOST_WAITING_INPUT)
         self._names: list[str] = []
         self._waiting = WaitingRoom()
-        self._page = Page("page.html", "page.js", "audio.js", start="startOver();")
         self._polling = LongPolling(self._waiting, self._paired, self._seat)
         app = web.Application(client_max_size=MOST_MESSAGE_BYTES)
         app.add_routes(
-            [web.get("/", self._page.send), web.get("/link", self._connect), *self._polling.routes()]
+            [web.get("/", tablet_page().send), web.get("/link", self._connect), *self._polling.routes()]
         )
         app.add_routes(audience.route(self._waiting) for audience in audiences)
         self._web = WebThread("link", listener, app, self._waiting, self._part)

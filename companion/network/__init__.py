@@ -1,1 +1,1 @@
-"""What the servers for tablets and for phones share."""
+"""What the servers for tablets, phones and displays share."""

@@ -6,7 +6,7 @@ import re
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, ip_address
 from pathlib import Path
@@ -14,7 +14,7 @@ from pathlib import Path
 import ifaddr
 
 EVERY_INTERFACE, LOOPBACK = "0.0.0.0", "127.0.0.1"
-USUAL_PORT = 8620
+USUAL_PORT, ANY_PORT = 8620, 0
 AVAHI_SOCKET = Path("/run/avahi-daemon/socket")
 NOT_THE_HOME_NETWORK = re.compile(
     r"^(docker|br-|veth|virbr|vbox|vmnet|lx[cd]|u?tun|tap|wg|zt|bridge)|virtual|vmware|vpn|tailscale", re.I
@@ -26,17 +26,24 @@ class Address:
     host: str = EVERY_INTERFACE
     port: int | None = None  # the usual one if it is free, or else any
 
-    def listen(self) -> socket.socket:
-        """Raises OSError."""
-        host = self.host.strip("[]")
-        host = EVERY_INTERFACE if host == "::" else host  # the addresses that we offer are IPv4
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    def listen(self, usual_ports: Sequence[int] = ()) -> socket.socket:
+        """The usual port is the tablet link's, unless some are given. Raises OSError."""
+        ports = [*(usual_ports or [USUAL_PORT]), ANY_PORT] if self.port is None else [self.port]
+        return listen_on_first_free(self.host, ports)
+
+
+def listen_on_first_free(host: str, ports: Sequence[int]) -> socket.socket:
+    """In order, so that a bookmark works even if the first is always taken. Raises OSError."""
+    host = host.strip("[]")
+    host = EVERY_INTERFACE if host == "::" else host  # the addresses that we offer are IPv4
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in ports[:-1]:
         try:
-            return socket.create_server((host, USUAL_PORT if self.port is None else self.port), family=family)
+            return socket.create_server((host, port), family=family)
         except OSError as error:
-            if self.port is None and error.errno in (errno.EADDRINUSE, errno.EACCES):
-                return socket.create_server((host, 0), family=family)
-            raise
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise
+    return socket.create_server((host, ports[-1]), family=family)
 
 
 def hosts_for(listening_on: str) -> list[str]:

@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from companion.storage.disk import read_bytes, write_atomically
+from companion.storage.disk import read_bytes, write_secret
 from companion.storage.errors import FileProblem
 
 LIFE = timedelta(days=820)
@@ -50,10 +50,7 @@ class Certificate:
             return
         pem = _self_signed(list(dict.fromkeys([*wanted, *named]))[:MOST_NAMES], now)
         self._use(pem)
-        with suppress(OSError):  # saving says what is wrong
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.touch(0o600)  # which saving keeps
-        write_atomically(self._path, pem)
+        write_secret(self._path, pem)
 
     def _use(self, pem: bytes) -> None:
         serialization.load_pem_private_key(pem, None)  # OpenSSL would ask the terminal for a password

@@ -1,7 +1,5 @@
 """The players' phones: pairing them, and opening them as sources. Nothing listens until one is wanted."""
 
-import errno
-import socket
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
@@ -21,7 +19,7 @@ from companion.tracking.frames import FrameSource, Pixels, Properties, SourceErr
 from companion.tracking.output import CameraReport, TrackerOutput
 from companion.tracking.sources.live import LiveSource
 
-USUAL_PORTS = range(8621, 8630)  # tried in order, so that a bookmark works even if the first is always taken
+USUAL_PORTS = range(8621, 8630)
 
 
 class PhoneHub:
@@ -62,7 +60,11 @@ class PhoneHub:
             self._certificate = certificate = self._certificate or Certificate(self._folder.certificate)
             try:
                 self._server = server = self._server or PhoneServer(
-                    self._listener(), certificate.context, self.pairing, self.phones, self._clock
+                    self.address.listen(USUAL_PORTS),
+                    certificate.context,
+                    self.pairing,
+                    self.phones,
+                    self._clock,
                 )
             except OSError as error:
                 raise SourceError(
@@ -131,15 +133,6 @@ class PhoneHub:
             if self._server:
                 self._server.close()
             self._server = None
-
-    def _listener(self) -> socket.socket:
-        for port in USUAL_PORTS if self.address.port is None else ():
-            try:
-                return Address(self.address.host, port).listen()
-            except OSError as error:
-                if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-                    raise
-        return Address(self.address.host, self.address.port or 0).listen()
 
 
 class _PhoneFeed:

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from companion.network.secret import is_secret, new_secret
 from companion.phones.names import PHONE_NAMES
 from companion.storage.errors import FileProblem
 from companion.storage.phones_file import PairedPhone, load_phones, save_phones
 
-SECRET_BYTES, ID_BYTES = 16, 4
+ID_BYTES = 4
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Invitation:
 
     name: str  # that a new phone would be given
     same_phone: bool  # as had that name before, so its lens is kept
-    secret: str = field(default_factory=lambda: secrets.token_urlsafe(SECRET_BYTES), repr=False)
+    secret: str = field(default_factory=new_secret, repr=False)
     taken_as: str | None = None
 
 
@@ -37,7 +38,7 @@ class Pairing:
         """The phone's name. One that scans a new code, and still has its earlier secret, keeps its name."""
         with self._lock:
             invitation = self.invitation
-            if invitation and not invitation.taken_as and _same(_digest(secret), _digest(invitation.secret)):
+            if invitation and not invitation.taken_as and is_secret(secret, invitation.secret):
                 known = self._owner_of(earlier_secret)
                 name = known or invitation.name
                 before = self.paired.get(name) if known or invitation.same_phone else None
@@ -52,7 +53,9 @@ class Pairing:
 
     def _owner_of(self, secret: str) -> str | None:
         digest = _digest(secret)
-        return next((name for name, phone in self.paired.items() if _same(digest, phone.secret_sha256)), None)
+        return next(
+            (name for name, phone in self.paired.items() if is_secret(digest, phone.secret_sha256)), None
+        )
 
     def _keep(self, paired: dict[str, PairedPhone]) -> None:
         self.paired = dict(sorted(paired.items()))
@@ -64,6 +67,3 @@ class Pairing:
 
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-_same = secrets.compare_digest

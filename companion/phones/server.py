@@ -1,11 +1,9 @@
 """The HTTPS server, on a thread of its own. It serves one page, and takes paired phones' pictures."""
 
 import asyncio
-import hashlib
 import logging
 import socket
 import ssl
-from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
@@ -15,7 +13,8 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from companion.network.web_thread import PRIVATE, WebThread
+from companion.network.page import Page
+from companion.network.web_thread import WebThread
 from companion.phones.door import TlsDoor
 from companion.phones.pairing import Pairing
 from companion.phones.phone import Phone
@@ -35,14 +34,9 @@ LONGEST_UPLOAD_S = 30.0
 MOST_PAGES = 16  # that are remembered as having been replaced
 
 
-def _page() -> tuple[str, dict[str, str]]:
+def _page() -> Page:
     html, *scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.html", *SCRIPTS))
-    script = "\n".join(['"use strict";', *scripts])
-    digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return html.replace("<script></script>", f"<script>{script}</script>"), PRIVATE | {
-        "Content-Security-Policy": f"default-src 'none'; script-src 'sha256-{digest}'; "
-        "style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
-    }
+    return Page(html, "\n".join(['"use strict";', *scripts]))
 
 
 class _Line:
@@ -81,9 +75,8 @@ class PhoneServer:
         self.host, self.port = listener.getsockname()[:2]
         self._pairing, self._door = pairing, TlsDoor(context)
         self._lines = {name: _Line(phone, clock) for name, phone in phones.items()}
-        self._page, self._headers = _page()
         app = web.Application()
-        app.add_routes([web.get("/", self._send_page), web.post("/picture", self._answer)])
+        app.add_routes([web.get("/", _page().send), web.post("/picture", self._answer)])
         self._web = WebThread("phones", listener, app, self._door, self._part)
         self._web.start()
 
@@ -92,9 +85,6 @@ class PhoneServer:
 
     async def _part(self) -> None:
         self._door.shut()
-
-    async def _send_page(self, _: web.Request) -> web.Response:
-        return web.Response(text=self._page, content_type="text/html", headers=self._headers)
 
     async def _answer(self, request: web.Request) -> web.Response:
         try:

@@ -140,6 +140,15 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise FileProblem(path, f"not saved: {explain(error)}") from error
 
 
+def write_secret(path: Path, data: bytes) -> None:
+    """For its owner's eyes only, where files have modes."""
+    with suppress(OSError):  # saving says what is wrong
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.chmod(path.stat().st_mode & 0o700)  # which saving keeps
+    write_atomically(path, data)
+
+
 def write_or_delete(path: Path, contents: bytes | None) -> None:
     if contents is not None:
         write_atomically(path, contents)

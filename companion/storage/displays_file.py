@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from companion.storage.disk import read_bytes, write_text
+from companion.storage.disk import read_bytes, write_secret
 from companion.storage.errors import FileProblem
 
 
@@ -28,4 +28,4 @@ def load_displays(path: Path) -> SavedDisplays:
 
 
 def save_displays(path: Path, saved: SavedDisplays) -> None:
-    write_text(path, saved.model_dump_json(indent=1))
+    write_secret(path, saved.model_dump_json(indent=1).encode())

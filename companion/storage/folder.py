@@ -60,6 +60,10 @@ class DataFolder:
         return self.root / "displays.json"
 
     @property
+    def feed(self) -> Path:
+        return self.root / "feed.json"
+
+    @property
     def certificate(self) -> Path:
         """With its private key."""
         return self.root / "certificate.pem"

@@ -54,7 +54,7 @@ class LinkControl(Protocol):
         """Sends every tablet away, and makes a new address."""
 
     def stop(self) -> None:
-        """And the feed with it."""
+        """And the feed with it, which keeps its address for next time."""
 
     def start_feed(self) -> None:
         """And the link, if that is off. Raises LinkProblem."""

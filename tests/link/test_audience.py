@@ -11,6 +11,7 @@ import pytest
 from companion.link import audience as module
 from companion.link.audience import MOST_READERS, Audience
 from companion.link.server import Server
+from companion.network.secret import new_secret
 
 
 def until(condition):
@@ -31,7 +32,7 @@ class Venue:
         self.audience, self.other = Audience("/a", self._render), Audience("/b", str)
         self.server = Server(socket.create_server(("127.0.0.1", 0)), [self.audience, self.other])
         held.callback(self.server.close)
-        self.audience.open()
+        self.audience.open(new_secret())
 
     def get(self, secret=None, path="/a"):
         connection = self._held.enter_context(
@@ -57,14 +58,14 @@ def venue():
 def test_each_audience_has_its_own_secret_and_a_closed_one_has_none(venue):
     old = venue.audience.secret
     assert {venue.get(each, "/b").status for each in ("", old)} == {403}
-    venue.other.open()
+    venue.other.open(new_secret())
     assert {
         venue.get(each).status for each in ("", "%C3%A9", old[:-1], venue.other.secret, venue.server.secret)
     } == {403}
     venue.audience.publish("hello")
     reader = venue.get()
     assert next_data(reader) == "hello" and reader.getheader("Content-Type") == "text/event-stream"
-    venue.audience.open()
+    venue.audience.open(new_secret())
     assert next_data(reader) is None and venue.get(old).status == 403
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -46,6 +47,26 @@ def test_it_is_off_until_asked_for_and_its_secret_opens_nothing_else(rig, caplog
             app.tap(label)
         assert next_data(reader) is None
     assert not app.services.readers and secret not in caplog.text
+
+
+def test_its_secret_outlasts_the_link_until_the_feed_is_stopped_or_its_file_is_damaged(rig):
+    link, path = rig.link, rig.app.services.folder.feed
+
+    def secret_after(action):
+        action()
+        link.start_feed()
+        return link.status.feed_url.partition("=")[2]
+
+    first = secret_after(link.stop)
+    assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
+    assert secret_after(link.stop) == secret_after(link.revoke) == first
+    with urlopen(link.status.feed_url, timeout=30) as reader:
+        assert next_data(reader)
+    second = secret_after(link.stop_feed)
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(link.status.feed_url.replace(second, first))
+    path.write_text('{"secret": "short"}')
+    assert secret_after(link.stop) not in (first, second, "short")
 
 
 def test_it_leaves_the_camera_to_the_screen_that_previews_cameras(rig, monkeypatch):

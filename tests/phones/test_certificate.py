@@ -29,6 +29,14 @@ def test_it_meets_apples_rules_and_only_its_owner_can_read_the_key(tmp_path):
     assert os.name == "nt" or (tmp_path / "new" / "c.pem").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.skipif(os.name == "nt", reason="files have no modes")
+def test_a_new_key_is_not_written_where_others_can_read_it(tmp_path):
+    (path := tmp_path / "c.pem").touch()
+    path.chmod(0o644)  # as a copy from a memory stick has
+    covering(path, "10.0.0.7")
+    assert path.stat().st_mode & 0o077 == 0
+
+
 def test_it_is_kept_until_the_address_is_new_or_it_is_nearly_out_of_date(tmp_path):
     path = tmp_path / "c.pem"
     first = covering(path, "192.168.1.5")

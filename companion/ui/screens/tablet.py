@@ -15,7 +15,10 @@ from companion.ui.widgets.basics import Note, PushButton, Text
 
 OFF = "The link is not part of this run. Start the app with “companion”."
 FEED = "Other programs can follow the figures, their gaps and the match’s events, in JSON."
-FEED_SECRET = "Anyone with this address can watch, but cannot play or see the camera’s picture."
+FEED_SECRET = (
+    "Anyone with this address can watch, but cannot play or see the camera’s picture. "
+    "It is the same next time, unless you stop the feed here."
+)
 
 
 class QrCode(Widget):

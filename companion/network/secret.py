@@ -1,4 +1,4 @@
-"""The secrets that let tablets and readers in."""
+"""The secrets that let tablets, phones, screens and readers in."""
 
 import secrets
 
