@@ -25,8 +25,8 @@ from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
 from companion.storage.house_data import load_house
 from companion.storage.house_rules_file import load_house_rules
-from companion.storage.house_rules_folder import files_of_sets
 from companion.storage.layout_file import load_layouts
+from companion.storage.named_files import files_of_sets
 from companion.storage.players_file import load_players
 from companion.storage.preset_file import load_preset
 from companion.storage.roster_file import load_roster

@@ -97,7 +97,7 @@ class Core(PlayerFiles):
         if session:
             session.tick(now_s, self.look)
         wanted = session.players_roll if session and not self.dice.lent else None
-        rolled = self.dice.roll_for(session.match if session else None, wanted, now_s)
+        rolled = self.dice.poll(session.match if session else None, wanted, now_s)
         if session and rolled:
             with suppress(Refused):  # the move before it counted, and left nothing to roll for
                 session.reply(session.presentation.prompt.revision, rolled)

@@ -79,7 +79,7 @@ class DiceInput:
             self._paired, self._usb = paired, UsbDie(bridge.Die(paired)) if paired else None
             self._notice, self.replies = "", []
 
-    def roll_for(self, match: Match | None, roll: Roll | None, now_s: float) -> Rolled | None:
+    def poll(self, match: Match | None, roll: Roll | None, now_s: float) -> Rolled | None:
         """Called every tick, with the roll that the match's players are to make, if any."""
         asked = (match, match.entry.id, roll) if match and roll else None
         if asked != self._asked:

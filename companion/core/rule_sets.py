@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from companion.core.player_files import PlayerFiles
-from companion.games.forms import MAX_NAME_LENGTH
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
 from companion.match.house_rules import renamed_in
@@ -22,7 +20,8 @@ from companion.storage.disk import (
 )
 from companion.storage.errors import FileProblem, quoted
 from companion.storage.house_rules_file import NAME, changed_values, in_full, rule_fields, save_house_rules
-from companion.storage.house_rules_folder import MAX_SETS, SavedSet, file_name_for, saved_set, saved_sets
+from companion.storage.house_rules_folder import SavedSet, saved_set, saved_sets
+from companion.storage.named_files import MAX_SETS, contents_of, file_name_for, numbered_if_taken
 
 MOST_UNDO_STEPS = 50
 
@@ -62,9 +61,8 @@ class RuleSets:
         return next((each for each in self.saved() if each.is_called(name)), None)
 
     def unused_name(self, wanted: str = NAME.default) -> str:
-        sets, stem = self.saved(), wanted[: MAX_NAME_LENGTH - 4].strip()
-        names = (f"{stem} {number}" if number > 1 else wanted for number in count(1))
-        return next(name for name in names if not any(each.is_called(name) for each in sets))
+        sets = self.saved()
+        return numbered_if_taken(wanted, lambda name: any(each.is_called(name) for each in sets))
 
     @property
     def to_undo(self) -> str:
@@ -145,7 +143,7 @@ class RuleSets:
     def undo(self) -> None:
         step = self._steps[-1]
         for path, contents in step.after.items():
-            if _contents(path) != contents:
+            if contents_of(path) != contents:
                 self._steps.clear()
                 raise FileProblem(path, "it has been edited since, and undoing would lose that.")
         for path, contents in sorted(step.before.items(), key=lambda item: item[1] is None):
@@ -184,17 +182,13 @@ class RuleSets:
 
     @contextmanager
     def _step(self, said: str, *paths: Path) -> Iterator[None]:
-        chosen, before = self._chosen, {path: _contents(path) for path in paths}
+        chosen, before = self._chosen, {path: contents_of(path) for path in paths}
         try:
             yield
         finally:  # so that half a change can be undone too
-            if (after := {path: _contents(path) for path in paths}) != before:
+            if (after := {path: contents_of(path) for path in paths}) != before:
                 self._steps = [*self._steps, _Step(said, chosen, before, after)][-MOST_UNDO_STEPS:]
 
 
 def _say_renamed(names: Iterable[tuple[str, str]]) -> str:
     return ", ".join(f"{old} is now {new}" for old, new in names)
-
-
-def _contents(path: Path) -> bytes | None:
-    return read_bytes(path) if exists(path) else None

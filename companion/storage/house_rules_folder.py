@@ -1,6 +1,5 @@
 """A game's sets of house rules in the data folder, one to a file."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +7,9 @@ from typing import Any
 
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
-from companion.storage.disk import explain
 from companion.storage.errors import FileProblem
 from companion.storage.house_rules_file import load_house_rules
-
-MAX_SETS = 40  # for each game
-MAX_STEM = 40
-_NOT_A_SET = re.compile(r"^\.|\.old-[0-9a-f]{6}\.")  # hidden, or a copy that was kept
+from companion.storage.named_files import files_of_sets
 
 
 @dataclass(frozen=True)
@@ -33,22 +28,6 @@ class SavedSet:
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
-
-
-def file_name_for(name: str, ending: str = "rules") -> str:
-    """Only letters, digits and hyphens. Its ending keeps it clear of the names that Windows reserves."""
-    words = re.findall(r"[^\W_]+", name.lower()[:MAX_STEM])
-    return "-".join(words if words[-1:] == [ending] else [*words, ending]) + ".toml"
-
-
-def files_of_sets(folder: Path) -> list[Path]:
-    try:
-        paths = sorted(folder.iterdir())
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
-        raise FileProblem(folder, explain(error)) from error
-    return [path for path in paths if path.suffix.lower() == ".toml" and not _NOT_A_SET.search(path.name)]
 
 
 def saved_set(path: Path, game: Game[Any, Any]) -> SavedSet:

@@ -11,6 +11,7 @@ from typing import Annotated, Self
 from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
 
 from companion.games.lineup import MAX_SIDES
+from companion.games.names import name_key
 from companion.storage.disk import read_bytes, write_atomically
 from companion.storage.errors import FileProblem, NewerFormat
 
@@ -115,7 +116,7 @@ class Players:
 
 
 def same_name(a: str, b: str) -> bool:
-    return _plain(a).casefold() == _plain(b).casefold()
+    return name_key(a) == name_key(b)
 
 
 def _plain(typed: str) -> str:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from dataclasses import replace
 from functools import lru_cache
-from typing import TypeAlias, cast
+from itertools import chain
+from typing import cast
 
 import cv2
 import numpy as np
@@ -14,50 +14,18 @@ from numpy.typing import NDArray
 from companion.tracking.frames import Pixels
 from companion.virtual.backdrop import Backdrop, palette
 from companion.virtual.camera import Floats, PixelRect
-from companion.virtual.figurine_sprites import draw_figurine
-from companion.virtual.miniature_sprites import PlacedMiniature
-from companion.virtual.projector import Beam, BeamLight, Obstacle
+from companion.virtual.layers import OrderedSprite, Thing, sprites_of
+from companion.virtual.projector import Beam, BeamLight
 from companion.virtual.scene import (
-    Hand,
-    MarkerCard,
-    Miniature,
-    SceneryBox,
     Sensor,
-    SimulatedFigure,
     SimulatedScene,
 )
 from companion.virtual.sprites import (
     LINEAR_LIGHT,
-    PlacedCard,
-    PlacedModel,
-    Sprite,
-    draw_card,
-    draw_model,
-    draw_shadow,
 )
-from companion.virtual.toys import FLAT
-
-Thing: TypeAlias = MarkerCard | SimulatedFigure | Hand | SceneryBox | Miniature
 
 STRIP_ROWS = 192  # a whole picture is developed in strips, which keeps 4K small in memory
 NOISE_SLACK_PX = 64
-
-
-class Layer(IntEnum):
-    TABLE = 0
-    SHADOW = 1
-    STANDING = 2
-    TOP = 3
-    HELD = 4
-
-
-@dataclass(frozen=True, eq=False)
-class OrderedSprite:
-    """A sprite, and its turn to be painted."""
-
-    order: tuple[float, ...]
-    sprite: Sprite
-    obstacle: Obstacle | None = None  # what a projector's beam makes of it
 
 
 def render(scene: SimulatedScene, seed: int = 0) -> Pixels:
@@ -71,7 +39,7 @@ class Renderer:
     def __init__(self, seed: int = 0) -> None:
         self._rng = np.random.default_rng(seed)
         self._scene: SimulatedScene | None = None
-        self._coats: dict[Thing, list[OrderedSprite]] = {}
+        self._sprites: dict[Thing, list[OrderedSprite]] = {}
         self._picture: Pixels = np.zeros((0, 0, 3), np.uint8)
         self._beam_light: BeamLight | None = None
 
@@ -105,12 +73,12 @@ class Renderer:
         if scene is self._scene and not (beam or self._beam_light):
             return self._picture
         everywhere = self._set_stage(scene)
-        changed = self._recoat(scene)
+        changed = self._update_sprites(scene)
         self._scene = scene
-        coats = sorted((coat for coats in self._coats.values() for coat in coats), key=lambda c: c.order)
+        ordered = sorted(chain(*self._sprites.values()), key=lambda each: each.order)
         everywhere |= self._set_projector(scene, beam)
         if beam and self._beam_light:
-            changed += self._beam_light.shine(beam, [coat.obstacle for coat in coats if coat.obstacle])
+            changed += self._beam_light.shine(beam, [each.obstacle for each in ordered if each.obstacle])
         whole = scene.camera.whole_picture
         if everywhere:
             self._picture = np.empty((whole.bottom, whole.right, 3), np.uint8)
@@ -124,7 +92,7 @@ class Renderer:
             return self._picture
         for patch in filter(None, map(whole.overlap, patches)):
             padded = patch.grown(_spill_px(scene.sensor)).overlap(whole) or patch
-            developed = _develop(self._paint(padded, scene, coats), scene.sensor)
+            developed = _develop(self._paint(padded, scene, ordered), scene.sensor)
             self._picture[patch.within(whole)] = developed[patch.within(padded)]
         return self._picture
 
@@ -141,7 +109,7 @@ class Renderer:
             self._brightness = self._backdrop.brightness(scene.light)
             self._glare = self._backdrop.glare(scene.light)
         if old is None or _common_to_sprites(old) != _common_to_sprites(scene):
-            self._coats = {}
+            self._sprites = {}
             return True
         return any(
             getattr(old, part) != getattr(scene, part) for part in ("surface", "mat", "light", "sensor")
@@ -155,16 +123,16 @@ class Renderer:
             self._beam_light = BeamLight(beam.projector, scene.camera)
         return self._beam_light is not old
 
-    def _recoat(self, scene: SimulatedScene) -> list[PixelRect]:
+    def _update_sprites(self, scene: SimulatedScene) -> list[PixelRect]:
         """Draws what is new, forgets what has gone, and gives the patches of both."""
         things: list[Thing] = [*scene.anchors, *scene.strays, *scene.boxes, *scene.figures, *scene.hands]
         things += scene.miniatures
-        old = self._coats
-        self._coats = {thing: old[thing] if thing in old else _coats_of(thing, scene) for thing in things}
-        both = old | self._coats
-        return [coat.sprite.patch for thing in old.keys() ^ self._coats.keys() for coat in both[thing]]
+        old = self._sprites
+        self._sprites = {thing: old[thing] if thing in old else sprites_of(thing, scene) for thing in things}
+        both = old | self._sprites
+        return [each.sprite.patch for thing in old.keys() ^ self._sprites.keys() for each in both[thing]]
 
-    def _reflectance(self, patch: PixelRect, scene: SimulatedScene, coats: list[OrderedSprite]) -> Floats:
+    def _reflectance(self, patch: PixelRect, scene: SimulatedScene, ordered: list[OrderedSprite]) -> Floats:
         area = patch.within(scene.camera.whole_picture)
         light = cast(Floats, cv2.LUT(cv2.cvtColor(self._grain[area], cv2.COLOR_GRAY2BGR), self._palette))
         if self._printed is not None:
@@ -172,7 +140,7 @@ class Renderer:
             cv2.copyTo(
                 cv2.LUT(cv2.cvtColor(printed, cv2.COLOR_BGRA2BGR), LINEAR_LIGHT), printed[..., 3], light
             )
-        for sprite in (coat.sprite for coat in coats):
+        for sprite in (each.sprite for each in ordered):
             if shared := sprite.patch.overlap(patch):
                 under, part = light[shared.within(patch)], shared.within(sprite.patch)
                 under *= sprite.through[part]
@@ -180,12 +148,12 @@ class Renderer:
                     under += sprite.light[part]
         return light
 
-    def _paint(self, patch: PixelRect, scene: SimulatedScene, coats: list[OrderedSprite]) -> Floats:
+    def _paint(self, patch: PixelRect, scene: SimulatedScene, ordered: list[OrderedSprite]) -> Floats:
         area = patch.within(scene.camera.whole_picture)
-        light = self._reflectance(patch, scene, coats)
+        light = self._reflectance(patch, scene, ordered)
         light *= cv2.cvtColor(self._brightness[area], cv2.COLOR_GRAY2BGR)
         if self._beam_light:  # which the lamp's shadows do not dim
-            solid = [coat for coat in coats if coat.sprite.light is not None]
+            solid = [each for each in ordered if each.sprite.light is not None]
             light += self._reflectance(patch, scene, solid) * self._beam_light.within(patch)
         if self._glare is not None:
             light += cv2.cvtColor(self._glare[area], cv2.COLOR_GRAY2BGR)
@@ -214,66 +182,6 @@ def _stretched(pixels: cv2.typing.MatLike, size_px: tuple[int, int]) -> cv2.typi
 def _common_to_sprites(scene: SimulatedScene) -> tuple[object, ...]:
     lamp = scene.light.bearing, scene.light.elevation
     return lamp, scene.table.dictionary, scene.print_scale, scene.markers_on_top, scene.sag
-
-
-def _coats_of(thing: Thing, scene: SimulatedScene) -> list[OrderedSprite]:
-    camera, printing = scene.camera, (scene.table.dictionary, scene.print_scale, scene.sag)
-    drawn: list[tuple[tuple[float, ...], Sprite | None]] = []
-    obstacles: dict[Sprite | None, Obstacle | None] = {}
-
-    def add_card(order: tuple[float, ...], sheet: PlacedCard) -> None:
-        drawn.append((order, sprite := draw_card(sheet, camera)))
-        obstacles[sprite] = Obstacle.of_card(sheet, sprite)
-
-    if isinstance(thing, MarkerCard):
-        sheet = PlacedCard.lying(thing, *printing)
-        add_card((Layer.TABLE if sheet.on_the_table else Layer.TOP, thing.height), sheet)
-    elif isinstance(thing, Miniature):
-        drawn += _coats_of_miniature(thing, scene)
-    elif isinstance(thing, SimulatedFigure) and thing.figurine:
-        shadow, sprite = draw_figurine(thing, thing.figurine, camera, scene.light)
-        drawn += [((Layer.SHADOW,), shadow), ((Layer.STANDING, -thing.centre.y), sprite)]
-        if thing.marked:
-            sheet = PlacedCard.carried(thing, *printing)
-            add_card((Layer.TOP, thing.marker_height), sheet)
-    else:
-        body = PlacedModel.of(thing, scene.sag)
-        # From far to near, so that a toy hides what is behind it.
-        nearness = -math.dist(camera.position[:2], body.placement.origin[:2])
-        order: tuple[float, ...] = (Layer.STANDING, nearness)
-        if isinstance(thing, Hand) or (isinstance(thing, SimulatedFigure) and thing.lift):
-            order = (Layer.HELD, body.placement.origin[2])
-        if body.corners[:, 2].max() - body.placement.ground < FLAT:
-            order = (Layer.TABLE, 0.0)  # a flat token
-        else:
-            drawn.append(((Layer.SHADOW,), draw_shadow(body, camera, scene.light)))
-        drawn.append((order, sprite := draw_model(body, camera, scene.light)))
-        obstacles[sprite] = Obstacle.of_model(body, sprite)
-        if isinstance(thing, SimulatedFigure) and thing.marked:
-            sheet = PlacedCard.carried(thing, *printing)
-            if scene.markers_on_top:
-                order = (Layer.TOP, thing.marker_height)
-            elif sheet.on_the_table:
-                order = (Layer.TABLE, 0.0)
-            add_card((*order, 1), sheet)
-    return [OrderedSprite(order, sprite, obstacles.get(sprite)) for order, sprite in drawn if sprite]
-
-
-def _coats_of_miniature(
-    thing: Miniature, scene: SimulatedScene
-) -> list[tuple[tuple[float, ...], Sprite | None]]:
-    model, camera, light = PlacedMiniature(thing, scene.sag), scene.camera, scene.light
-    nearness = -math.dist(camera.position[:2], thing.centre.point)
-    coats = [
-        ((Layer.TABLE, FLAT), model.draw_shadow(camera, light, of_base=True)),
-        ((Layer.TABLE, FLAT, nearness), model.draw_base(camera, light)),
-        ((Layer.SHADOW,), model.draw_shadow(camera, light, of_base=False)),
-        ((Layer.STANDING, nearness), model.draw_body(camera, light)),
-    ]
-    if thing.clear_base:
-        del coats[:2]
-    over_scenery = (Layer.HELD, thing.lift) if thing.lift else ()
-    return [((*over_scenery, *order), sprite) for order, sprite in coats]
 
 
 def _develop(light: Floats, sensor: Sensor) -> Pixels:

@@ -8,7 +8,7 @@ from companion.games.catalogue import GAMES
 from companion.games.house_rules import HouseRules
 from companion.storage.errors import FileProblem
 from companion.storage.folder import DataFolder
-from companion.storage.house_rules_folder import MAX_SETS
+from companion.storage.named_files import MAX_SETS
 from companion.storage.settings import ignored_options, load_settings
 
 BEDTIME = HouseRules("Bedtime", {"walk": 6})

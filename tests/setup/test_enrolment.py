@@ -12,7 +12,8 @@ from companion.geometry.pose import Point, Pose
 from companion.geometry.snapshot import Reading, TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
 from companion.setup import fitting
-from companion.setup.enrolment import ToyDraft, markers_of, newcomers, shape_by_number, with_spares
+from companion.setup.enrolment import markers_of, newcomers, shape_by_number, with_spares
+from companion.setup.toy_draft import ToyDraft
 from companion.storage.table_schema import MAX_FIGURES
 from tests.games.transformers.table import entry
 

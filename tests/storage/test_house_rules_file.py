@@ -19,7 +19,8 @@ from companion.storage.house_rules_file import (
     rule_fields,
     save_house_rules,
 )
-from companion.storage.house_rules_folder import file_name_for, saved_sets
+from companion.storage.house_rules_folder import saved_sets
+from companion.storage.named_files import file_name_for
 
 GAME = GAMES["transformers"]
 BEDTIME = """\

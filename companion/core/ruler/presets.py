@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from companion.core.player_files import PlayerFiles
-from companion.games.forms import MAX_NAME_LENGTH
 from companion.games.names import name_key
-from companion.storage.disk import exists, keep_copy, read_bytes, unused_name, write_or_delete
+from companion.storage.disk import keep_copy, unused_name, write_or_delete
 from companion.storage.errors import FileProblem
-from companion.storage.house_rules_folder import MAX_SETS, file_name_for, files_of_sets
+from companion.storage.named_files import (
+    MAX_SETS,
+    contents_of,
+    file_name_for,
+    files_of_sets,
+    numbered_if_taken,
+)
 from companion.storage.preset_file import Preset, load_preset, save_preset
 
 
@@ -42,9 +46,8 @@ class Presets:
         return next((each for each in self.saved() if name_key(each.name) == name_key(name)), None)
 
     def unused_name(self, wanted: str) -> str:
-        taken, stem = {name_key(each.name) for each in self.saved()}, wanted[: MAX_NAME_LENGTH - 4].strip()
-        names = (f"{stem} {number}" if number > 1 else wanted for number in count(1))
-        return next(name for name in names if name_key(name) not in taken)
+        taken = {name_key(each.name) for each in self.saved()}
+        return numbered_if_taken(wanted, lambda name: name_key(name) in taken)
 
     def keep(self, preset: Preset) -> Callable[[], None]:
         """Saves a preset, in place of any that has its name."""
@@ -53,7 +56,7 @@ class Presets:
                 self.folder, f"it holds {MAX_SETS} presets, which is the limit. Delete one first."
             )
         path = old.path if old else unused_name(self.folder / file_name_of(preset))
-        before = _contents(path)
+        before = contents_of(path)
         if copy := save_preset(path, preset):
             self._files.problems.append(
                 f"{path.name} had to be written afresh. The old one is kept as {copy}."
@@ -62,7 +65,7 @@ class Presets:
 
     def delete(self, saved: SavedPreset) -> Callable[[], None]:
         """A copy stays in the folder, since undo lasts only while the ruler is open."""
-        if (before := _contents(saved.path)) is not None:
+        if (before := contents_of(saved.path)) is not None:
             keep_copy(saved.path)
         write_or_delete(saved.path, None)
         return _undoing(saved.path, before)
@@ -76,15 +79,11 @@ def _saved(path: Path) -> SavedPreset:
 
 
 def _undoing(path: Path, before: bytes | None) -> Callable[[], None]:
-    after = _contents(path)
+    after = contents_of(path)
 
     def undo() -> None:
-        if _contents(path) != after:
+        if contents_of(path) != after:
             raise FileProblem(path, "it has been edited since, so it is left as it is.")
         write_or_delete(path, before)
 
     return undo
-
-
-def _contents(path: Path) -> bytes | None:
-    return read_bytes(path) if exists(path) else None

@@ -15,7 +15,8 @@ from companion.tracking.frames import TopDown
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle
-from companion.ui.widgets.drawing import Drawing, corners_of
+from companion.ui.textures import rgba_texture
+from companion.ui.widgets.drawing import Drawing
 
 MARGIN_DP = 20
 
@@ -32,10 +33,7 @@ class ProjectorMap(Drawing):
         if (picture, reach) == (self._picture, self.reach):
             return
         if picture and picture is not self._picture:
-            size = picture.rgba.shape[1::-1]
-            if self._texture is None or self._texture.size != size:
-                self._texture = Texture.create(size=size, colorfmt="rgba")
-            self._texture.blit_buffer(picture.rgba.tobytes(), colorfmt="rgba")
+            self._texture = rgba_texture(picture.rgba, self._texture)
         self._picture, self._snapshot, self.reach = picture, snapshot, reach
         self.redraw()
 
@@ -55,7 +53,7 @@ class ProjectorMap(Drawing):
 
         self.plate(self.bounds, theme.SURFACE)
         Color(1, 1, 1, 0.6 if self.reach else 1)
-        Sprite(texture=self._texture, pos=corners_of(frame)[0], size=(frame.width, frame.height))
+        Sprite(texture=self._texture, pos=frame.corners[0], size=(frame.width, frame.height))
         if (reach := self.reach) is None:
             return
         pen.fill([on_screen(reach.lit)], theme.faded(theme.ACCENT, 0.2))

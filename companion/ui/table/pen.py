@@ -18,6 +18,7 @@ from companion.geometry.footprint import Footprint, Oval
 from companion.geometry.pose import Point, Pose
 from companion.ui import theme
 from companion.ui.table.viewport import Rectangle
+from companion.ui.textures import rgba_texture
 from companion.ui.theme import Colour
 
 DASH_DP = 7
@@ -133,9 +134,7 @@ def _sprite(in_pixels: Footprint, grown_px: float, rim_px: float, fill: float) -
     alpha = np.maximum(np.clip(rim_px / 2 + 0.5 - abs(outside), 0, 1), fill * np.clip(0.5 - outside, 0, 1))
     rgba = np.full((rows, columns, 4), 255, np.uint8)
     rgba[..., 3] = 255 * alpha
-    texture = Texture.create(size=(columns, rows), colorfmt="rgba")
-    texture.blit_buffer(rgba.tobytes(), colorfmt="rgba")
-    return texture
+    return rgba_texture(rgba)
 
 
 def pill(box: Rectangle, colour: Colour, edge: Colour | None = None) -> None:

@@ -5,6 +5,7 @@ from kivy.graphics.texture import Texture
 
 from companion.geometry.pose import Point, Transform
 from companion.tracking.frames import TopDown
+from companion.ui.textures import rgba_texture
 
 BRIGHTNESS = 0.85  # so that the lines drawn over it stand out
 TEXELS = ((0, 0), (1, 0), (1, 1), (0, 1))
@@ -19,10 +20,7 @@ class Picture:
 
     def draw(self, picture: TopDown, screen_from_table: Transform) -> None:
         if picture is not self._uploaded:
-            size = picture.rgba.shape[1::-1]
-            if self._texture is None or self._texture.size != size:
-                self._texture = Texture.create(size=size, colorfmt="rgba")
-            self._texture.blit_buffer(picture.rgba.tobytes(), colorfmt="rgba")
+            self._texture = rgba_texture(picture.rgba, self._texture)
             self._uploaded = picture
         x, y = picture.corner
         corners = screen_from_table.points(

@@ -35,6 +35,11 @@ class Rectangle(NamedTuple):
         return Point((self.left + self.right) / 2, (self.bottom + self.top) / 2)
 
     @property
+    def corners(self) -> list[Point]:
+        left, bottom, right, top = self
+        return [Point(left, bottom), Point(right, bottom), Point(right, top), Point(left, top)]
+
+    @property
     def width(self) -> float:
         return self.right - self.left
 

@@ -15,11 +15,6 @@ from companion.ui.table.painter import LABEL_BACKING
 from companion.ui.table.viewport import Rectangle
 
 
-def corners_of(box: Rectangle) -> list[Point]:
-    left, bottom, right, top = box
-    return [Point(left, bottom), Point(right, bottom), Point(right, top), Point(left, top)]
-
-
 class Drawing(StencilView):
     """Paints itself afresh whenever it is moved or told to."""
 

@@ -18,6 +18,7 @@ from companion.match.colours import SideColour
 from companion.match.likeness import likeness
 from companion.storage.portraits import Portraits
 from companion.ui import theme
+from companion.ui.textures import image_texture
 
 # A figurine takes some 40 ms to draw, and eighty at once would freeze the screen.
 AT_ONCE, TURN_S = 12, 0.1
@@ -88,6 +89,4 @@ def _texture(picture: Image.Image, side_px: int, *, greyed: bool) -> Texture:
     """Resized here, as the graphics card would make a small one jagged."""
     fitted = picture.resize((side_px, side_px), Image.Resampling.BICUBIC)
     fitted = fitted.convert("LA") if greyed else fitted
-    texture = Texture.create(size=fitted.size, colorfmt="rgba")
-    texture.blit_buffer(fitted.convert("RGBA").tobytes(), colorfmt="rgba")
-    return texture
+    return image_texture(fitted)

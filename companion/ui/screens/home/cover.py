@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from companion.ui import theme
 from companion.ui.screens.matches.pictures import SubjectDrawing
 from companion.ui.table.viewport import Rectangle
+from companion.ui.textures import image_texture
 
 COVERS = theme.ASSETS / "covers"
 
@@ -35,6 +36,4 @@ def _cover(game_key: str, size_px: tuple[int, int]) -> Texture | None:
             picture = ImageOps.fit(whole, size_px)
     except OSError:
         return None
-    texture = Texture.create(size=size_px, colorfmt="rgba")
-    texture.blit_buffer(picture.convert("RGBA").tobytes(), colorfmt="rgba")
-    return texture
+    return image_texture(picture)

@@ -13,7 +13,8 @@ from companion.games.rules import Game
 from companion.match.house_rules import AUTHORS_RULES
 from companion.storage.errors import MAX_MISTAKES_SHOWN, FileProblem
 from companion.storage.house_rules_file import NAME, house_rules_text, lists_of
-from companion.storage.house_rules_folder import SavedSet, file_name_for
+from companion.storage.house_rules_folder import SavedSet
+from companion.storage.named_files import file_name_for
 from companion.storage.typed_values import read_value
 from companion.ui import theme
 from companion.ui.file_trouble import trouble_buttons

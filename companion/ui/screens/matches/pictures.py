@@ -15,7 +15,8 @@ from companion.match.history.photos import decoded
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle, Viewport
-from companion.ui.widgets.drawing import Drawing, corners_of
+from companion.ui.textures import image_texture
+from companion.ui.widgets.drawing import Drawing
 
 OPEN_MARGIN_INCHES = 12
 
@@ -54,7 +55,7 @@ class BoardThumbnail(SubjectDrawing):
         on_screen = Viewport(extent_of_view(view, OPEN_MARGIN_INCHES)).screen_from_board(inner)
         if grid := view.grid:
             tones = {mark.cell: mark.tone for mark in view.marks if mark.tone is not Tone.REACH}
-            pen.fill([on_screen.points(corners_of(Rectangle(0, 0, *grid.size)))], theme.RAISED)
+            pen.fill([on_screen.points(Rectangle(0, 0, *grid.size).corners)], theme.RAISED)
             for tone in dict.fromkeys(tones.values()):
                 cells = [list(map(on_screen.point, grid.corners(c))) for c in tones if tones[c] is tone]
                 pen.fill(cells, theme.faded(theme.TONES[tone], 0.6 if tone is Tone.WALL else 0.25))
@@ -96,9 +97,7 @@ def photo_texture(jpeg: bytes | None, *, shrink: int = 1) -> Texture | None:
     if (picture := decoded(jpeg)) is None:
         return None
     picture = picture.reduce(shrink)  # top row first, which is how a rounded rectangle reads a texture
-    texture = Texture.create(size=picture.size, colorfmt="rgba")
-    texture.blit_buffer(picture.convert("RGBA").tobytes(), colorfmt="rgba")
-    return texture
+    return image_texture(picture)
 
 
 def extent_of_view(view: View, margin: float, also: tuple[Point, ...] = ()) -> tuple[Point, ...]:
@@ -108,4 +107,4 @@ def extent_of_view(view: View, margin: float, also: tuple[Point, ...] = ()) -> t
     else:
         box = Rectangle.around([*also, *(p.pose.point for p in view.pieces if p.pose)] or [Point(0, 0)])
         box = Rectangle.centred(box.centre, box.width + 2 * margin, box.height + 2 * margin)
-    return tuple(corners_of(box))
+    return tuple(box.corners)

@@ -33,7 +33,7 @@ class PhoneScreen(Page):
 
     def __init__(self, shell: Shell, then: Callable[[str], object]) -> None:
         super().__init__(shell)
-        self._then, self._desk = then, self.services.phones
+        self._then, self._hub = then, self.services.phones
         self._code = QrCode()
         self.ids.code.add_widget(self._code)
         kinds = Segments("", [(kind, kind) for kind in STEPS], next(iter(STEPS)))
@@ -44,8 +44,8 @@ class PhoneScreen(Page):
         self._problem, self._network = "", 0
         self._opened_s = self.services.clock()
         # One that is already sending, or is a camera that only drops out and comes back, is not the news.
-        self._not_news = {name for name, phone in self._desk.phones.items() if phone.is_sending}
-        self._not_news |= self._desk.in_use
+        self._not_news = {name for name, phone in self._hub.phones.items() if phone.is_sending}
+        self._not_news |= self._hub.in_use
         self._invitation: Invitation | None = None
         self._shown: object = None
         self._invite()
@@ -58,14 +58,14 @@ class PhoneScreen(Page):
             self._code.show(self.ids.url.text)
         self.ids.heading.text = self._heading()
         self.ids.notes.show(self._notes())
-        buttons = [self._button_for(self._desk.phones[name]) for name in self._desk.pairing.paired]
+        buttons = [self._button_for(self._hub.phones[name]) for name in self._hub.pairing.paired]
         if len(self._addresses) > 1:
             detail = "If this one does not load"
             buttons.append(PushButton("Other address", self._next_address, icon="lan", detail=detail))
         self.ids.buttons.show(buttons)
 
     def tick(self, now_s: float) -> None:
-        sending = {name for name, phone in self._desk.phones.items() if phone.is_sending}
+        sending = {name for name, phone in self._hub.phones.items() if phone.is_sending}
         taken_as = self._invitation and self._invitation.taken_as
         if news := sending & {taken_as} if taken_as else sending - self._not_news:
             self._use(min(news))
@@ -73,7 +73,7 @@ class PhoneScreen(Page):
             self.refresh()
 
     def leave(self) -> None:
-        self._desk.withdraw_invitation()
+        self._hub.withdraw_invitation()
 
     @property
     def _address(self) -> str:
@@ -84,14 +84,14 @@ class PhoneScreen(Page):
         return self.services.clock() > self._opened_s + HELP_AFTER_S
 
     def _key(self) -> object:
-        states = [_state_of(self._desk.phones[name]) for name in self._desk.pairing.paired]
+        states = [_state_of(self._hub.phones[name]) for name in self._hub.pairing.paired]
         return states, self._is_overdue, self._invitation and self._invitation.taken_as
 
     def _invite(self, again: str = "") -> None:
-        name = again or self._desk.spare_name()
-        self._invitation = self._desk.invite(name, same_phone=bool(again)) if name else None
+        name = again or self._hub.spare_name()
+        self._invitation = self._hub.invite(name, same_phone=bool(again)) if name else None
         try:
-            self._addresses, self._problem = self._desk.listen(), "" if name else FULL
+            self._addresses, self._problem = self._hub.listen(), "" if name else FULL
         except SourceError as error:
             self._addresses, self._problem = [], str(error)
 
@@ -110,7 +110,7 @@ class PhoneScreen(Page):
             joined = f"{invitation.taken_as} has joined. Allow its page to use the camera."
             return [Note(text=joined, icon="cellphone-check", ink=theme.GOOD)]
         notes = []
-        if invitation.name in self._desk.pairing.paired and not invitation.same_phone:
+        if invitation.name in self._hub.pairing.paired and not invitation.same_phone:
             notes.append(
                 Note(text=f"Four phones are paired. A new one takes the place of {invitation.name}.")
             )
@@ -160,7 +160,7 @@ class PhoneScreen(Page):
         self.refresh()
 
     def _forget(self, name: str) -> None:
-        self._desk.forget(name)
+        self._hub.forget(name)
         if name in self.services.cameras:
             self.services.use_cameras([each for each in self.services.cameras if each != name])
         self._not_news.discard(name)

@@ -18,7 +18,7 @@ from companion.tracking.camera_limit import CAMERA_LETTERS
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle
-from companion.ui.widgets.drawing import Drawing, corners_of
+from companion.ui.widgets.drawing import Drawing
 
 WOOD = theme.mixed(theme.SURFACE, theme.TONES[Tone.COVER], 0.55)
 GROUND = theme.mixed(theme.BACKGROUND, theme.TONES[Tone.COVER], 0.1)
@@ -58,9 +58,9 @@ class TopView(PlanDrawing):
         title = pen.lettering(words, dp(theme.SMALL))
         pen.stamp(title, Point(self.x + dp(14) + title.width / 2, self.top - dp(18)), theme.MUTED)
         ground = Rectangle.centred(Point(0, 0), *space.sides)
-        extent = Rectangle.around([*corners_of(ground), *(c.place for c in (plan.cameras if plan else ()))])
+        extent = Rectangle.around([*ground.corners, *(c.place for c in (plan.cameras if plan else ()))])
         self._screen = self.fitted(extent, self.inset(22, 20, 44))
-        outline = self._screen.points(corners_of(ground))
+        outline = self._screen.points(ground.corners)
         pen.fill([outline], GROUND)
         pen.stroke(outline, theme.MUTED if space.walled else WOOD, 4 if space.walled else 2, closed=True)
         if not plan:
@@ -111,7 +111,7 @@ class TopView(PlanDrawing):
                 (side, theme.BACKGROUND),
                 (side / 3, theme.TEXT),
             ):
-                pen.fill([corners_of(Rectangle.centred(at, size, size))], colour)
+                pen.fill([Rectangle.centred(at, size, size).corners], colour)
             if not roomy:
                 continue
             letters = "".join(CAMERA_LETTERS[each] for each in sorted(anchor.seen_by))

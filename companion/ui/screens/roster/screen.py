@@ -9,7 +9,8 @@ from kivy.uix.widget import Widget
 from companion.games.roster import RosterSpec
 from companion.games.rules import Game
 from companion.games.wording import counted
-from companion.setup.enrolment import ToyDraft, known_toys
+from companion.setup.enrolment import known_toys
+from companion.setup.toy_draft import ToyDraft
 from companion.storage.errors import FileProblem
 from companion.storage.roster_sheet import export_csv, import_roster
 from companion.ui import theme

@@ -10,7 +10,7 @@ from kivy.uix.widget import Widget
 
 from companion.games.catalogue import rosters
 from companion.games.roster import RosterEntry, RosterSpec
-from companion.setup.enrolment import ToyDraft
+from companion.setup.toy_draft import ToyDraft
 from companion.ui import theme
 from companion.ui.screens.setup.workspace import Workspace
 from companion.ui.screens.split import Readout

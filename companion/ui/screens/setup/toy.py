@@ -17,7 +17,8 @@ from companion.geometry.table import Shape
 from companion.match import picking_sides
 from companion.printing.base_cards import base_card_offset, base_card_shape, is_on_base_card, with_marker_size
 from companion.setup import enrolment, fitting
-from companion.setup.enrolment import LYING_FLAT, ToyDraft
+from companion.setup.enrolment import LYING_FLAT
+from companion.setup.toy_draft import ToyDraft
 from companion.ui import theme
 from companion.ui.screens.setup.outline import OutlineView
 from companion.ui.screens.setup.safeguards import files_are_sound

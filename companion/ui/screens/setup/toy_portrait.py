@@ -6,8 +6,8 @@ from PIL import Image
 from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.match.colours import NO_SIDE
 from companion.match.likeness import stand_in
-from companion.setup.enrolment import ToyDraft
 from companion.setup.portrait_crop import Crop, crop_of_toy
+from companion.setup.toy_draft import ToyDraft
 from companion.storage.portraits import decoded
 from companion.tracking.output import TrackerOutput
 from companion.ui.layouts import load_layout

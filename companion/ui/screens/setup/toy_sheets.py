@@ -7,7 +7,7 @@ from functools import partial
 from companion.games.roster import OWN_SHAPE, RosterEntry
 from companion.setup import enrolment
 from companion.setup.differences import differences
-from companion.setup.enrolment import ToyDraft
+from companion.setup.toy_draft import ToyDraft
 from companion.ui import theme
 from companion.ui.screens.setup.safeguards import files_are_sound
 from companion.ui.screens.setup.workspace import Workspace

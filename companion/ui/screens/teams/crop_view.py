@@ -11,7 +11,6 @@ from companion.ui import theme
 from companion.ui.screens.setup.pictures import CameraPicture
 from companion.ui.table import pen
 from companion.ui.table.viewport import Rectangle
-from companion.ui.widgets.drawing import corners_of
 
 
 class CropView(CameraPicture):
@@ -64,8 +63,8 @@ class CropView(CameraPicture):
             square._replace(bottom=square.top, top=frame.top),
             square._replace(bottom=frame.bottom, top=square.bottom),
         )
-        pen.fill([corners_of(part) for part in outside], theme.faded(theme.BACKGROUND, 0.6))
-        pen.stroke(corners_of(square), theme.ACCENT, 2.5, closed=True)
+        pen.fill([part.corners for part in outside], theme.faded(theme.BACKGROUND, 0.6))
+        pen.stroke(square.corners, theme.ACCENT, 2.5, closed=True)
 
     def _under(self, touch: MotionEvent, crop: Crop) -> Point:
         frame = self._frame()
