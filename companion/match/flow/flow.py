@@ -85,7 +85,7 @@ class MatchFlow:
         self.take_the_obvious()
 
     def pick(self, key: str) -> None:
-        """If it needs more than a roll, or the app's die rolls unasked, it is chosen there and then."""
+        """Aims the next roll at an option. With auto-roll, or if it needs more, it is chosen at once."""
         option = next((each for each in self.decision.options if each.key == key), None)
         if option and roll_for_option(self.decision.board, option) and not self._settings().auto_roll:
             self._aims.pick(self.decision.board, option)
