@@ -128,5 +128,5 @@ class LensEstimate:
         )
 
     def aged(self) -> "LensEstimate":
-        """As a prior for a later survey."""
+        """This estimate, made into a prior for a later survey."""
         return LensEstimate(self.lens, FORGETTING * self.covariance + np.diag(DRIFT**2))

@@ -59,7 +59,7 @@ def looks_spoilt(patch: MarkerPatch, fit: MaskedFit) -> bool:
 
 
 def is_squeezed(patch: MarkerPatch, fit: MaskedFit, least: float = SUSPECT_SQUEEZE) -> bool:
-    """As when a streak has eaten a side."""
+    """Whether the fitted pattern is too narrow, as when a streak has eaten a side."""
     squeeze = np.abs(fit.minimum.params[SQUEEZE]).max()
     return bool(squeeze > least and EATEN_PER_SQUEEZE * squeeze * patch.outline.side_px > JAGGED_PX)
 

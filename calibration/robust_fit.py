@@ -87,7 +87,7 @@ class RobustFit:
 
     @property
     def heights(self) -> Floats:
-        """Of each marker over the surface, in inches. An anchor's is that of its lowest point."""
+        """Each marker's height over the surface, in inches. An anchor's is that of its lowest point."""
         nominal = self.posterior.means[self.adjustment.own_rows[:, HEIGHT]]
         return nominal * float(distance_to_table(self.params)) / self.adjustment.nominal_distance
 

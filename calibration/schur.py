@@ -44,7 +44,7 @@ class Posterior:
 
     @cached_property
     def variances(self) -> Floats:
-        """Of the quantities."""
+        """The variance of each fitted quantity."""
         by_local = self._rows.by_local
         variances = ((self._reduced @ self.covariance) * self._reduced).sum(axis=1)
         local = ((by_local @ self._local_covariance) * by_local).sum(axis=2).ravel()

@@ -115,7 +115,7 @@ def _fit(
     start: FitStart,
     hints: CameraHints,
 ) -> tuple[RobustFit, list[Problem]]:
-    """Of all the markers and tapes that a rough camera finds plausible, and what is wrong with the others."""
+    """Fits the markers and tapes that a rough camera finds plausible, and lists faults in the rest."""
     camera, scale = camera_of(start.shared, anchors.picture_size), math.exp(start.shared[SCALE])
     places = {anchor.marker: place_at(camera, anchor, 0) for anchor in anchors.detections}
     tapes, problems = usable_tapes(layout, {m: complex(at.x, at.y) / scale for m, at in places.items()})

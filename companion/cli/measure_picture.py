@@ -123,7 +123,7 @@ def _nearest(ranges: list[Range], neighbours: int) -> list[Range]:
 
 
 def _spelt(name: str) -> str:
-    """Without the symbols that no font of ours has. Empty if it has such letters too."""
+    """The name without symbols that no font of ours has. Empty if it has such letters too."""
     letters = as_drawn(name)
     if any(letter.isalpha() and not fonts.spells(fonts.SPARE, letter) for letter in letters):
         return ""

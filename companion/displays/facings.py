@@ -19,7 +19,7 @@ LEAST_INCHES, LEAST_CELLS = 5.0, 2.5  # from the middle. Nearer, as on a startin
 
 
 def opening_view(match: Match) -> View | None:
-    """As the first turn began."""
+    """The view as the first turn began."""
     rules = match.referee.rules
     with suppress(FileProblem):  # the play screen says so
         for entry in islice(match.journal.as_recorded(), MOST_ENTRIES):

@@ -22,7 +22,7 @@ class Portrait:
     colour: SideColour
 
     def file(self) -> tuple[bytes, str]:
-        """And its media type. A figurine is slow to draw, so this is not for the core's thread."""
+        """Its bytes and media type. A figurine is slow to draw, so this is not for the core's thread."""
         if self.jpeg:
             return self.jpeg, "image/jpeg"
         png = BytesIO()

@@ -46,7 +46,7 @@ class Surface:
 
 
 class AnchoredSurface:
-    """Round the anchors' centres. It stays exactly as it is until one is added or moved."""
+    """The rectangle round the anchors' centres. It stays as it is until one is added or moved."""
 
     def __init__(self) -> None:
         self._frame_id: UUID | None = None

@@ -65,7 +65,7 @@ class Name:
 
 @dataclass(frozen=True)
 class Names:
-    """Of toys, players or sides, with commas between. There may be none."""
+    """A list of toys, players or sides, with commas between. It may be empty."""
 
     key: str
     label: str

@@ -33,7 +33,7 @@ def trace(stroke: Sequence[Point], wobble: Inches) -> Traced | None:
 
 
 def _enclosed(stroke: Sequence[Point], wobble: Inches) -> shapely.Polygon | None:
-    """Without the tails and slivers that are left where a stroke overshoots its start."""
+    """The area inside a stroke, without the tails and slivers where it overshoots its start."""
     ring = shapely.node(shapely.LineString([*stroke, stroke[0]]))
     inside = shapely.union_all(_main_parts(shapely.union_all(shapely.polygonize([ring]))))
     body = inside.buffer(-wobble / 2).buffer(wobble / 2, join_style="mitre", mitre_limit=2)

@@ -15,7 +15,7 @@ USUAL_DIAGONAL: Inches = 100.0
 
 
 class Coefficients(NamedTuple):
-    """Of the logarithm of the error."""
+    """The terms of a linear model of the logarithm of the error."""
 
     constant: float
     diagonal: float

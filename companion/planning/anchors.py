@@ -38,7 +38,7 @@ class Split(NamedTuple):
         return max(self.along, 2), 1 if self == (1, 1) else 2
 
     def largest_anchor(self, length: Floats, width: Floats) -> Floats:
-        """To half an inch, such that no two sheets overlap."""
+        """The largest size, to half an inch, at which no two anchors' sheets overlap."""
         along, across = (max(3 * gaps, 4) for gaps in self.gaps)
         halves: Floats = np.floor(2 * np.minimum(length / along, width / across))
         return np.minimum(halves / 2, LARGEST_ANCHOR)

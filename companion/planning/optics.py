@@ -19,7 +19,7 @@ FISHEYE_FROM: Degrees = 120.0
 
 
 class Offsets(NamedTuple):
-    """Of places from a camera: level the way that it faces, level to its left, and straight down."""
+    """Where places lie from a camera: level and ahead, level and to its left, and straight down."""
 
     forward: Floats
     left: Floats

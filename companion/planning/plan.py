@@ -78,7 +78,7 @@ class PlannedCamera:
         return shapely.Polygon([*edges[0], *reversed(edges[1])]).intersection(reach)
 
     def reads_anchor(self, place: Point, size: Inches) -> bool:
-        """With its white margin, whichever way it is turned."""
+        """Whether it can read an anchor there, with its white margin, whichever way that is turned."""
         x, y = (size * ANCHOR_REACH * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) + place - self.place).T
         corners = Offsets.turned(x, y, np.array(self.height), self.bearing)
         sharpness = PlannedLens(self.device, self.upright).sharpness(corners, math.radians(self.tilt))

@@ -57,7 +57,7 @@ def kit_pdf(
 
 
 def blanks_pdf(blanks: Blanks, table: Table, paper: Paper, marker_size: Inches) -> bytes:
-    """To add to the kit that the table already has. Raises PrintProblem."""
+    """Pages to add to the kit that the table already has. Raises PrintProblem."""
     _check_sizes(marker_size)
     guide = instructions(paper, sleds=bool(blanks.sled_count), pairs=bool(blanks.pairs), base_cards=False)
     return make_pdf([guide, *blank_pages(blanks, table, marker_size, paper)], paper, TITLE)

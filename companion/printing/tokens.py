@@ -17,7 +17,7 @@ WALLS, COVERS = 36, 18  # enough for any of the house maps
 
 
 def tank_tokens(cell: Inches = USUAL_CELL) -> list[Cutout]:
-    """With counters for walls and cover, which change as they are shot at."""
+    """The tanks, with counters for walls and cover, which change as they are shot at."""
     hull, square = PaperRect.centred(cell, 2 * cell), PaperRect.centred(cell, cell)
     return [
         *(Cutout(f"Tank {marker}", hull, partial(_draw_tank, marker, cell)) for marker in TANK_MARKERS),

@@ -55,7 +55,7 @@ class Alignment:
         return self if same_frame and shift < NOT_WORTH_MOVING else self._moved(new_from_old, snapshot)
 
     def following_camera(self, before: Cameras, now: Cameras, snapshot: TableSnapshot) -> "Alignment":
-        """Into the frame as it is now, on the guess that no camera has moved. The dots must bear it out."""
+        """Moves it into the present frame, assuming that no camera has moved. The dots must bear that out."""
         shared = before.keys() & now.keys()
         one_camera = (cameras[min(shared or cameras)] for cameras in (before, now))
         shares = np.array([(x, y) for x in (0.2, 0.5, 0.8) for y in (0.3, 0.5, 0.7)])

@@ -38,7 +38,7 @@ class PageWarp:
 
     @property
     def edge(self) -> Floats:
-        """Of its light on the table."""
+        """The outline of its light on the table."""
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], float)
         sides = np.linspace(corners[:-1], corners[1:], POINTS_A_SIDE, endpoint=False, axis=1)
         return self.to_table(sides.reshape(-1, 2))

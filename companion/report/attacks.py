@@ -33,7 +33,7 @@ class Attack:
 
     @property
     def chance(self) -> float | None:
-        """Of its roll to hit, if the true odds are known."""
+        """The chance of its roll to hit, if the true odds are known."""
         return self.roll.chance
 
     @property

@@ -9,7 +9,7 @@ from companion.match.history.replay import Replay
 
 @dataclass(frozen=True)
 class LifeChart:
-    """Of one race or battle, as what is repaired between races is no turn's doing."""
+    """It covers one race or battle, as what is repaired between races is no turn's doing."""
 
     title: str
     turns: int

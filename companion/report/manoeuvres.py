@@ -16,7 +16,7 @@ class Manoeuvres:
         self._replay, self._names, self._any = replay, names, Variety()
 
     def telling(self, piece: str, run: Sequence[Told], next_target: str | None) -> str:
-        """Of moves made one after another. Empty if nothing came of them that is worth telling."""
+        """The words for a run of moves. Empty if nothing came of them that is worth telling."""
         before, after = max(run[0].action - 1, 0), run[-1].action
         if piece in self._replay.to_go(before):
             words = self._in_a_race(piece, self._replay.to_go(before), self._replay.to_go(after))

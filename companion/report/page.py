@@ -87,7 +87,7 @@ def _rounds(passages: Sequence[Passage]) -> list[list[Passage]]:
 
 
 def _photos(replay: Replay, passages: Sequence[Passage]) -> dict[Turn, Photo]:
-    """Of a turn's last blow or, failing that, of its last ruling. Turning points come first."""
+    """A photo of each turn's last blow, or else of its last ruling. Turning points come first."""
     candidates = []
     for passage in passages:
         rulings = [

@@ -18,7 +18,7 @@ WORTHWHILE_GAIN = 1.2  # in pixels to the inch, over the picture of the whole ta
 
 
 def close_up(tracked: TrackerOutput, region: Sequence[Point]) -> TopDown | None:
-    """Of the box round these points of the camera's frame. None if it would be no sharper than the whole."""
+    """A sharp picture of the box round these points of the table. None if the whole is as sharp."""
     least, span = np.min(region, axis=0), np.ptp(region, axis=0)
     if not (tracked.pictures and tracked.top_down and span.all()):
         return None

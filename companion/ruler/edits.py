@@ -107,14 +107,14 @@ def resized(table: RulerTable, edges: Edges) -> RulerTable:
 
 
 def with_anchors(table: RulerTable, anchors: Mapping[int, Pose]) -> RulerTable:
-    """As they lie now. The very same table, unless one has clearly moved."""
+    """The table with its anchors as they lie now. The same object, unless one has clearly moved."""
     saved = table.anchors
     same = all(m in saved and pose.distance_to(saved[m]) < ANCHOR_MOVED for m, pose in anchors.items())
     return table if same else replace(table, anchors={**saved, **anchors})
 
 
 def less_sure(table: RulerTable, by: Inches) -> RulerTable:
-    """Of every place on it, after it has been laid by hand."""
+    """Widens the uncertainty of every place on the table, after it has been laid by hand."""
 
     def widened(thing: Measured) -> Measured:
         return replace(thing, uncertainty=round(math.hypot(thing.uncertainty, by), 3))

@@ -56,7 +56,7 @@ class Focus:
         return Focus(tool, ends if keeps_pick else (), side=self.side, base=self.base)
 
     def among(self, figures: Figures) -> "Focus":
-        """Without whatever is no longer on the table, or is no use to the tool."""
+        """This focus, without whatever has left the table or is no use to the tool."""
         groups = ((end, figures.group(end)) for end in self.ends)
         moving = self.tool is Tool.MOVE
         ends = tuple(end for end, group in groups if group and not (moving and group.members[0].objective))

@@ -74,7 +74,7 @@ class Gauge:
         return gap_between(self.snapshot, a.source, b.source).uncertainty
 
     def judge(self, a: Figure, b: Figure, inches: Inches, limit: Inches) -> Verdict:
-        """Of some distance between those two."""
+        """Whether a distance between those two is within the limit."""
         clear_cut = abs(inches - limit) > a.uncertainty + b.uncertainty + self._most_from_survey(
             (a, b), limit
         )

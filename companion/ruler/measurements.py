@@ -50,7 +50,7 @@ class Measurements:
 
     @cached_property
     def unit(self) -> Unit | None:
-        """That of the first pick."""
+        """The unit of the first pick."""
         wanted = self.picked[0].members[0].unit if self.picked else ""
         return next((unit for unit in self.table.units if unit.id == wanted), None)
 
@@ -68,7 +68,7 @@ class Measurements:
 
     @cached_property
     def sight(self) -> GroupSight | None:
-        """Of the second pick, from the first. None if nothing could hide it."""
+        """What the first pick sees of the second. None if nothing could hide it."""
         if self.range is None or not any(each.blocks_sight or each.cover for each in self.table.scenery):
             return None
         return sight_of(self.picked[0].standing, self.picked[1].standing, self.table.scenery)
@@ -102,7 +102,7 @@ class Measurements:
 
     @cached_property
     def moves(self) -> dict[str, Move]:
-        """Of what is picked or, with nothing picked, of everything that has moved."""
+        """The moves of what is picked or, with nothing picked, of everything that has moved."""
         if self.focus.tool is not Tool.MOVE:
             return {}
         models = (each for each in self.table.models if not self.figures.by_id[each.id].is_missing)

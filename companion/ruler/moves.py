@@ -66,7 +66,7 @@ def with_likeliest_starts(unit: Sequence[Model], waiting: frozenset[str]) -> lis
 
 @lru_cache(maxsize=MAX_MODELS)
 def _furthest_swing(base: Base, start: Pose, end: Pose) -> Inches:
-    """Of any point of its edge, by the least turn that leaves the base lying so."""
+    """The furthest that any point of its edge goes, by the least turn that leaves the base lying so."""
     if not base.symmetry:
         return 0.0
     turn = math.remainder(end.heading - start.heading, base.symmetry)

@@ -26,7 +26,7 @@ def likeliest_at(ground: Ground, table: RulerTable, candidates: Sequence[Model],
 
 
 def moved(table: RulerTable, changed: Sequence[Model]) -> RulerTable:
-    """As a part of their moves, so each remembers where it began."""
+    """Puts models in new places as a part of their moves, so each remembers where it began."""
     before = {model.id: model for model in table.models}
     return edits.with_models_changed(table, (replace(m, start=m.start or before[m.id].pose) for m in changed))
 

@@ -79,7 +79,7 @@ def who_is_within(
 def ring_outlines(
     centre: tuple[Figure, ...], distance: Inches | None, arc: Arc | None
 ) -> tuple[tuple[Point, ...], ...]:
-    """Of all that is within that distance and that arc of any of them, holes included."""
+    """The outlines of all that is within that distance and arc of any of them, holes included."""
     rings = shapely.get_rings(shapely.get_parts(_region(centre, distance, arc, 0.0, 0.0)))
     return tuple(tuple(map(Point._make, shapely.get_coordinates(ring)[:-1].tolist())) for ring in rings)
 

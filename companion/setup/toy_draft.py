@@ -144,7 +144,7 @@ class ToyDraft:
         return next((e for e in likeliest_first if name_key(e.name) == key and e.id != self.entry.id), None)
 
     def own_name(self, table: Table, rosters: Rosters) -> str:
-        """As typed, with a number after it if another toy has it."""
+        """The name as typed, with a number after it if another toy has it."""
         wanted = " ".join(self.entry.name.split()) or self.spare_name
         if self.entry.id and name_key(wanted) == name_key(self.spare_name):
             return wanted
@@ -157,7 +157,7 @@ class ToyDraft:
         return self.entry.id or id_from_name(self.own_name(table, rosters), taken)
 
     def saved(self, table: Table, rosters: Rosters, into: RosterEntry | None = None) -> tuple[Table, Rosters]:
-        """As a toy of its own or, with `into`, as that one. Raises ValueError if there is no room."""
+        """Saves it as its own toy or, with `into`, as that one. Raises ValueError if there is no room."""
         entry = into or replace(
             self.entry, id=self.own_id(table, rosters), name=self.own_name(table, rosters)
         )

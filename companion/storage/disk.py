@@ -108,7 +108,7 @@ def decode_text(path: Path, data: bytes) -> str:
 
 
 def is_utf8(text: str, data: bytes) -> bool:
-    """Of a file's text and its bytes. If not, its accents were a guess."""
+    """Whether a file's bytes are its text in UTF-8. If not, its accents were a guess."""
     return text.encode() == data.removeprefix(codecs.BOM_UTF8)
 
 

@@ -65,7 +65,7 @@ class DataFolder:
 
     @property
     def certificate(self) -> Path:
-        """With its private key."""
+        """The file of the table's certificate, which also holds its private key."""
         return self.root / "certificate.pem"
 
     @property

@@ -52,7 +52,7 @@ def load_house_rules(path: Path, game: Game[Any, Any]) -> HouseRules:
 
 
 def parse_house_rules(path: Path, text: str, game: Game[Any, Any]) -> HouseRules:
-    """With every value filled in. Raises FileProblem, which names all the mistakes."""
+    """The rules, with every value filled in. Raises FileProblem, which names all the mistakes."""
     return _Reader(path, game, text).rules(parse_toml(path, text))
 
 

@@ -129,7 +129,7 @@ def save_ruler_table(path: Path, table: RulerTable) -> None:
 
 
 def _checked(path: Path, preset: Preset) -> Preset:
-    """As its own file would be, and with its bands in order."""
+    """The preset, checked as its own file would be, and with its bands in order."""
     parse_preset(path, preset_text(preset))
     return replace(preset, bands=tuple(sorted(preset.bands, key=lambda band: band.up_to)))
 

@@ -26,7 +26,7 @@ class DisplayControl(Protocol):
 
     @property
     def speech(self) -> Speech | None:
-        """Of one TV, if that is wanted and any can speak."""
+        """One TV's voice, if that is wanted and any can speak."""
 
     def start(self) -> None:
         """Now, and whenever the app starts. If it is on, it checks its addresses. Raises LinkProblem."""

@@ -41,7 +41,7 @@ class LinkControl(Protocol):
 
     @property
     def speech(self) -> Speech | None:
-        """Of one tablet, if any can speak."""
+        """One tablet's voice, if any can speak."""
 
     @property
     def speaker(self) -> Callable[[str], None] | None:
@@ -54,10 +54,10 @@ class LinkControl(Protocol):
         """Sends every tablet away, and makes a new address."""
 
     def stop(self) -> None:
-        """And the feed with it, which keeps its address for next time."""
+        """Stops the link, and the feed, which keeps its address for next time."""
 
     def start_feed(self) -> None:
-        """And the link, if that is off. Raises LinkProblem."""
+        """Starts the feed, and the link if that is off. Raises LinkProblem."""
 
     def stop_feed(self) -> None:
         """Its address is of no use from then on."""

@@ -39,7 +39,7 @@ TUNES = {
 
 @cache
 def tune_file(kind: str) -> bytes:
-    """As WAV."""
+    """The tune as a WAV file."""
     parts, data = [], io.BytesIO()
     for note in TUNES[kind]:
         count = round(note.seconds * RATE_HZ)

@@ -216,7 +216,7 @@ def _merged(patches: Iterable[PixelRect]) -> list[PixelRect]:
 
 @lru_cache(maxsize=2)
 def _noise(rows: int, columns: int) -> NDArray[np.int8]:
-    """With a spread of 32, and oversize: each frame takes it from another corner."""
+    """Noise with a spread of 32. It is oversize, so that each frame can take it from another corner."""
     size = (rows + NOISE_SLACK_PX, columns + NOISE_SLACK_PX)
     grey = 32 * np.random.default_rng(0).standard_normal(size, np.float32)
     return grey.round().clip(-127, 127).astype(np.int8)[..., None].repeat(3, axis=2)

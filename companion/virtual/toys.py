@@ -41,7 +41,7 @@ def usual_look(shape: Shape, mode: str = "") -> ModelKind:
 
 
 def usual_height(shape: Shape, look: ModelKind) -> Inches:
-    """Of the marker: on the table if it lies clear of the toy, and otherwise on top."""
+    """The marker's height: on the table if it lies clear of the toy, and otherwise on top."""
     length, width = extent(shape)
     return 0.0 if abs(shape.offset) > length / 2 else round(STATURE[look] * min(length, width), 2)
 

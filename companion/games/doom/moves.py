@@ -134,7 +134,7 @@ def preview(house: House, skirmish: Skirmish, move: Moved) -> Preview:
 
 
 def lines_of_attack(house: House, skirmish: Skirmish, attacker: Creature) -> list[Line]:
-    """To each enemy that it could attack, with its best chance. The likeliest comes first."""
+    """A line to each enemy that it could attack, with its best chance. The likeliest comes first."""
     pools = {
         enemy: Pool(max(attack.modifier for attack in attacks))
         for enemy in skirmish.enemies_of(attacker)

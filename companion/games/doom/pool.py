@@ -19,7 +19,7 @@ class Pool:
 
     @property
     def chance(self) -> Fraction:
-        """That a die which hits can be used."""
+        """The chance that a die which hits can be used."""
         one = Fraction(DIE - HIT_ON + 1, DIE)
         return one**self.dice if self.modifier < 0 else 1 - (1 - one) ** self.dice
 

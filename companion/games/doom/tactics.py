@@ -86,7 +86,7 @@ class Mind:
             yield "end", self.prospects(me, 0)
 
     def prospects(self, me: Creature, actions: int) -> float:
-        """Of being like this, with so many actions left."""
+        """The worth of standing like this, with so many actions left."""
         return self._hope(me, actions) - self._danger(me)
 
     def _hope(self, me: Creature, actions: int) -> float:

@@ -131,7 +131,7 @@ class Championship(Stage):
         return replace(state, finishers=())
 
     def _close_shop(self, state: Season) -> Season | None:
-        """To those who can afford nothing; and altogether, when all are served."""
+        """Closes the shop to those who can afford nothing, and altogether when all are served."""
         if state.shoppers:
             racer = state[state.shoppers[0]]
             can_buy = not racer.retired and any(price <= racer.credits for _, price in self._wares(racer))

@@ -101,7 +101,7 @@ def tolls_to_finish(course: Course, tolls: Tolls) -> Mapping[Cell, list[Toll]]:
 
 @lru_cache(maxsize=16)
 def hexes_to_finish(course: Course, passable: frozenset[str]) -> Mapping[Cell, int]:
-    """Round whatever blocks, and heedless of other terrain. A hex that is cut off from F is left out."""
+    """Each hex's distance to F, round what blocks and ignoring other terrain. Cut-off hexes are left out."""
     tolls = tuple((symbol, Toll()) for symbol in sorted(passable))
     return {cell: int(routes[0].cost) for cell, routes in routes_from(course, tolls, course.finish).items()}
 

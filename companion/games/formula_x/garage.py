@@ -28,7 +28,7 @@ class Specs:
 
     @property
     def hexes(self) -> int:
-        """Of a move, before the d6 is added."""
+        """The length of a move, before the d6 is added."""
         return self.speed // 10
 
 
@@ -61,7 +61,7 @@ class Garage:
         return sum(prize(self.house.points, place) for place in racer.places)
 
     def distances(self, course: Course) -> Mapping[Cell, int]:
-        """To F, from every hex that a Saber can reach."""
+        """The distance to F from every hex that a Saber can reach."""
         return hexes_to_finish(course, self._passable)
 
     def _added_up(self, name: str, stat_rolls: tuple[int, ...], bought: tuple[str, ...]) -> Specs:

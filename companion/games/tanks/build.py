@@ -22,7 +22,7 @@ def at_or_under(number: int) -> frozenset[int]:
 
 
 def chance_of(number: int) -> Fraction:
-    """That a d10 is at or under it."""
+    """The chance that a d10 is at or under that number."""
     return Fraction(min(max(number, 0), DIE), DIE)
 
 

@@ -76,6 +76,6 @@ def damage_odds(hit: int, full: int) -> dict[int, Fraction]:
 
 
 def whereabouts(stance: Stance, square: Cell) -> str:
-    """As the crew would say it, since a mat has no numbers on it."""
+    """Where a square lies, as the crew would say it, since a mat has no numbers on it."""
     ahead, left = stance.offset_of(square)
     return f"{counted(ahead, 'square')} ahead" + {1: ", on the left", 0: "", -1: ", on the right"}[left]

@@ -94,7 +94,7 @@ class Crew:
             yield "move", sum(max(score for cost, score in scored if cost <= m) for m in earned) / DIE
 
     def prospects(self, route: Route) -> float:
-        """Of ending the turn at the end of this route."""
+        """The worth of ending the turn at the end of this route."""
         if route not in self._prospects:
             self._prospects[route] = self._weigh(route)
         return self._prospects[route]

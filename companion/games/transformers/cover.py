@@ -12,7 +12,7 @@ BLOCKED_AS_COVER = 3
 
 
 class CoverPenalties(NamedTuple):
-    """Of fire between two figures: how much harder scenery makes each one's shots."""
+    """How much harder scenery makes the shots of each of two figures at the other."""
 
     ours: int = 0
     theirs: int = 0

@@ -43,7 +43,7 @@ def is_clear(toy: Placed, others: Iterable[Placed], leeway: Inches = 0.0) -> boo
 
 
 def places_round(pose: Pose) -> Iterator[Pose]:
-    """Without end, nearest first."""
+    """An endless run of places near that one, nearest first."""
     for steps in count(1):
         for bearing in SEARCH_BEARINGS:
             yield Pose(*pose.point.stepped(pose.heading + 180 + bearing, steps * SEARCH_STEP), pose.heading)

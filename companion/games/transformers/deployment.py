@@ -68,7 +68,7 @@ def set_out(battle: Battle, poses: Mapping[str, Pose]) -> Battle:
 
 
 def reshaped(battle: Battle) -> Battle:
-    """With the active figure's toy in the mode that it has just taken."""
+    """The battle with the active figure's toy in the mode that it has just taken."""
     figure = battle.figure(battle.active)
     return battle.with_figure(replace(figure, toy_mode=figure.mode))
 

@@ -20,7 +20,7 @@ def last_round(field: Field, battle: Battle) -> int:
 
 
 def ending(field: Field, battle: Battle) -> Finished:
-    """Of a battle that is over."""
+    """The result of a battle that is over."""
     standing = sorted(field.sides_standing(battle))
     if not standing:
         return Finished(None, "A draw", "Nobody is left standing.")

@@ -58,7 +58,7 @@ class Ranges:
 
     @cached_property
     def step(self) -> Inches:
-        """Of range, for each point of penalty."""
+        """The range that adds one point of penalty."""
         return self.scaled(self.full_step)
 
     @cached_property

@@ -81,7 +81,7 @@ def _nearest_first(field: Field, battle: Battle) -> list[Figure]:
 
 
 def _ring(field: Field, battle: Battle, figure: Figure, actions: int, stops: tuple[Pose, ...] = ()) -> Zone:
-    """Round its last stop, with what is left after getting there."""
+    """The ring round its last stop, of the movement that is left after getting there."""
     way = (figure.pose, *stops)
     left = actions * field.stride(figure) - path_length(way)
     label = counted(actions, "action") + ", going straight" * must_go_round(

@@ -199,7 +199,7 @@ class _Turn:
         return max(worth * duel.blow(gap, cover.ours).toll for duel, gap, cover, worth in each)
 
     def _outlook(self, place: _Place) -> float:
-        """Of ending the turn there."""
+        """The outlook if the turn ends there."""
         if place not in self._outlooks:
             self._outlooks[place] = self._rest_of_the_fight(place, self.figure.mode, spare_actions=0)
         return self._outlooks[place]

@@ -22,7 +22,7 @@ def matters(field: Field, battle: Battle) -> bool:
 
 
 def sight_of(field: Field, battle: Battle, shooter: str, target: str) -> Sight:
-    """As the players have called it, or else as measured."""
+    """The line of sight as the players have called it, or else as measured."""
     if not matters(field, battle):
         return Sight()
     called = dict(battle.pair(shooter, target).sights).get(shooter)

@@ -41,7 +41,7 @@ def has_room(field: Field, battle: Battle, there: Figure) -> bool:
 
 
 def way_for(field: Field, battle: Battle, figure: Figure, start: Point, end: Point) -> Way | None:
-    """Of its centre, with room for the toy to pass sideways. None if there is no way."""
+    """The path of its centre, with room for the toy to pass sideways. None if there is no way."""
     ways = ways_for(field, battle, figure)
     return ways.between(start, end) if ways else (start, end)
 

@@ -24,7 +24,7 @@ _HUE = np.array([0, 1, 1], np.float32)
 _INNER = np.s_[SLACK_PX:-SLACK_PX, SLACK_PX:-SLACK_PX]
 
 
-class Sighting(IntEnum):
+class ModelState(IntEnum):
     """What one camera makes of a model. Where cameras differ, the greatest value is believed."""
 
     COVERED = 0
@@ -46,22 +46,22 @@ class ModelAppearance:
         self._base = np.zeros(self._patch.shape[:2], np.uint8)
         cv2.fillConvexPoly(self._base, np.round(corners + self._reach_px).astype(np.int32), (1,))
 
-    def compare(self, view: CameraSight) -> Sighting:
+    def compare(self, view: CameraSight) -> ModelState:
         patch = view.patch(self._reach_px + SLACK_PX, self._px_per_mm)
         detail = _detail(patch)
         middle = np.s_[AROUND_PX:-AROUND_PX, AROUND_PX:-AROUND_PX]
         model = _correlations(detail[middle], self._detail[middle], self._base[middle])
         if model[_near(0)].max() > SAME_MODEL:
-            return Sighting.SAME
+            return ModelState.SAME
         # A better survey or a swaying camera moves the table with the model. A nudge does not.
         table = _correlations(detail, self._detail, cv2.dilate(self._base, _square(OVERHANG_PX)) == 0)
         shifted = table[SLACK_PX, SLACK_PX] < SOME_TABLE and table.max() > SAME_TABLE
         if shifted and model[_near(offsets_px(SLACK_PX).item(int(table.argmax())))].max() > SAME_MODEL:
-            return Sighting.SAME
+            return ModelState.SAME
         was_printed = np.quantile(_grain(self._patch), 0.25) > PLAIN**2
         if (was_printed and table.max() < OTHER_TABLE) or self._shows_a_hand(patch[_INNER]):
-            return Sighting.COVERED
-        return Sighting.CHANGED
+            return ModelState.COVERED
+        return ModelState.CHANGED
 
     def _shows_a_hand(self, patch: Floats) -> bool:
         """Something as thick as a finger that is smoother than the table was, or plain and of a new hue."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration import Camera
 from companion.geometry.bases import MM_PER_INCH
-from companion.tracking.bases.appearance import ModelAppearance, Sighting
+from companion.tracking.bases.appearance import ModelAppearance, ModelState
 from companion.tracking.bases.evidence import base_stands_at
 from companion.tracking.bases.fix import BaseFix
 from companion.tracking.bases.patch import CameraSight
@@ -21,7 +21,7 @@ Key = TypeVar("Key", bound=Hashable)
 Pictures = Sequence[tuple[Frame, Camera]]
 
 # A model that stays hidden is given up too, since nothing vouches for it.
-GONE_AFTER_S = {Sighting.CHANGED: 1.5, Sighting.COVERED: 30.0}
+GONE_AFTER_S = {ModelState.CHANGED: 1.5, ModelState.COVERED: 30.0}
 # The work of one call, counted in comparisons, so that a new lamp over 200 models does not stall the screen.
 MOST_WORK, RIM_WORK = 6, 5
 THUMBNAIL_PX, LEAST_CHANGE = 6, 9  # the second is in grey levels
@@ -75,7 +75,7 @@ class _Watch:
     def __init__(self, fix: BaseFix) -> None:
         self.fix = fix
         self._appearances = list(fix.appearances)
-        self._sighting: Sighting | None = None  # None while no camera sees the place
+        self._state: ModelState | None = None  # None while no camera sees the place
         self._since_s = self._confirmed_s = 0.0
         self._gone = False
         self._cameras: list[Camera] = []
@@ -84,31 +84,31 @@ class _Watch:
 
     def is_gone(self, now_s: float, due: bool) -> bool:
         """While a newer picture is `due` to be looked at, the old one is not acted on."""
-        if self._sighting is Sighting.SAME:
+        if self._state is ModelState.SAME:
             self._gone = False
-        elif self._sighting is not None and now_s >= self._since_s + GONE_AFTER_S[self._sighting]:
-            self._gone |= not due or self._confirmed_s >= self._since_s + GONE_AFTER_S[self._sighting]
+        elif self._state is not None and now_s >= self._since_s + GONE_AFTER_S[self._state]:
+            self._gone |= not due or self._confirmed_s >= self._since_s + GONE_AFTER_S[self._state]
         return self._gone
 
     def look(self, pictures: Pictures, now_s: float) -> int:
         """Returns the work that it took."""
         self._confirmed_s = now_s
         # A hand may leave from beside the base, which the thumbnail does not show.
-        if not self._has_changed(pictures) and self._sighting is not Sighting.COVERED:
+        if not self._has_changed(pictures) and self._state is not ModelState.COVERED:
             return 0
         views = [self._view(*pictures[index]) for index in self._boxes]
-        sightings = {view: self._compare(view) for view in views}
-        doubted = [view for view in views if sightings[view] is Sighting.CHANGED]
-        if Sighting.SAME in sightings.values():
+        states = {view: self._compare(view) for view in views}
+        doubted = [view for view in views if states[view] is ModelState.CHANGED]
+        if ModelState.SAME in states.values():
             doubted = []
         # It may have been turned round, or have lost its neighbours, or never have been seen.
         for view in doubted:
             if self._stands_in(view):
-                sightings[view] = Sighting.SAME
+                states[view] = ModelState.SAME
                 others = [each for each in self._appearances if abs(each.lean - view.lean) > SAME_LEAN]
                 self._appearances = [*others, ModelAppearance(view, self.fix.placed)]
-        if (sighting := max(sightings.values(), default=None)) is not self._sighting:
-            self._sighting, self._since_s = sighting, now_s
+        if (state := max(states.values(), default=None)) is not self._state:
+            self._state, self._since_s = state, now_s
         return len(views) + RIM_WORK * len(doubted)
 
     def _view(self, frame: Frame, camera: Camera) -> CameraSight:
@@ -117,9 +117,9 @@ class _Watch:
     def _appearance_in(self, view: CameraSight) -> ModelAppearance | None:
         return next((each for each in self._appearances if abs(each.lean - view.lean) <= SAME_LEAN), None)
 
-    def _compare(self, view: CameraSight) -> Sighting:
+    def _compare(self, view: CameraSight) -> ModelState:
         appearance = self._appearance_in(view)
-        return appearance.compare(view) if appearance else Sighting.CHANGED
+        return appearance.compare(view) if appearance else ModelState.CHANGED
 
     def _stands_in(self, view: CameraSight) -> bool:
         if self.fix.snapped:
@@ -134,7 +134,7 @@ class _Watch:
             views = enumerate(self._view(*each) for each in pictures)
             boxes = {index: self._box(view) for index, view in views if view.in_picture}
             self._cameras, old, self._boxes = cameras, self._boxes, boxes
-            if boxes.keys() != old.keys() or self._sighting is not Sighting.SAME:
+            if boxes.keys() != old.keys() or self._state is not ModelState.SAME:
                 self._thumbnails = []
         crops = (pictures[index][0].pixels[box] for index, box in self._boxes.items())
         thumbnails = [_thumbnail(crop) for crop in crops]

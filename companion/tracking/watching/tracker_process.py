@@ -40,11 +40,11 @@ class TrackerFailed(Exception):
 class RemoteTracker:
     """One camera's, for one thread. After `step` has raised, close it and make another."""
 
-    _numbers, _hiring = count(), threading.Lock()
+    _numbers, _process_lock = count(), threading.Lock()
     _latest: ClassVar["TrackerProcess | None"] = None
 
     def __init__(self) -> None:
-        with self._hiring:
+        with self._process_lock:
             process = RemoteTracker._latest
             self._process = RemoteTracker._latest = process if process and process.alive else TrackerProcess()
             self._number = next(self._numbers)
@@ -58,7 +58,7 @@ class RemoteTracker:
         return snapshot, self._view
 
     def close(self) -> None:
-        with self._hiring:
+        with self._process_lock:
             self._process.users.discard(self._number)
             if not self._process.users:
                 self._process.close()

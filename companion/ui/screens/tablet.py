@@ -2,11 +2,6 @@
 
 from functools import partial
 
-import segno
-from kivy.graphics.texture import Texture
-from kivy.properties import ObjectProperty
-from kivy.uix.widget import Widget
-
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.link_control import MOST_TABLETS, LinkProblem, LinkStatus
@@ -19,18 +14,6 @@ FEED_SECRET = (
     "Anyone with this address can watch, but cannot play or see the camera’s picture. "
     "It is the same next time, unless you stop the feed here."
 )
-
-
-class QrCode(Widget):
-    texture = ObjectProperty(None, allownone=True)
-
-    def show(self, text: str) -> None:
-        rows = list(segno.make_qr(text).matrix_iter(border=3))
-        texture = Texture.create(size=(len(rows), len(rows)), colorfmt="rgba")
-        texture.mag_filter = "nearest"
-        modules = (b"\0\0\0\xff" if dark else b"\xff" * 4 for row in reversed(rows) for dark in row)
-        texture.blit_buffer(b"".join(modules), colorfmt="rgba")
-        self.texture = texture
 
 
 class TabletScreen(Page):

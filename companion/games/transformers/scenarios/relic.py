@@ -38,7 +38,7 @@ class Relic(Brawl):
         return replace(battle, objective=battle.objective or open_middle(self.field, battle))
 
     def home(self, battle: Battle, side: int) -> Placed:
-        """Round where the side began. One that began further out has a bigger home, so all carry as far."""
+        """The zone round a side's start. It is bigger for one that began further out, so all carry as far."""
         centre, starts = middle(self.field, battle), camps(self.field, battle)
         nearest = min(start.distance_to(centre) for start in starts)
         carry = nearest - min(HOME_FEET * self.field.ranges.foot, HOME_SHARE * nearest)

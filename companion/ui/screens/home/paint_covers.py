@@ -51,7 +51,7 @@ def cover(game: Game[Any, Any], floor: Colour) -> Image.Image:
 
 
 def _cleared(view: View, cast: list[Actor]) -> View:
-    """Of any wall or cover that a piece would stand in."""
+    """Takes away any wall or cover that a piece would stand in."""
     if (grid := view.grid) is None:
         return view
     under = {

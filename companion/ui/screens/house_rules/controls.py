@@ -75,7 +75,7 @@ class LengthStepper(Row):
         return f"From {least} to {most}."
 
     def _nudge(self, way: int) -> None:
-        """To the next round length, stopping at the usual one on the way."""
+        """Steps to the next round length, stopping at the usual one on the way."""
         field = self._field
         step = 1 / CM_PER_INCH if self._units is Units.CENTIMETRES and field.step % 1 else field.step
         rounded = way * (math.floor(round(way * self.value / step, 3)) + 1) * step

@@ -141,7 +141,7 @@ def _terms(summary: Summary, *, compact: bool) -> list[str]:
 
 
 def _faces(summary: Summary, portraits: Portraits) -> Widget:
-    """Of the first two sides' leaders, where there is no table to draw."""
+    """The portraits of the first two sides' leaders, for a match with no table to draw."""
     lineup, faces = summary.lineup, BoxLayout(spacing="4dp")
     for side, colour in enumerate(palette_of(lineup.sides)[:2]):
         leader = next(entrant for entrant in lineup.entrants if entrant.side == side)

@@ -22,7 +22,7 @@ OPEN_MARGIN_INCHES = 12
 
 
 class SubjectDrawing(Drawing):
-    """Of a subject, and blank until it has one."""
+    """It is blank until it is given a subject."""
 
     subject = ObjectProperty(None, allownone=True)
 

@@ -15,10 +15,10 @@ from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.link_control import HELP_AFTER_S
 from companion.ui.screens.phones.warning import STEPS, StepPicture
-from companion.ui.screens.tablet import QrCode
 from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Note, PushButton, Text
 from companion.ui.widgets.fields import Segments
+from companion.ui.widgets.qr_code import QrCode
 
 USUAL_CAUSES = (
     "If the page does not load, put the phone on the same Wi-Fi as this computer, and not on a guest Wi-Fi. "

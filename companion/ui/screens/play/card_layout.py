@@ -22,7 +22,7 @@ class Slot(NamedTuple):
 
     @property
     def points(self) -> float:
-        """Of a line of text that fills it."""
+        """The size of a line of text that fills it."""
         return self.height / LINE_EM
 
 

@@ -40,7 +40,7 @@ class SceneryTable(TableView):
 
     @property
     def handle(self) -> Point | None:
-        """To turn what is picked by. It is kept on the screen."""
+        """The handle by which what is picked is turned. It is kept on the screen."""
         if self.drawn or not self.draft.picked:
             return None
         box = Rectangle.around(self.screen_from_board.points(self._picked_corners()))

@@ -79,7 +79,7 @@ class Workspace:
     def change_toys(
         self, said: str, table: Table, rosters: Rosters, portraits: PortraitsById | None = None
     ) -> None:
-        """As one step that can be undone. A toy that is given no portrait keeps its own."""
+        """Changes the toys in one step that can be undone. A toy that is given no portrait keeps its own."""
         before = self.toys
         self._keep_toys(table, rosters, portraits or {})
         self.history.record(ToyChange(said, before, self.toys))

@@ -93,7 +93,7 @@ class Arena(Scroll):
         self._ground.bind(width=self._rearrange)
 
     def keep_panels(self, count: int) -> list[TeamPanel]:
-        """That many, for the caller to fill in."""
+        """Leaves that many panels, for the caller to fill in."""
         while len(self.panels) > count:
             self._ground.remove_widget(self.panels.pop())
         while len(self.panels) < count:
