@@ -95,7 +95,7 @@ class Core(PlayerFiles):
         if self.ruler:
             self.ruler.tick(now_s)
         if session:
-            session.tick(now_s, self.look)
+            session.tick(now_s, self.look() if session.wants_camera else None)
         wanted = session.players_roll if session and not self.dice.lent else None
         rolled = self.dice.poll(session.match if session else None, wanted, now_s)
         if session and rolled:

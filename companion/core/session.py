@@ -1,6 +1,6 @@
 """One match in play: it takes replies and gestures, lets the app answer in its turn, and publishes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from random import Random
@@ -85,6 +85,10 @@ class Session:
         return self._flow.play
 
     @property
+    def wants_camera(self) -> bool:
+        return not (self.play.virtual or self.match.lineup.tape_only)
+
+    @property
     def wants_markers(self) -> bool:
         """Whether the camera should also look for the markers of scenery and props."""
         view = self.play.board.view
@@ -101,12 +105,13 @@ class Session:
         roll = self.presentation.prompt.roll
         return None if roll is None or self._flow.rolling_on or self.play.board.by_app(roll.side) else roll
 
-    def tick(self, now_s: float, camera: Callable[[], TrackerOutput]) -> None:
+    def tick(self, now_s: float, filmed: TrackerOutput | None) -> None:
+        """`filmed` is the cameras' latest output, if it `wants_camera`."""
         play, held, self._held = self.play, self._held, False
         if self._files.settings != self._settings:
             self._follow_settings()
-        look = play.virtual.picture.latest if play.virtual else camera
-        if not self.match.lineup.tape_only and (tracked := look()) is not play.tracked:
+        tracked = play.virtual.picture.latest() if play.virtual else filmed
+        if tracked and tracked is not play.tracked:
             play.see(tracked, now_s)
             self._publish()
         if self._flow.tick(now_s, held=held):
