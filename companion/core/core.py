@@ -90,6 +90,11 @@ class Core(PlayerFiles):
         """What a webcam is asked for. None for the best that it has."""
         return parse_size(self.settings.camera_size)
 
+    @property
+    def toy_names(self) -> dict[str, str]:
+        """By id."""
+        return {toy.id: toy.name for toy in known_toys(self.table, self.rosters)}
+
     def tick(self) -> None:
         now_s, session = self.clock(), self.session
         if self.ruler:
@@ -182,7 +187,7 @@ class Core(PlayerFiles):
     def rematch(self, ended: Match) -> Match:
         """By the same rules and house data, under today's names. The cushions are still on the floor."""
         game, header = ended.game, ended.journal.header
-        toys = {toy.id: toy.name for toy in known_toys(self.table, self.rosters)} if game.roster else {}
+        toys = self.toy_names if game.roster else {}
         players = partial(self.players.now_called, since=header.started)
         lineup = under_new_names(game, ended.lineup, toys, players)
         path = new_match_path(self.folder.matches, game)

@@ -5,10 +5,9 @@ import pytest
 from companion.games.answers import Arranged, Conceded, Rolled
 from companion.games.catalogue import GAMES
 from companion.games.house_rules import HouseRules
-from companion.match.history.records import records_of
-from companion.match.history.results import ResultsReader
 from companion.storage.house_data import copy_house
 from companion.ui.screens import playing
+from companion.ui.screens.matches.records import Counting
 from companion.ui.widgets.fields import TextField
 from tests.games.transformers.table import entry
 from tests.ui.prepared import new_match
@@ -86,11 +85,12 @@ def test_a_rematch_of_a_saved_match_goes_by_the_new_names_and_adds_to_the_same_r
     tap(app, "Back", "Toys", "Jazz")
     save_as(app, "Jazz, the Great")
     assert named(app) == ["Samira", "Jazz the Great"]
+    assert [toy.name for toy in Counting(app.services).finish().toys.values()] == ["Jazz, the Great", "Prowl"]
     playing.resume(app.shell, path)
     app.tap("Play again")
     assert (piece := app.screen.match.view.pieces[0]).name == "Jazz, the Great" and piece.life == 17
     win()
-    records = records_of(ResultsReader(app.services.folder).results(), app.services.players)
+    records = Counting(app.services).finish()
     assert [(record.name, record.won) for record in records.players.values()] == [("Samira", 2)]
 
 

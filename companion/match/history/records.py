@@ -1,7 +1,7 @@
 """Each player's and each toy's record of wins."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeAlias
@@ -66,8 +66,10 @@ class Records:
         return {piece: self.toys[key] for piece, key in keys.items() if key in self.toys}
 
 
-def records_of(results: Iterable[MatchResult], names: Players | None = None) -> Records:
-    """Adds up results, which must come oldest first."""
+def records_of(
+    results: Iterable[MatchResult], names: Players | None = None, toy_names: Mapping[str, str] | None = None
+) -> Records:
+    """Adds up results, which must come oldest first. `toy_names` are today's, by id."""
     records = Records(names or Players())
     for result in results:
         if (decided := records.as_now_named(result)) is None:
@@ -81,7 +83,8 @@ def records_of(results: Iterable[MatchResult], names: Players | None = None) -> 
         for entrant in decided.lineup.entrants:
             namesakes[_toy_key(result.game, decided, entrant)].append(entrant)
         for key, (entrant, *others) in namesakes.items():
-            toy = Record(entrant.name, palette[entrant.side or 0], entrant, result.game)
+            own = {} if entrant.id in decided.house_pieces else toy_names or {}
+            toy = Record(own.get(entrant.id, entrant.name), palette[entrant.side or 0], entrant, result.game)
             _count(records.toys, key, toy, [each.side or 0 for each in (entrant, *others)], decided)
     return records
 

@@ -32,7 +32,7 @@ class Counting:
 
     def __init__(self, services: Services, *open_matches: Match) -> None:
         self.reader = ResultsReader(services.folder, [*services.unsaved, *open_matches])
-        self._names = services.players
+        self._names = services.players, services.toy_names
         self.records: Records | None = None
         self.step()
 
@@ -44,7 +44,7 @@ class Counting:
         return True
 
     def finish(self) -> Records:
-        self.records = records_of(self.reader.results(), self._names)
+        self.records = records_of(self.reader.results(), *self._names)
         return self.records
 
 
