@@ -62,9 +62,10 @@ def best_plan(
     `longest` gives up width for length, as far as the game can use it.
     """
     supports = tuple(each for each in wish.space.supports if mount in (None, each.mount))
-    if not supports or min(wish.space.usable) <= 0:
+    devices = tuple(d for d in wish.devices if any(wish.space.holds(each.mount, d) for each in supports))
+    if len(devices) < cameras or min(wish.space.usable) <= 0:
         return None
-    narrowed = replace(wish, space=replace(wish.space, supports=supports))
+    narrowed = replace(wish, space=replace(wish.space, supports=supports), devices=devices)
     plans = [plan for split in SPLITS[cameras] if (plan := _best_for_split(narrowed, split, longest))]
     return replace(max(plans, key=worth_of), wish=wish) if plans else None
 
@@ -178,6 +179,7 @@ class _Trial:
         rows = [
             np.broadcast_arrays(list(Mount).index(support.mount), *spot, upright)
             for support in space.supports
+            if space.holds(support.mount, device)
             for spot in spots(space, support, self._areas, part)
             for upright in (False, True)
             if not upright or _can_be_upright(device, support.mount)

@@ -103,6 +103,11 @@ class Space:
         along, across = (side - 2 * CLEAR_OF_WALLS * self.walled for side in self.sides)
         return along, across
 
+    def holds(self, mount: Mount, device: Device) -> bool:
+        """A phone must be tapped and charged, so it goes on a ceiling only if there is nowhere else."""
+        out_of_reach = self.walled and mount is Mount.OVERHEAD and device.kind is DeviceKind.PHONE
+        return not out_of_reach or len(self.supports) == 1
+
 
 @dataclass(frozen=True)
 class Wish:

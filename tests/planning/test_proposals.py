@@ -131,6 +131,15 @@ def test_it_names_the_lens_that_would_do_and_no_wider():
     assert lens.needs == replace(WEBCAM, field_of_view=90) and lens.plan.area.length >= 132
 
 
+def test_a_phone_goes_on_the_ceiling_only_if_there_is_nowhere_else():
+    def hung(space):
+        cameras = (camera for each in propose(Wish(space, (WEBCAM, PHONE))) for camera in each.plan.cameras)
+        return {camera.device.kind for camera in cameras if camera.mount is Mount.OVERHEAD}
+
+    assert hung(LIVING_ROOM) == {WEBCAM.kind}
+    assert PHONE.kind in hung(replace(LIVING_ROOM, supports=(Support(Mount.OVERHEAD, 96),)))
+
+
 def test_a_second_phone_gives_the_game_its_whole_start():
     one, two = (propose(Wish(ON_SHELVES, (PHONE,) * count))[0].plan for count in (1, 2))
     assert 84 <= longest_start(one.area.length) < 120 == longest_start(two.area.length)

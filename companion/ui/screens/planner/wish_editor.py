@@ -120,6 +120,8 @@ class WishEditor:
         support = stored_support(self.values, space.surface, mount, space.headroom)
         label = MOUNT_LABELS.get(mount, "Ceiling" if space.walled else "Overhead")
         toggle = Toggle(label=label, value=support in space.supports, pos_hint={"center_y": 0.5})
+        if not all(space.holds(mount, device) for device in self.wish.devices):
+            toggle.detail = "Not for a phone, if there is anywhere else"
         toggle.bind(value=lambda _, on: self._change_support(support, on=on))
         hint = (
             "Of the lens when the camera is on it"
