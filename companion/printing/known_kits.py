@@ -85,6 +85,11 @@ def waiting_kit(table: Table) -> Kit | None:
     return next((kit for kit in table.other_kits if kit.new), None)
 
 
+def first_kit(table: Table) -> Kit | None:
+    """A waiting kit of players who have set up no toy, and so probably have no other."""
+    return None if table.toys else waiting_kit(table)
+
+
 def forgetting(table: Table, kit: Kit) -> Table:
     return replace(table, other_kits=tuple(other for other in table.other_kits if other != kit))
 

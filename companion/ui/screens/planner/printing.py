@@ -14,12 +14,21 @@ from companion.games.rules import Game
 from companion.geometry.grids import HexGrid, SquareGrid
 from companion.geometry.kit import Kit
 from companion.geometry.lengths import Units
+from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_ANCHOR_SIZE, KIT_MARKER_SIZE, Table
 from companion.planning.plan import Plan
 from companion.printing.blanks import Blanks
 from companion.printing.kit import USUAL_SPARES, blanks_pdf, enough_anchors, kit_pdf, scenery_pdf
 from companion.printing.kit_wording import say_kit
-from companion.printing.known_kits import beside, kit_in_use, remembering, reprinted, same_print, with_anchors
+from companion.printing.known_kits import (
+    beside,
+    first_kit,
+    kit_in_use,
+    remembering,
+    reprinted,
+    same_print,
+    with_anchors,
+)
 from companion.printing.mats import USUAL_GRID, mat_pages
 from companion.printing.pages import PdfPage, make_pdf
 from companion.printing.paper import Paper, PrintProblem
@@ -69,7 +78,13 @@ class PrintMenu:
             detail=self.blanks.say() or f"{USUAL_SPARES} spares. Tap for more, or for sleds.",
             icon="plus-circle",
         )
-        self.shell.open_sheet("Print", advice, paper, new_toys, *self._kit_buttons(), flow(buttons, 160))
+        self.shell.open_sheet("Print", advice, paper, *self._kit_buttons(), new_toys, flow(buttons, 160))
+
+    @property
+    def _marker_size(self) -> Inches:
+        """For sheets that go with the players' kit, since the camera expects one size of them all."""
+        kit = first_kit(self.services.table)
+        return kit.marker_size if kit else kit_marker_size(self.services)
 
     def _kit_buttons(self) -> Iterator[Widget]:
         table, marker_size = self.services.table, kit_marker_size(self.services)
@@ -106,8 +121,9 @@ class PrintMenu:
         self.open()
 
     def _only_blanks(self, blanks: Blanks) -> None:
-        size = kit_marker_size(self.services)
-        self._offer("new-toys", partial(blanks_pdf, blanks, self.services.table, self.paper, size))
+        self._offer(
+            "new-toys", partial(blanks_pdf, blanks, self.services.table, self.paper, self._marker_size)
+        )
 
     def _new_kit(self, table: Table, kit: Kit) -> None:
         """It is only noted: a download may never be printed."""
@@ -116,7 +132,7 @@ class PrintMenu:
             self.shell.screen.refresh()
 
     def _scenery(self) -> None:
-        self._offer("scenery", partial(scenery_pdf, self.paper, kit_marker_size(self.services)))
+        self._offer("scenery", partial(scenery_pdf, self.paper, self._marker_size))
 
     def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[PdfPage]:
         return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]

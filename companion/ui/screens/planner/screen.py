@@ -1,6 +1,7 @@
 """The planner: the players' room and cameras, the plans that they allow, and how to set one up."""
 
 from collections.abc import Mapping
+from concurrent.futures import Future, wait
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -20,7 +21,7 @@ from companion.planning.starts import scale_for
 from companion.planning.stored import CHOSEN_PLAN, PLANNED_CAMERAS, SURFACE, planned_cameras
 from companion.planning.wish import DeviceKind
 from companion.printing.kit import enough_anchors
-from companion.printing.known_kits import waiting_kit
+from companion.printing.known_kits import first_kit, waiting_kit
 from companion.storage.settings import KIT
 from companion.tracking.sources.picture_sizes import NAMED_SIZES, SizePx, falls_short, size_name
 from companion.ui import theme
@@ -31,6 +32,8 @@ from companion.ui.screens.split import SplitScreen
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, Note, PushButton, Text, flow
 from companion.ui.widgets.fields import Segments
+
+UNNOTICED_S = 0.3
 
 
 class Tab(StrEnum):
@@ -48,10 +51,14 @@ class PlannerScreen(SplitScreen):
         self._previewed, self.units = previewed, self.services.settings.units
         self._editor = WishEditor(shell, self._replan)
         self._tab = Tab.PLANS if SURFACE in self._editor.values else Tab.ROOM
+        self._search: Future[tuple[Proposal, ...]] | None = None
+        self._replanned = False
+        self.proposals: tuple[Proposal, ...] = ()
+        self.chosen: Proposal | None = None
         self._propose()
-        print_it = PushButton("Print", self._print, icon="printer", style="primary", size_hint_x=None)
-        print_it.width = dp(128)
-        self.ids.bar.add_widget(print_it)
+        self._print_it = PushButton("Print", self._print, icon="printer", style="primary", size_hint_x=None)
+        self._print_it.width = dp(128)
+        self.ids.bar.add_widget(self._print_it)
 
     @property
     def plan(self) -> Plan | None:
@@ -61,6 +68,7 @@ class PlannerScreen(SplitScreen):
         tabs = Segments("", [(tab, tab.value) for tab in Tab], self._tab)
         tabs.bind(value=self._turn_to)
         self.ids.head.show([tabs])
+        self._print_it.disabled = self._search is not None
         self.ids.picture.show(
             [TopView(self.wish.space, self.plan, self._anchors(), self.units), self._verdict()]
         )
@@ -74,19 +82,37 @@ class PlannerScreen(SplitScreen):
         offers = [offer for game in GAMES.values() for offer in self._small_table(game)]
         self.ids.foot.show([*self._kit_reminder(), *offers])
 
+    def tick(self, now_s: float) -> None:
+        if self._search and self._search.done():
+            self._offer(self._search.result())
+            self.refresh()
+
     def _propose(self) -> None:
+        """Most searches are over at once. One for several cameras goes on behind the screen."""
         self.wish = self._editor.wish
-        self.proposals, key = propose(self.wish), self._editor.values.get(CHOSEN_PLAN)
+        if (background := self.services.background) is None:
+            self._offer(propose(self.wish))
+            return
+        if self._search:
+            self._search.cancel()
+        self._search, self.proposals, self.chosen = background.submit(propose, self.wish), (), None
+        if wait([self._search], UNNOTICED_S).done:
+            self._offer(self._search.result())
+
+    def _offer(self, proposals: tuple[Proposal, ...]) -> None:
+        self._search, self.proposals, key = None, proposals, self._editor.values.get(CHOSEN_PLAN)
         # A plan for a camera that the players do not have is shown only if they ask for it.
-        best = next((each for each in self.proposals if not each.needs), None)
-        self.chosen = next((each for each in self.proposals if each.key == key), best)
+        best = next((each for each in proposals if not each.needs), None)
+        self.chosen = next((each for each in proposals if each.key == key), best)
+        if self._replanned:
+            self._note_cameras()
 
     def _replan(self) -> None:
         """With another room or camera, another plan may be the best."""
         if self._editor.values.get(CHOSEN_PLAN):
             self.services.change_options(KIT, {CHOSEN_PLAN: ""})
+        self._replanned = True
         self._propose()
-        self._note_cameras()
         self.refresh()
 
     def _choose(self, proposal: Proposal) -> None:
@@ -109,6 +135,8 @@ class PlannerScreen(SplitScreen):
         return enough_anchors(self.services.table, len(self.plan.anchors)) if self.plan else ()
 
     def _verdict(self) -> Widget:
+        if self._search:
+            return Note(text="Working out the plans…", icon="timer-sand", ink=theme.ACCENT)
         if not self.chosen:
             return Note(text=wording.why_no_plan(self.wish, self.units), icon="alert")
         text = unbroken(f"{wording.title(self.chosen)}: {wording.verdict(self.chosen.plan, self.units)}")
@@ -131,7 +159,9 @@ class PlannerScreen(SplitScreen):
             shown.append(flow(owned, 320))
         if more := [button(each) for each in self.proposals if each.needs]:
             shown += [self.explanation("If you can borrow or buy one"), flow(more, 320)]
-        return shown or [self.explanation("There is no plan yet. Look again under Room and Cameras.")]
+        if shown or self._search:
+            return shown
+        return [self.explanation("There is no plan yet. Look again under Room and Cameras.")]
 
     def _steps(self) -> list[Widget]:
         if not (plan := self.plan):
@@ -154,6 +184,8 @@ class PlannerScreen(SplitScreen):
 
     def _kit_reminder(self) -> list[Widget]:
         text = "Nothing has changed yet. Print the new kit, lay it out, and then say so in Set up."
+        if first_kit(self.services.table):
+            text = "Print the kit and lay out its anchors. Then go back, and show them to your camera."
         return [Note(text=text, icon="qrcode", ink=theme.ACCENT)] if waiting_kit(self.services.table) else []
 
     def _size_warning(self) -> list[Widget]:

@@ -6,6 +6,7 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.printing.known_kits import first_kit
 from companion.ui import theme
 from companion.ui.screens.planner.screen import PlannerScreen
 from companion.ui.screens.setup.camera import CameraScreen
@@ -45,6 +46,7 @@ class SetupScreen(StepScreen):
         self._tabs = Row(size_hint_x=5, spacing=dp(6), pos_hint={"center_y": 0.5})
         self._shown: object = None
         self._offers: object = None
+        self._asked_about_kit = practice
         self.bind(width=self._lay_out)
 
     def go(self, kind: type[SetupStep]) -> None:
@@ -57,11 +59,20 @@ class SetupScreen(StepScreen):
 
     def tick(self, now_s: float) -> None:
         self.tracked = self.workspace.tracked()
+        self._ask_about_first_kit()
         self.step.tick(now_s)
         self._draw()
 
     def leave(self) -> None:
         self.workspace.close()
+
+    def _ask_about_first_kit(self) -> None:
+        """Newcomers have no reason to heed a banner, and every toy would be measured by the wrong kit."""
+        if self._asked_about_kit or self.shell.sheet or not self.tracked.snapshot.anchors:
+            return
+        if kit := first_kit(self.workspace.table):
+            self._asked_about_kit = True
+            self.kit_changes.ask_to_switch(kit)
 
     def _lay_out(self, *_: object) -> None:
         if self._tabs.parent:

@@ -1,11 +1,16 @@
+from concurrent.futures import Future
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from companion.geometry.kit import Kit
 from companion.geometry.table import KIT_ANCHORS, Table
+from companion.planning.proposals import propose
 from companion.planning.stored import stored_wish
 from companion.planning.wish import PHONE, Device
+from companion.printing.kit import scenery_pdf
+from companion.printing.paper import Paper
 from companion.storage.errors import FileProblem
 from companion.storage.settings import KIT, load_settings
 from companion.storage.table_file import load_table
@@ -116,11 +121,30 @@ def test_a_downloaded_kit_is_only_noted(planner, mount):
     planner.services.change_options(KIT, {"mount": mount})
     taps(planner, "Back", "Plan and print the kit", "Print", "A4", "The kit for this plan")
     plan, services = planner.screen.plan, planner.services
-    assert services.files.offered["kit.pdf"].startswith(b"%PDF") and planner.shows("Nothing has changed yet")
+    assert services.files.offered["kit.pdf"].startswith(b"%PDF") and planner.shows("Print the kit and lay")
     assert load_table(services.table_path) == Table(
         other_kits=(Kit(plan.anchor_size, plan.marker_size, new=True),)
     )
     assert kit_marker_size(services) == 1.5 and plan.anchor_size > 4
+
+
+@pytest.mark.slow
+def test_the_relic_is_printed_at_the_size_of_a_first_kit(planner):
+    taps(planner, "Print", "The kit for this plan", "Print", "Scenery")
+    assert planner.screen.plan.marker_size == 2
+    assert words(planner.services.files.offered["scenery.pdf"]) == words(scenery_pdf(Paper.LETTER, 2))
+    assert words(scenery_pdf(Paper.LETTER, 2)) != words(scenery_pdf(Paper.LETTER, 1.5))
+
+
+def test_a_long_search_holds_nothing_up_and_no_old_plan_is_printed_meanwhile(planner, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.planner.screen.UNNOTICED_S", 0)
+    searches = []
+    planner.services.background = SimpleNamespace(submit=lambda *_: searches.append(Future()) or searches[-1])
+    taps(planner, "Table", "Floor")
+    assert planner.shows("Working out") and not planner.find("Print") and searches[0].cancelled()
+    searches[1].set_result(propose(planner.screen.wish))
+    planner.wait_until(lambda: planner.find("Print"))
+    assert planner.screen.plan.wish.space.surface == "floor"
 
 
 def test_a_kit_that_could_not_be_saved_is_not_noted(planner):
@@ -156,4 +180,4 @@ def test_thirty_toys_go_in_the_kit_or_are_printed_by_themselves(planner):
     planner.tap("The kit for this plan")
     kit = "".join(words(offered["kit.pdf"]))
     assert (kit.count("Vehicle"), "Anchor 90" in kit, "Centre the toy" in kit) == (7, True, False)
-    assert planner.shows("Nothing has changed yet") and planner.services.table.dictionary == "DICT_4X4_100"
+    assert planner.shows("Print the kit and lay") and planner.services.table.dictionary == "DICT_4X4_100"

@@ -91,6 +91,19 @@ def test_a_kit_is_switched_only_when_it_is_on_the_table_and_the_old_one_can_come
     assert [(kit.anchor_size, kit.new) for kit in app.services.table.other_kits] == [(3.5, False)]
 
 
+def test_newcomers_are_asked_about_their_first_kit_before_they_can_add_a_toy(start_app, tmp_path):
+    webcam = Webcam(tmp_path, replace(TABLE, toys=(), other_kits=(Kit(*PLANNED, new=True),)))
+    webcam.lay(*PLANNED)
+    app = start_app(**webcam.options)
+    app.tap("Set up")
+    app.wait_until(lambda: app.find("Add toys") or app.shell.sheet)
+    assert app.shows("Is this kit on the table?")
+    app.tap("Yes, switch")
+    assert stored(app) == (*PLANNED, None, set()) and reads(app, 44)
+    app.tap("Undo")
+    assert not app.shell.sheet and stored(app) == (4, 1.5, None, set())
+
+
 def test_saying_so_too_soon_is_noticed_and_undone(start_app, tmp_path):
     app = set_up(
         start_app, Webcam(tmp_path, waiting := replace(TABLE, other_kits=(Kit(*PLANNED, new=True),)))
