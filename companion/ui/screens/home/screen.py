@@ -26,6 +26,7 @@ from companion.ui.shell import Page, Shell
 from companion.ui.widgets.basics import Tappable
 
 RETRY_SAVING_S = 5.0
+FIRST_GAME = next(iter(GAMES.values()))
 
 
 class GameTile(Tappable, BoxLayout):
@@ -114,7 +115,16 @@ class HomeScreen(Page):
 
     def _pointers(self) -> Iterator[Widget]:
         pointer = partial(ShortcutCard, compact=self.compact)
-        if not (self._listing.files or self._unsaved):
+        never_played = not (self._listing.files or self._unsaved)
+        if never_played and self.services.camera and len(self.services.table.toys) > 1:
+            yield pointer(
+                label="Play your first battle",
+                detail="Your camera and your toys are set up. Pick sides, and start.",
+                icon="play",
+                first=True,
+                action=partial(self._pick_sides, FIRST_GAME),
+            )
+        elif never_played:
             yield pointer(
                 label="Try it on the virtual table",
                 detail="A sample battle against the app. No camera, printer or toys needed.",
@@ -126,7 +136,7 @@ class HomeScreen(Page):
         if camera and not self.services.camera:
             yield pointer(
                 label="Set up a camera",
-                detail="Print the markers, hang a webcam over the table, and play with your own toys.",
+                detail="Any phone or webcam will do. Then play with your own toys.",
                 icon=camera.icon,
                 action=partial(self._open, camera),
             )
@@ -144,7 +154,7 @@ class HomeScreen(Page):
             )
 
     def _try_it(self) -> None:
-        game = next(iter(GAMES.values()))
+        game = FIRST_GAME
         samples = game.recruits(self.services.house(game))
         if picking_sides.objection(game, samples):  # the player's own house data may leave a side empty
             self._pick_sides(game)

@@ -81,8 +81,6 @@ class CameraScreen(Page):
             "Use a phone", self._pair_phone, "cellphone-wireless", chosen=any(map(phone_named, chosen))
         )
         phone.detail = "Scan a code. Nothing to install."
-        stream = tile("A network camera", self._ask_for_stream, "cctv")
-        stream.detail = "Type its stream’s address"
         virtual = tile("Practise on the virtual table", partial(self._go, True), "table-furniture")
         virtual.detail = "Try every step. Nothing is saved."
         kit = tile("Plan and print the kit", self._plan, "printer")
@@ -90,11 +88,14 @@ class CameraScreen(Page):
         module = tile("The Pi’s camera module", self._ask_for_module, "raspberry-pi")
         module.detail = "It takes one command"
         beginnings = [] if self._adding else [kit, virtual]
-        self.ids.tiles.show([*self._tiles.values(), *[module] * on_a_pi(), phone, *beginnings, stream])
+        self.ids.tiles.show([*self._tiles.values(), *[module] * on_a_pi(), phone, *beginnings])
         self.ids.advice.text = self._advice()
         without = PushButton("Play without a camera", self._forget, icon="webcam-off", style="quiet")
-        size = PushButton("Picture size", self._ask_size, icon="aspect-ratio", note=self._size_name())
-        self.ids.more.show([size] * bool(self._names) + [without] * bool(chosen))
+        size = PushButton(
+            "Picture size", self._ask_size, icon="aspect-ratio", note=self._size_name(), style="quiet"
+        )
+        stream = PushButton("A network camera", self._ask_for_stream, icon="cctv", style="quiet")
+        self.ids.more.show([stream, *[size] * bool(self._names), *[without] * bool(chosen)])
 
     def tick(self, now_s: float) -> None:
         if now_s - self._listed_s > LIST_AGAIN_S and not self.shell.sheet:
@@ -120,7 +121,7 @@ class CameraScreen(Page):
             return "It must see three anchors, and two of those must be in another camera’s view too."
         if self._names:
             return "Tap the one that looks at your table."
-        return "No webcam is plugged in. Plug one in, and it will appear here."
+        return "Use a phone, or plug in a webcam and it will appear here."
 
     def _size_name(self) -> str:
         asked = self.services.camera_size_px

@@ -16,8 +16,10 @@ from companion.storage.table_file import load_table
 from companion.tracking.watching.watchers import LiveWatcher
 from companion.ui.widgets.fields import TextField
 from companion.virtual.render import Renderer
+from tests.phones.page import ScriptedPage
 from tests.tracking.mjpeg_server import MjpegServer
 from tests.ui.screens.setup.filming import ON_CARD, ON_TOP, THROWN_ELSEWHERE, WEBCAM, film, plug_in, room
+from tests.ui.screens.setup.kit_table import Webcam
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +87,34 @@ def test_two_toys_reach_the_first_turn_in_twelve_taps_and_next_time_need_no_set_
     assert app.shows("Brawler") and app.shows("Marksman")
     begin_the_battle(app)
     assert gap_in_play(app) == pytest.approx(moved[0].centre.distance_to(moved[1].centre), abs=0.15)
+
+
+@pytest.mark.slow
+def test_a_phone_takes_no_more_taps_than_a_webcam(app, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.setup.camera.list_cameras", list)
+    for phone in app.services.phones.phones.values():
+        phone._clock = lambda: 0.0  # a scripted page has no heartbeat
+    touches = count_touches(app)
+    app.tap("Set up")
+    app.tap("Use a phone")
+    ScriptedPage(app.screen.ids.url.text).send(Renderer().photograph(room(ON_TOP, ON_CARD)))
+    for label in ("Add toys", "Brawler", "Save", "Marksman", "Save", "Play"):
+        app.tap(label)
+    begin_the_battle(app)
+    assert len(touches) == 12
+
+
+def test_with_no_camera_the_sample_battle_takes_three_taps(app):
+    for label in ("Try it on the virtual table", "Start the battle", "Roll them all"):
+        app.tap(label)
+    app.wait_until(lambda: app.shows("Round 1"))
+
+
+def test_home_leads_to_the_players_own_toys_once_they_are_set_up(start_app, tmp_path):
+    app = start_app(**Webcam(tmp_path).options)
+    assert not app.find("Try it on the virtual table")
+    app.tap("Play your first battle")
+    assert app.shows("Transformers D20") and app.find("Start")
 
 
 @pytest.mark.slow
