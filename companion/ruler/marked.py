@@ -49,6 +49,7 @@ class MarkedFigures:
 
     def __init__(self) -> None:
         self.trails: dict[int, Trail] = {}  # by the toy's first marker
+        self.taken_off: set[int] = set()  # casualties, left out until the camera sees them again
         self._snapshot = TableSnapshot()
         self._toys: list[Toy] = []
 
@@ -58,7 +59,10 @@ class MarkedFigures:
         self._snapshot = snapshot
         self._toys = [toy for toy in toys if any(marker in snapshot.readings for marker in toy.markers)]
         for toy in self._toys:
-            self._follow(toy.shape.marker, self._shape(toy, "").marker)
+            shown = self._shape(toy, "").marker
+            self._follow(toy.shape.marker, shown)
+            if snapshot.readings[shown].seen:
+                self.taken_off.discard(toy.shape.marker)
 
     def start_again(self, markers: list[int]) -> None:
         self.trails = {marker: trail for marker, trail in self.trails.items() if marker not in markers}
@@ -72,7 +76,7 @@ class MarkedFigures:
         return next((toy for toy in self._toys if toy.shape.marker == marker), None)
 
     def figures(self, table: RulerTable, board_from_table: Transform) -> Iterator[Figure]:
-        for toy in self._toys:
+        for toy in (each for each in self._toys if each.shape.marker not in self.taken_off):
             said = said_of(table, toy.shape.marker)
             shape = self._shape(toy, said.mode)
             reading = self._snapshot.readings[shape.marker]

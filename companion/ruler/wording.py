@@ -210,8 +210,10 @@ def _control(control: Control) -> Finding:
         for side, (surely, maybe) in control.counts.items()
     )
     tone = Tone.WARNING if control.too_close_to_call else Tone.PLAIN
-    hidden = f". Counted where last seen: {listed(control.hidden)}." if control.hidden else ""
-    return Finding(say_holder(control) or "Nobody holds it", ", ".join(counts) + hidden, tone)
+    hidden = f". Counted where last seen: {listed(control.hidden)}. Tap a casualty to remove it."
+    return Finding(
+        say_holder(control) or "Nobody holds it", ", ".join(counts) + hidden * bool(control.hidden), tone
+    )
 
 
 def _coherency(now: Measurements) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from companion.core.stored_file import StoredFile
@@ -61,6 +62,6 @@ class RulerHistory:
     def undo(self) -> None:
         """Raises FileProblem if a file that went with the step cannot be put back."""
         step = self._steps.pop()
-        self.follow(step.before)
+        self.follow(replace(step.before, small_markers=self.table.small_markers))  # they stay printed
         if step.undo_the_rest:
             step.undo_the_rest()

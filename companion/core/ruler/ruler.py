@@ -1,6 +1,6 @@
 """The ruler while it is open. Whatever it will not do raises Refused, in words for the player."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from companion.ruler import edits, placing, taps, wording
 from companion.ruler.figures import Figures, unmarked_figures
 from companion.ruler.focus import Focus, Tool
 from companion.ruler.grounds import FilmedGround, Ground, VirtualGround, practice_table
-from companion.ruler.marked import MarkedFigures, with_small_markers
+from companion.ruler.marked import MarkedFigures, marked_id, with_small_markers
 from companion.ruler.measurements import Measurements
 from companion.setup.enrolment import with_spares
 from companion.storage.preset_file import Preset, usual_preset
@@ -158,6 +158,18 @@ class Ruler:
         table = edits.with_models_changed(self.table, (replace(model, start=None) for model in ending))
         self.focus, restarted = self.focus.picking(), trails != self.marked.trails
         self.change("Ended the move", table, partial(self.marked.go_back_to, trails) if restarted else None)
+
+    def take_off(self, marker: int) -> None:
+        """The camera cannot tell a marked casualty from a marker that is only hidden, so the players say."""
+        name = self.now.figures.by_id[marked_id(marker)].name
+        self.marked.taken_off.add(marker)
+        self.change(f"Removed {name}", self.table, partial(self.marked.taken_off.discard, marker))
+
+    def note_printed(self, sizes: Mapping[int, Inches]) -> None:
+        """Of small markers. It is no step of undo, since the paper stays printed."""
+        printed = replace(self.table, small_markers={**self.table.small_markers, **sizes})
+        self.history.follow(self._with_anchors(printed))
+        self._publish()
 
     def clear(self, *, all_of_it: bool) -> None:
         table, ground = edits.cleared(self.table, all_of_it=all_of_it), self.ground

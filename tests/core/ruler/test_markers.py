@@ -69,6 +69,31 @@ def test_a_figure_that_the_tracker_forgets_is_let_go(tmp_path):
     assert not player.ruler.focus.ends
 
 
+def test_a_marked_casualty_counts_until_it_is_removed_and_again_once_it_is_seen(tmp_path):
+    app, player = opened(tmp_path)
+    ruler = player.ruler
+    app.change("A", seen=False)
+    assert A in ruler.now.figures.by_id
+    ruler.take_off(1)
+    app.put("B", Pose(30, 0))
+    assert [each.id for each in ruler.now.figures.fighters if each.id in (A, B)] == [B]
+    ruler.undo()
+    assert ruler.now.figures.by_id[A].stale
+    ruler.take_off(1)
+    app.change("A", seen=True)
+    assert not ruler.now.figures.by_id[A].stale
+
+
+def test_no_undo_forgets_the_size_of_markers_that_were_printed(tmp_path):
+    app, player = opened(tmp_path)
+    player.ruler.change_preset(yes_or_no=True)
+    player.ruler.note_printed({40: 0.8})
+    player.ruler.undo()
+    assert not (player.ruler.preset.yes_or_no or player.ruler.history.to_undo)
+    app.core.close_ruler()
+    assert app.core.open_ruler().table.small_markers == {40: 0.8}
+
+
 def test_a_small_marker_is_looked_for_at_its_size_and_becomes_a_tray_with_no_stats(tmp_path):
     app, player = opened(tmp_path)
     ruler, toys = player.ruler, app.core.table

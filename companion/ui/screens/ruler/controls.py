@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from companion.core.ruler.ruler import Ruler
 from companion.games.catalogue import rosters
 from companion.games.roster import OWN_SHAPE
-from companion.games.wording import counted
+from companion.games.wording import counted, listed
 from companion.geometry.arcs import Arc
 from companion.geometry.edges import Deployment, Edges
 from companion.geometry.pose import Inches, Pose
@@ -57,7 +57,8 @@ class Controls:
             table.marked,
         )
         moves = now.unit, bool(now.moves), [each.id for each in now.missing], now.range is None
-        return ruler.focus, ruler.preset, ruler.ground.adrift, pins, about_the_table, moves
+        hidden = list(self._hidden_markers())
+        return ruler.focus, ruler.preset, ruler.ground.adrift, pins, about_the_table, moves, hidden
 
     def in_the_body(self) -> list[Widget]:
         if self.ruler.ground.adrift:
@@ -268,16 +269,32 @@ class Controls:
     def _remove(self, said: str, ids: list[str]) -> None:
         self._do(lambda: self.ruler.change(said, edits.without(self.ruler.table, ids)))
 
+    def _hidden_markers(self) -> Iterator[tuple[str, int]]:
+        """Only those that are picked, or every passing hand would bring up a button."""
+        for figure in (group.members[0] for group in self.ruler.now.picked):
+            if figure.marker is not None and figure.stale:
+                yield figure.name, figure.marker
+
     def _casualties(self) -> Iterator[Widget]:
         """Only those of what is picked, if any of it has gone."""
         now = self.ruler.now
+        for name, marker in self._hidden_markers():
+            yield PushButton(
+                f"Remove {name}",
+                partial(self._do, partial(self.ruler.take_off, marker)),
+                detail="If it is a casualty. It is back as soon as the camera sees it.",
+                icon="account-remove",
+                tint=theme.WARNING,
+                style="quiet",
+            )
         own = [each for group in now.picked for each in group.members if each.is_missing]
         if gone := [each.id for each in own or now.missing]:
             models = counted(len(gone), "model")
+            units = listed(list(dict.fromkeys(each.name for each in own or now.missing)))
             yield PushButton(
                 f"Remove {models}",
                 partial(self._remove, f"Removed {models}", gone),
-                detail="Gone from the picture. If one has only moved, tap its new place.",
+                detail=f"Gone from {units}. If one has only moved, tap its new place.",
                 icon="account-remove",
                 tint=theme.WARNING,
                 style="quiet",

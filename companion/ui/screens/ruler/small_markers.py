@@ -1,7 +1,5 @@
 """The sheet that prints small markers, for trays, vehicles, flight stands and objectives."""
 
-from dataclasses import replace
-
 from companion.core.ruler.ruler import Ruler
 from companion.geometry.bases import MM_PER_INCH
 from companion.planning.sizes import MARKER_PX
@@ -52,7 +50,7 @@ class SmallMarkersSheet:
         )
 
     def _print(self, markers: list[int], size_mm: int) -> None:
-        services, table, size = self.shell.services, self.ruler.table, size_mm / MM_PER_INCH
+        services, size = self.shell.services, size_mm / MM_PER_INCH
         try:
             pdf = small_markers_pdf(markers, size, services.table.dictionary, paper_in_use(services.settings))
         except PrintProblem as problem:
@@ -60,5 +58,4 @@ class SmallMarkersSheet:
             return
         self.shell.close_sheet()
         if self.shell.offer_file(f"small-markers-{size_mm}mm.pdf", pdf):
-            sizes = {**table.small_markers, **dict.fromkeys(markers, size)}
-            self.ruler.change("Printed small markers", replace(table, small_markers=sizes))
+            self.ruler.note_printed(dict.fromkeys(markers, size))
