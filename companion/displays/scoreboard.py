@@ -43,6 +43,8 @@ def ruler_json(shown: RulerPresentation) -> Json:
 def _after_the_name(title: str, name: str, allowance: str) -> str:
     """The name and the allowance are beside it already."""
     rest = title.removeprefix(name)
+    if rest == "’s turn":
+        return ""
     if rest == title or rest[:1] not in ":, ":
         return title
     rest = rest.lstrip(":, ")

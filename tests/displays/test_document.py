@@ -34,6 +34,11 @@ def told(table):
     return json.loads(as_json(ShowingReader(table.core).read()))
 
 
+def test_whose_turn_it_is_is_said_once(table):
+    board = told(table)["scoreboard"]
+    assert (board["title"], board["detail"]) == ("A’s turn", "")
+
+
 def acted(table):
     return [(m["kind"], m["by"] and m["by"]["id"], m["to"] and m["to"]["id"]) for m in told(table)["moments"]]
 

@@ -91,7 +91,7 @@ var Floor = (function () {
     if (!grid) return;
     var marks = job.floor.marks.filter(function (mark) { return map || !mark.terrain || job.floor.setting_up; });
     Object.keys(TONES).forEach(function (tone) {
-      if (!map && tone === "reach") return; // a number or a dot does, and dozens of lit squares look like markers
+      if (!map && tone === "reach") return; // a number or a cross does, and dozens of lit squares look like markers
       var cells = marks.filter(function (mark) { return mark.tone === tone; }).map(function (mark) {
         return cellOutline(grid, mark.at, map ? 1 : 0.8);
       });
@@ -107,8 +107,15 @@ var Floor = (function () {
       var underfoot = job.floor.pieces.some(function (piece) { return Pen.distance(piece.at, mark.at) < 0.5; });
       if (underfoot && !map) return;
       if (mark.label) pen.text(mark.label, mark.at, (map ? 0.45 : 0.6) / pen.em, { colour: colour });
-      else drawIcon(pen, map || mark.tone !== "reach" ? mark.icon : "", mark.at, map ? 0.55 : 0.7, colour);
+      else if (!map && mark.tone === "reach") drawCross(job, mark.at, colour);
+      else drawIcon(pen, mark.icon, mark.at, map ? 0.55 : 0.7, colour);
     });
+  }
+
+  // Not a dot, which in light would look like those that watch for a knock.
+  function drawCross(job, at, colour) {
+    var arms = [0, 90].map(function (turn) { return [Pen.step(at, turn, -0.2), Pen.step(at, turn, 0.2)]; });
+    job.pen.paths(arms, { colour: colour, width: job.style.line * 0.7 });
   }
 
   function drawIcon(pen, name, at, size, colour) {

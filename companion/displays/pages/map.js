@@ -6,6 +6,7 @@ var TvMap = (function () {
   var MOST_PX = 2000; // across, which is as much as a TV's processor can keep moving
   var LETTERING_REM = 0.85;
   var ROOM_INCHES = 9; // round the action
+  var RIBBON_REM = 2.7; // as much of the map's foot as a moment's ribbon lies over
   var GLIDE_MS = 250;
   var view = null, goal = null, visit = "", drawnMs = 0;
 
@@ -34,7 +35,9 @@ var TvMap = (function () {
     if (floor.grid || showing.ruler || !points.length) return boxOf(floor, floor.extent.length ? floor.extent : [[0, 0]], 0.01);
     var needed = boxOf(floor, points, ROOM_INCHES / 2), wanted = boxOf(floor, points, ROOM_INCHES);
     var holds = goal && goal[0] <= needed[0] && goal[1] <= needed[1] && goal[2] >= needed[2] && goal[3] >= needed[3];
-    var roomy = goal && goal[2] - goal[0] + goal[3] - goal[1] > 1.35 * (wanted[2] - wanted[0] + wanted[3] - wanted[1]);
+    var roomy = goal && [0, 1].some(function (axis) {
+      return goal[axis + 2] - goal[axis] > 1.35 * (wanted[axis + 2] - wanted[axis]);
+    });
     return holds && !roomy ? goal : wanted;
   }
 
@@ -48,16 +51,17 @@ var TvMap = (function () {
     var gliding = glide(Math.min(nowMs - drawnMs, 100));
     drawnMs = nowMs;
     var ctx = Parts.sharpen(canvas, MOST_PX), m = floor.table_from_board, squared = m[0] * m[0] + m[1] * m[1];
-    var scale = Math.min(canvas.width / (view[2] - view[0]), canvas.height / (view[3] - view[1]));
+    var remPx = (Parts.rem * canvas.width) / canvas.clientWidth, clear = canvas.height - (board ? RIBBON_REM * remPx : 0);
+    var scale = Math.min(canvas.width / (view[2] - view[0]), clear / (view[3] - view[1]));
     function place(point) {
       var at = turned(floor, point);
-      return [canvas.width / 2 + (at[0] - (view[0] + view[2]) / 2) * scale, canvas.height / 2 - (at[1] - (view[1] + view[3]) / 2) * scale];
+      return [canvas.width / 2 + (at[0] - (view[0] + view[2]) / 2) * scale, clear / 2 - (at[1] - (view[1] + view[3]) / 2) * scale];
     }
     function project(x, y) {
       return place([(m[0] * (x - m[2]) + m[1] * (y - m[3])) / squared, (m[0] * (y - m[3]) - m[1] * (x - m[2])) / squared]);
     }
     var style = Object.create(Floor.MAP);
-    style.em = ((LETTERING_REM * Parts.rem * canvas.width) / canvas.clientWidth / scale) * Math.sqrt(squared);
+    style.em = ((LETTERING_REM * remPx) / scale) * Math.sqrt(squared);
     style.picture = board && function (id) { return Parts.picture(Parts.pieceOf(board, id)); };
     return Floor.draw(ctx, showing, project, nowMs, style) || gliding;
   }
