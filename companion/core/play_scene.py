@@ -84,9 +84,12 @@ def extent_of(play: Play) -> tuple[Point, ...]:
         return play.virtual.corners
     seen = _in_view(play)
     margin = 2 if seen else BLIND_MARGIN_INCHES
+    # While sides are set out, the game's place for a toy that the camera sees is only a suggestion.
+    loose = play.situation.toys.keys() - play.situation.unseen if seen and play.situation.arrangement else ()
+    pieces = (piece for piece in view.pieces if piece.id not in loose or play.tracks[piece.id].by_finger)
     return (
         *seen,
-        *(point for piece in view.pieces if piece.placed for point in piece.placed.outline(margin)[::4]),
+        *(point for piece in pieces if piece.placed for point in piece.placed.outline(margin)[::4]),
         *(point for scenery in view.scenery or () for point in scenery.outline),
         *(prop.point for prop in view.props if prop.point),
     )

@@ -57,6 +57,14 @@ def test_a_second_camera_is_added_aimed_unplugged_and_dropped(app, views):
     assert stored(app) == ("Right",) and len(app.screen.wall.pictures) == 1
 
 
+def test_the_floor_fills_the_view_while_the_sides_are_set_out(app):
+    for label in ("Right", "Add toys", "Play", "Start"):
+        app.tap(label)
+    app.wait_until(lambda: (shown := app.services.session.presentation).scene.in_view and shown.scene.lines)
+    shown = app.services.session.presentation
+    assert shown.extent == shown.scene.in_view
+
+
 def test_going_back_adds_none(app):
     app.tap("Back")
     app.wait_until(lambda: app.shows("4 of 6 anchors found"))
