@@ -1,9 +1,9 @@
 import pytest
 
 from companion.core.commands import History, Request
-from companion.games.answers import Chose, LifeSet, Rolled
+from companion.games.answers import Chose, LifeSet, Rolled, SceneryLaid
 from companion.geometry.pose import Pose, Transform
-from tests.core.scripted import PLACES, Scripted
+from tests.core.scripted import PLACES, Scripted, box_at
 
 
 @pytest.fixture
@@ -134,6 +134,15 @@ def test_on_a_cleared_table_the_first_toy_back_fixes_place_and_direction(table):
     assert len(again.put("A", Pose(5, 5)).situation.strays) == 2
     assert again.put("A", PLACES["A"]).put("C", PLACES["C"]).situation.strays == ()
     assert again.put("A", Pose(10, 0)).situation.move.preview.summary == "10 in · 1 action"
+
+
+def test_on_a_cleared_table_the_players_are_told_to_put_the_scenery_back_too(tmp_path):
+    table = Scripted(tmp_path).begin().reopened({"B": PLACES["B"]}, ELSEWHERE)
+    assert "scenery" not in table.prompt.why
+    table.tap("It stands here").put("A", PLACES["A"]).put("C", PLACES["C"]).reply(
+        SceneryLaid((box_at(9, 9),))
+    )
+    assert table.reopened({"B": PLACES["B"]}, ELSEWHERE).prompt.why.endswith("So does the scenery.")
 
 
 def test_a_piece_whose_toy_is_never_seen_can_be_dragged_turn_after_turn(table):

@@ -63,7 +63,7 @@ class Cues:
             and not (move.refusal or move.preview.close_call)
         ):
             lines.append(SpokenLine("Confirm the move on the screen.", "ask", self._handled))
-        camera_trouble = "The camera has stopped." * any(icon == CAMERA_OFF for icon, _ in shown.notes)
+        camera_trouble = "No picture from the camera." * any(icon == CAMERA_OFF for icon, _ in shown.notes)
         for topic, trouble in (("die", die_trouble), ("camera", camera_trouble)):
             if trouble:
                 lines.append(SpokenLine(trouble, topic, trouble))

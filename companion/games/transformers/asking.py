@@ -48,7 +48,7 @@ def starting_advice(field: Field) -> str:
     least, most = (field.units.say(feet * field.ranges.foot) for feet in STARTING_GAP_FEET)
     apart = f"{least} to {most} apart" if len(field.lineup.sides) == 2 else "evenly round the table"
     return " ".join(
-        (f"Set the sides {apart}. Tap a name to change its mode.", *scenario_of(field).rules()[:1])
+        (f"Set the sides {apart}. A tap below changes a toy’s mode.", *scenario_of(field).rules()[:1])
     )
 
 

@@ -13,6 +13,7 @@ from companion.match.board import Board
 from companion.match.toys.modes import shape_shown
 
 FIT_THE_FIRST = "Slide and turn it until the other outlines fit on your table. Then the rest go on theirs."
+SCENERY_TOO = " So does the scenery."
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,13 @@ class OpenTable(TableBackend):
     def __init__(self, table: Table, untouched: Callable[[], bool]) -> None:
         self.table, self._untouched = table, untouched
         self._toys = {toy.id: toy for toy in table.toys}
+        self._has_scenery = False
         self._state: _Unfilmed | _SeekingBoard | Registration = (
             _Unfilmed() if untouched() else _SeekingBoard()
         )
 
     def take(self, snapshot: TableSnapshot, board: Board) -> None:
-        self.board_from_table, state = None, self._state
+        self.board_from_table, state, self._has_scenery = None, self._state, bool(board.view.scenery)
         if snapshot.frame_id is None:
             return
         if isinstance(state, Registration):
@@ -59,7 +61,7 @@ class OpenTable(TableBackend):
     def search(self) -> BoardSearch | None:
         match self._state:
             case _SeekingBoard(first=Piece() as first, proposal=Registration()):
-                why = FIT_THE_FIRST
+                why = FIT_THE_FIRST + SCENERY_TOO * self._has_scenery
                 return BoardSearch(f"Place {first.name}", why, first.side, "It stands here", shows_toys=True)
             case _SeekingBoard():
                 why = "Put any one of the figures down, in view of the camera."

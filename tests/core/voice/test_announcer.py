@@ -135,7 +135,7 @@ def test_a_close_call_sends_the_players_to_the_screen(table):
 def test_a_toy_out_of_place_and_a_camera_that_stops(table):
     assert set_down(table, "C", Pose(60, 20)) == "Put C back."
     assert set_down(table, "C", PLACES["C"]) == "Six or less."
-    assert table.unplug().listen(5) == "The camera has stopped."
+    assert table.unplug().listen(5) == "No picture from the camera."
 
 
 def test_the_apps_turn_is_told_and_its_toy_asked_for(tmp_path):
