@@ -45,6 +45,14 @@ def test_a_link_leads_somewhere(page, link):
         assert heading in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+def test_the_contents_list_every_page():
+    docs = ROOT / "docs"
+    contents = (docs / "README.md").read_text(encoding="utf-8")
+    pages = [page.relative_to(docs).as_posix() for page in docs.glob("*/*.md")]
+    assert pages and [page for page in pages if f"({page})" not in contents] == []
+
+
+def test_every_picture_is_shown_somewhere():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    pictures = [picture.name for picture in (ROOT / "docs" / "pictures").iterdir()]
+    assert pictures and [name for name in pictures if f"pictures/{name}" not in text] == []

@@ -2,15 +2,24 @@
 
 from random import Random
 
-from companion.match.replay import Replay
-
 from companion.games.questions import Choice, Finished
+from companion.match.history.replay import Replay
 from companion.report.page import battle_report
 from tests.match.saved import answer_once, begun, play_on
 from tests.ruler.armies import two_armies
 from tests.tools import chromium
 from tests.ui import prepared
 from tests.ui.every_screen.test_the_ruler import tap
+
+
+def first_battle(album):
+    app = album.start()
+    for label in ("Try it", "Start the battle", "1", "2"):
+        app.tap(label)
+    app.wait_until(lambda: app.shows("Starscream’s turn"), seconds=30)
+    app.drag_piece("sample-1", app.play.situation.toys["sample-1"].pose.ahead(48).point)
+    app.wait(2)
+    album.keep("first-battle")
 
 
 def mat_games(album):
@@ -72,4 +81,4 @@ def ruler(album):
     album.keep("ruler-move")
 
 
-SCENES = mat_games, after_the_battle, tape_only, house_rules, ruler
+SCENES = first_battle, mat_games, after_the_battle, tape_only, house_rules, ruler

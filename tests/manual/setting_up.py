@@ -6,19 +6,21 @@ from unittest.mock import patch
 
 import pypdfium2
 from click.testing import CliRunner
-from companion.ui.tablets import LinkStatus
 from PIL import Image
 
 from companion.cli.main import main
 from companion.cli.measure import SAMPLE
+from companion.games.looks import Look
 from companion.geometry.footprint import Footprint
 from companion.geometry.pose import Pose
 from companion.geometry.table import Shape
 from companion.storage.table_file import load_table
 from companion.storage.tray_file import DieKind
-from companion.tracking.sources import CameraDevice
-from companion.virtual.scene import SimulatedFigure
-from tests.manual.living_room import RED, LivingRoom
+from companion.tracking.sources.opening import CameraDevice
+from companion.ui.link_control import LinkStatus
+from companion.virtual.figurines.figurine import portrait
+from companion.virtual.scene import Figurine, SimulatedFigure
+from tests.manual.living_room import RED, LivingRoom, enrol
 
 PAGE_PX, GAP_PX = 420, 24
 GREY = (214, 218, 224)
@@ -45,7 +47,7 @@ def home_and_tools(album):
 
 def set_up(album):
     room = LivingRoom()
-    with patch("companion.ui.setup.camera.list_cameras", lambda: [CameraDevice(room.name, 0)]):
+    with patch("companion.ui.screens.setup.camera.list_cameras", lambda: [CameraDevice(room.name, 0)]):
         app = album.start(open_source=lambda _: room)
         app.tap("Set up")
         app.wait_until(lambda: time.sleep(0.1) or app.shows("1920 × 1080"))
@@ -85,6 +87,19 @@ def from_a_photo(album):
         album.keep("photo-ranges")
 
 
+def a_portrait(album):
+    photo = Image.new("RGB", (400, 300), GREY)
+    robot = portrait(Figurine(Look.ROBOT, RED, "toy-1"))
+    photo.paste(robot, (72, 44), robot)
+    photo.resize((1200, 900), Image.Resampling.LANCZOS).save(album.scratch / "robot.jpg")
+    with patch("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": album.scratch}):
+        app = album.start()
+        enrol(app)
+        for label in ("Transformers D20", "Portraits", "Wreckage", "From a file", "robot.jpg"):
+            app.tap(label)
+        album.keep("portrait")
+
+
 def printed_pages(album, *options):
     path = album.scratch / "pages.pdf"
     CliRunner().invoke(main, ["print", "--out", str(path), *options], catch_exceptions=False)
@@ -108,4 +123,4 @@ def paper(album):
     album.keep("mats", side_by_side([printed_pages(album, *options)[0] for options in sheets]))
 
 
-SCENES = home_and_tools, set_up, planner, from_a_photo, paper
+SCENES = home_and_tools, set_up, planner, from_a_photo, a_portrait, paper
