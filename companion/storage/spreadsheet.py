@@ -18,6 +18,8 @@ MAX_COLUMNS = 200
 
 # Spreadsheets run a cell that starts with one of these signs. Apostrophes count, so that it can be undone.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+# Control characters that are no kind of space, such as the end-of-file mark of an old export
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def as_text(cell: str) -> str:
 
 
 def _from_text(cell: str) -> str:
-    cell = cell.strip(" \t\r\n\xa0\u200b\ufeff")
+    cell = _UNSEEN.sub("", cell).strip(" \t\r\n\xa0\u200b\ufeff")
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

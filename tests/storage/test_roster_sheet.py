@@ -45,6 +45,7 @@ SAVED_AS = {
     "numbers": ("Table 1\n" + SHEET + ",,,,,,,,,,\n" * 8).replace("\n", "\r\n"),
     "old mac": SHEET.replace("\n", "\r").replace("é", "e\u0301"),
     "semicolons": "sep=;\n" + SHEET.replace(",", ";").replace(";10;", ";10,00;"),
+    "stray controls": SHEET.replace("Starscream", "Star\x1bscream\0") + "\x1a",
     "tabs": SHEET.replace(",", "\t"),
     "padded": SHEET.replace(",", " , "),
     "titled": 'My robots, by name,,\n,,,\n"2024"\n' + SHEET.replace("\n", "\n,,,,\n\n"),
