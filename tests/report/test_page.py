@@ -98,9 +98,11 @@ def test_in_chromium_it_fetches_nothing_and_fits_a_phone(tmp_path):
         page.goto(address)
         assert page.title() == "Battle report: Transformers D20"
         assert set(page.evaluate("[...document.images].map(image => image.naturalWidth)")) == {640}
-        for width in (320, 1400):
+        for width in (195, 320, 1400):  # the first is a phone at 200%
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
+            for part in page.locator("h3, .totals div, article > div").all():
+                assert part.bounding_box()["width"] >= 64, "its words would be broken up"
     assert (fetched, complaints) == ([address], [])
 
 
