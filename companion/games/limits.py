@@ -3,4 +3,6 @@
 from companion.games.forms import Number
 
 ROUNDS = Number("rounds", "Round limit", 0, 0, 99, zero="None")
-MINUTES = Number("minutes", "Time limit, in minutes", 0, 0, 240, 5, "The round is then finished", zero="None")
+MINUTES = Number(
+    "minutes", "Time limit, in minutes", 0, 0, 240, 5, "The last round is played out", zero="None"
+)

@@ -42,7 +42,7 @@ class Race(Stage):
                 return Roll(racer.side, f"{racer.name}, roll to move", 6, why=self._pace(racer))
             case Phase.MOVE:
                 prompt = f"{racer.name}, move up to {hexes(state.allowance)}"
-                prompt += f" from {START}" if racer.cell == state.course.start else ""
+                prompt += f" from the start, {START}" if racer.cell == state.course.start else ""
                 return Choice(racer.side, prompt, (STAY,), self._going(racer), mover=racer.id)
             case Phase.AIM:
                 options = (*(replace(attack, repeats=True) for attack in self._attacks(state)), HOLD_FIRE)

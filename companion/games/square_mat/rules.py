@@ -159,5 +159,5 @@ class MatRules(ABC, Generic[State]):
         if len(state.sides_left) > 1:
             return None
         [winner], survivors = state.sides_left, ", ".join(piece.name for piece in state.living)
-        prompt = f"Victory for {self.lineup.sides[winner].name}"
+        prompt = self.lineup.sides[winner].doing("wins", "win")
         return Finished(winner, prompt, f"Still standing: {survivors}.")

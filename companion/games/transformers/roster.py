@@ -44,7 +44,7 @@ ROSTER = RosterSpec[House](
     named_values=lambda house: {"size": house.sizes},
     totals=_totals,
     modes=(ToyMode(OWN_SHAPE, "Robot"), ToyMode("vehicle", "Vehicle", "Transform it", starts=True)),
-    presets_hint="No box? Pick a kind.",
+    presets_hint="Pick a kind of fighter.",
     columns_hint="Or copy the tech specs from its box.",
     file="roster.toml",
 )

@@ -26,7 +26,8 @@ def judge(counts: tuple[int, ...]) -> FairnessVerdict:
     sides, total = len(counts), sum(counts)
     needed = ROLLS_A_FACE_NEEDED * sides
     if total < needed:
-        return FairnessVerdict(FairnessFinding.TOO_FEW, f"A d{sides} takes {needed}: {needed - total} to go.")
+        advice = f"A d{sides} needs {needed}, so roll {needed - total} more."
+        return FairnessVerdict(FairnessFinding.TOO_FEW, advice)
     from scipy.special import chdtrc  # slow to load and large, and most sittings never test a die
 
     share = total / sides

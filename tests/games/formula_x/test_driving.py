@@ -28,7 +28,7 @@ def corridor(symbols, **saber):
 
 def test_the_sources_example_speed_50_and_a_3_is_8_hexes():
     track = Track.racing().roll(3)
-    assert track.question.prompt == "Nova, move up to 8 hexes from S"
+    assert track.question.prompt == "Nova, move up to 8 hexes from the start, S"
     assert track.refusal(track.move_to((8, 0))) is None
     assert track.refusal(track.move_to((9, 0))) == "That takes 9 hexes: 1 hex too many."
 

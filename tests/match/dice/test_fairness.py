@@ -12,7 +12,7 @@ def findings(weights, rolls, trials):
 
 def test_too_few_rolls_say_how_many_more_are_needed():
     verdict = judge((29, 0, 0, 0, 0, 0))
-    assert (verdict.finding, verdict.why) == (FairnessFinding.TOO_FEW, "A d6 takes 30: 1 to go.")
+    assert (verdict.finding, verdict.why) == (FairnessFinding.TOO_FEW, "A d6 needs 30, so roll 1 more.")
     assert judge((30, 0, 0, 0, 0, 0)).finding is FairnessFinding.BIASED
 
 

@@ -17,7 +17,7 @@ TARGETS = {"enemy": "An enemy", "ally": "An ally", "friend": "Itself or an ally"
 MODIFIED = {"attacks": "Its attacks", "dodges": "Its dodges", "rolls": "All its rolls"}
 FIELDS = (
     Name("name", "Name", "New action"),
-    Names("who", "Who may", detail="Toys, players, sides or traits. Nobody means everybody.", also="trait"),
+    Names("who", "Who may", detail="Toys, players, sides or traits. Pick none for everybody.", also="trait"),
     MODE,
     Pick("target", "On", "enemy", tuple(TARGETS.items())),
     Number("nearest", "From as near as", 0, 0, 120, 0.5, is_length=True),

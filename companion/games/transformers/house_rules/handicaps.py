@@ -9,7 +9,7 @@ from companion.games.wording import signed
 from companion.geometry.lengths import Units
 
 FIELDS = (
-    Names("who", "Who", detail="Toys, players or sides. Nobody means everybody."),
+    Names("who", "Who", detail="Toys, players or sides. Pick none for everybody."),
     Number("life", "Life", 0, -50, 50, detail="Never below 1"),
     Number("actions", "Actions a turn", 0, -20, 20, detail="Never below 1"),
     Number("rolls", "On every roll", 0, -10, 10, detail="Plus makes it easier"),

@@ -11,7 +11,7 @@ from companion.geometry.pose import Inches
 
 FIELDS = (
     Name("name", "Name", "New trait"),
-    Names("who", "Who has it", detail="Toys, players or sides. Nobody means everybody."),
+    Names("who", "Who has it", detail="Toys, players or sides. Pick none for everybody."),
     MODE,
     Switch("crosses_scenery", "Crosses scenery", False, "It need not go round, and may land on top"),
     Switch("sees_over", "Sees over things", False, "And is seen over them, as on a hill"),

@@ -14,7 +14,7 @@ from companion.ui.widgets.fields import Stepper
 
 def open_tally(shell: Shell, shown: Presentation, tally: Tally, report: Callable[[Tallied], object]) -> None:
     pieces = {piece.id: piece for piece in shown.pieces}
-    left = f"Of {counted(tally.actions, 'action')} left. All of them ends the turn."
+    left = f"Of {counted(tally.actions, 'action')} left. Spending them all ends the turn."
     actions = Stepper(label="Actions spent", detail=left, value=tally.actions, least=1, most=tally.actions)
     damage = {
         piece.id: Stepper(label=f"Damage to {piece.name}", detail=f"Of {piece.life} life", most=piece.life)

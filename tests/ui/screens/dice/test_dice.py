@@ -76,7 +76,7 @@ def test_plugging_in_pairs_the_die_and_its_state_follows_the_cable(app, ports, p
 
     pty.write(*pty.die.press())
     see(app, "USB d20: 1 roll")
-    assert app.shows("Too few rolls to tell. A d20 takes 100: 99 to go.")
+    assert app.shows("Too few rolls to tell. A d20 needs 100, so roll 99 more.")
     pty.unplug()
     see(app, "Plug it in, with a cable that carries data.")
     pty.plug()
