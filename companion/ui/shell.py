@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from kivy.clock import Clock
 from kivy.input import MotionEvent
-from kivy.metrics import Metrics, dp
+from kivy.metrics import Metrics
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.scrollview import ScrollView
@@ -28,8 +28,12 @@ Clock.max_iteration = 60
 TOAST_S = 3.0  # and the time that it takes to read
 READ_CHARACTERS_A_SECOND = 12
 PICTURE_AGE_S = "picture_age_s"  # in the `ud` of a touch from a tablet whose picture is behind
-# A screen's shorter side is kept between these, in dp, which is what the layouts are made for.
+# At the usual size of text, a screen's shorter side is kept between these, in dp.
 LEAST_DP, MOST_DP = 440, 800
+# Larger text may squeeze its sides down to these, which is the least that the layouts are made for.
+SQUEEZED_SHORT_DP, SQUEEZED_LONG_DP = 390, 640
+
+Choice: TypeAlias = tuple[str, Callable[[], object]]  # a button's label and action
 
 
 class Screen(BoxLayout):
@@ -73,6 +77,10 @@ class TitleBar(Row):
     back = ObjectProperty()
 
 
+class Toast(Note):
+    """No wider than its words, so that it covers as little as it can."""
+
+
 class Shell(BoxLayout):
     typing_in = ObjectProperty(None, allownone=True)
     own_keyboard = BooleanProperty(True)  # off where the device brings its own
@@ -108,9 +116,7 @@ class Shell(BoxLayout):
         if not (lost := self.screen.unsaved()):
             self.back()
             return
-        stay = PushButton("Stay here", self.close_sheet, style="primary", centred=True)
-        discard = PushButton("Discard", self.back, icon="delete", tint=theme.BAD)
-        self.open_sheet("Go back and discard?", Text(text=lost), footer=[discard, stay])
+        self.confirm("Go back and discard?", lost, ("Discard", self.back), ("Stay here", self.close_sheet))
 
     def home(self, then: Callable[[], Screen] | None = None) -> None:
         """Leaves every screen but the first, and only then makes the next, which may want the same camera."""
@@ -143,15 +149,20 @@ class Shell(BoxLayout):
 
         return run
 
-    def tell(self, title: str, message: str) -> None:
-        self.open_sheet(
-            title, Text(text=message), PushButton("OK", self.close_sheet, style="primary", centred=True)
-        )
+    def tell(self, title: str, message: str, *above: Widget) -> None:
+        done = PushButton("OK", self.close_sheet, style="primary", centred=True)
+        self.open_sheet(title, *above, Text(text=message), footer=[done])
+
+    def confirm(self, title: str, message: str, loss: Choice, way_out: Choice, icon: str = "delete") -> None:
+        """Asks before something is lost. The way out is the bright button, and always on the right."""
+        lose = PushButton(loss[0], self.closing_sheet(loss[1]), icon=icon, tint=theme.BAD)
+        keep = PushButton(*way_out, style="primary", centred=True)
+        self.open_sheet(title, Text(text=message), footer=[lose, keep])
 
     def toast(self, message: str, icon: str = "information-outline") -> None:
         self._clear_toast()
         until_s = self.services.clock() + TOAST_S + len(message) / READ_CHARACTERS_A_SECOND
-        self._toast = Note(text=message, icon=icon, ink=theme.ACCENT, padding=dp(14)), until_s
+        self._toast = Toast(text=message, icon=icon), until_s
         self.ids.toasts.add_widget(self._toast[0])
 
     def offer_file(self, name: str, data: bytes) -> bool:
@@ -177,11 +188,23 @@ class Shell(BoxLayout):
         if self.services.problems and not self.sheet:
             self.tell("A file needs your attention", self.services.problems.pop(0))
 
+    @property
+    def usual_density(self) -> float:
+        """Pixels to the dp, with the size of text and buttons at 100%."""
+        short = max(min(self.size), 1)
+        return float(min(max(self.device_density, short / MOST_DP), short / LEAST_DP))
+
+    @property
+    def largest_scale(self) -> float:
+        """The largest size of text and buttons that this screen has room for."""
+        short, long = sorted(self.size)
+        most_density = min(short / SQUEEZED_SHORT_DP, long / SQUEEZED_LONG_DP)
+        return max(math.floor(100 * most_density / self.usual_density) / 100, 1)
+
     def rescale(self, *_: object) -> None:
-        short = min(self.size)
-        wanted = self.services.settings.ui_scale * max(self.device_density, short / MOST_DP)
-        density = round(max(min(wanted, short / LEAST_DP), 0.5), 2)
-        if short > 100 and density != Metrics.density:  # a widget is 100 across until it is laid out
+        scale = min(self.services.settings.ui_scale, self.largest_scale)
+        density = round(max(scale * self.usual_density, 0.5), 2)
+        if min(self.size) > 100 and density != Metrics.density:  # a widget is 100 across until laid out
             Metrics.density = density
             if self.stack:
                 self._show_top()

@@ -13,7 +13,7 @@ from companion.support import SETTLING_S, Observation, make_bundle, notice
 from companion.tracking.output import TrackerOutput
 from companion.ui.screens.setup.pictures import CameraPicture
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import Note, PushButton, Text
+from companion.ui.widgets.basics import Note, PushButton
 
 PATIENCE_S = 20.0
 THUMBNAIL_SHARE = 0.25  # of the screen's height
@@ -84,15 +84,14 @@ def _save(shell: Shell, tracked: TrackerOutput, table: Table, *, virtual: bool =
     except FileProblem as problem:
         shell.tell("Not saved", str(problem))
     else:
-        words = Text(text=f"{notice(seen.tracked, virtual=virtual)}\n\n{where}")
-        done = PushButton("OK", shell.close_sheet, style="primary", centred=True)
-        shell.open_sheet("Your support bundle is ready", *_thumbnail(shell, seen.tracked), words, done)
+        words = f"{notice(seen.tracked, virtual=virtual)}\n\n{where}"
+        shell.tell("Your support bundle is ready", words, *_thumbnail(shell, seen.tracked))
 
 
 def _thumbnail(shell: Shell, tracked: TrackerOutput) -> list[Widget]:
     """So that the player sees what they would be passing on."""
     if tracked.frame is None:
         return []
-    picture = CameraPicture(size_hint_y=None, height=shell.height * THUMBNAIL_SHARE)
+    picture = CameraPicture(size_hint_y=None, height=min(shell.size) * THUMBNAIL_SHARE)
     picture.show(tracked.frame.pixels)
     return [picture]

@@ -181,7 +181,18 @@ class Driver:
             self.tap_widget(field)
         assert isinstance(self.shell.typing_in, TextField)
         for character in text:
-            self._find_key("space" if character == " " else character)
+            if self.shell.own_keyboard:
+                self._find_key("space" if character == " " else character)
+            else:
+                self.shell.typing_in.insert_text(character)
+
+    def enter(self):
+        """The keyboard's Done, or Enter where the device brings its own."""
+        if self.shell.own_keyboard:
+            self.tap("Done")
+        else:
+            self.shell.typing_in.enter()
+            self.wait(0.35)
 
     def press(self, at):
         finger = Finger(at)

@@ -18,6 +18,7 @@ from companion.ui.screens.play.highlights import EventFlash
 from companion.ui.table.viewport import Rectangle
 from companion.ui.widgets.basics import Box, Tappable, Text
 from companion.ui.widgets.fields import TextField
+from companion.ui.widgets.keyboard import Keyboard
 
 SLACK_PX = 1.5
 
@@ -49,7 +50,7 @@ def flaws(app):
     for control in controls:
         if not called(control):
             yield f"a {type(control).__name__} has no label"
-        if min(control.size) < dp(theme.TOUCH) - SLACK_PX:
+        if min(control.size) < least_px(control, app.shell) - SLACK_PX:
             yield f"{called(control)!r} is too small to tap, at {control.width:.0f} by {control.height:.0f}"
     for label in words:
         if cut_short(label):
@@ -68,6 +69,12 @@ def flaws(app):
             and not (a in holders(b) or b in holders(a))
         ):
             yield f"{called(a)!r} overlaps {called(b)!r}"
+
+
+def least_px(control, shell):
+    """The keyboard is as wide as the screen, so larger text cannot widen its keys. Nor are fingers wider."""
+    on_keyboard = any(isinstance(each, Keyboard) for each in holders(control))
+    return min(dp(theme.TOUCH), theme.TOUCH * shell.usual_density) if on_keyboard else dp(theme.TOUCH)
 
 
 def thin(widget):

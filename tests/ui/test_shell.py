@@ -3,6 +3,12 @@ from kivy.metrics import Metrics
 
 from companion.ui.widgets.fields import TextField
 from tests.ui.driver import LANDSCAPE, SMALL
+from tests.ui.inspection import flaws
+
+# isort: split
+from companion.ui.shell import SQUEEZED_SHORT_DP
+from companion.ui.widgets.basics import PushButton
+from companion.ui.window import LEAST_SIZE
 
 
 @pytest.mark.slow
@@ -19,7 +25,7 @@ def test_no_scale_makes_a_small_screen_too_small_for_its_layout(start_app):
     app = start_app(size=SMALL)
     app.services.change_settings(ui_scale=3)
     app.shell.rescale()
-    assert SMALL[1] / Metrics.density >= 440
+    assert round(SMALL[1] / Metrics.density) == SQUEEZED_SHORT_DP
 
 
 def test_a_long_message_stays_long_enough_to_read_and_goes_at_a_touch(app):
@@ -35,7 +41,8 @@ def test_a_tap_on_a_message_does_not_press_what_it_hides(app):
     home = app.screen
     app.shell.toast("Saved")
     app.wait(0.2)
-    app.tap_at((app.shell.ids.toasts.x + 20, app.shell.ids.toasts.center_y))
+    assert app.shell.ids.toasts.children[0].width < 150, "it covers no more than it must"
+    app.tap_at((app.shell.ids.toasts.center_x + 20, app.shell.ids.toasts.center_y))
     assert app.screen is home and not app.shell.ids.toasts.children
 
 
@@ -48,3 +55,22 @@ def test_the_keyboard_types_capitals_digits_and_accents_up_to_the_limit(app):
     assert field.text == "Zoë [2]x"
     app.tap("Done")
     assert app.find("space") is None
+
+
+@pytest.mark.slow
+def test_the_keyboard_suits_a_finger_in_the_narrowest_window(start_app):
+    app = start_app(size=(LEAST_SIZE[0], 800))
+    app.shell.open_sheet("Name", field := TextField(hint_text="Name"))
+    app.wait(0.2)
+    app.tap_widget(field)
+    assert app.find("Q").width == 48 and not list(flaws(app))
+
+
+def test_buttons_side_by_side_are_as_tall_as_the_wordiest(app):
+    short, long = PushButton("Yes"), PushButton("No", detail="Far too many words. " * 6)
+    app.shell.open_sheet("Well?", footer=[short, long])
+    app.wait(0.2)
+    assert short.height == long.height > 100
+    long.detail = ""
+    app.wait(0.2)
+    assert short.height == long.height == 52

@@ -135,9 +135,9 @@ class DisplaysScreen(Page):
         )
 
     def _ask_to_forget(self, forget: Callable[[], None]) -> None:
-        words = Text(text="Every TV, projector and overlay stops showing the game until you let it in again.")
-        button = PushButton("Forget them", self.shell.closing_sheet(forget), style="primary", centred=True)
-        self.shell.open_sheet("Forget every screen?", words, footer=[button])
+        words = "Every TV, projector and overlay stops showing the game until you let it in again."
+        keep = "Keep them", self.shell.close_sheet
+        self.shell.confirm("Forget every screen?", words, ("Forget them", forget), keep)
 
 
 load_layout(__file__)

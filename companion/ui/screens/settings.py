@@ -47,11 +47,7 @@ class SettingsScreen(Page):
         settings = self.services.settings
         units = Segments("Lengths", UNITS, settings.units)
         units.bind(value=partial(self._change, "units"))
-        scales = [(scale, f"{scale:.0%}") for scale in sorted({*SCALES, settings.ui_scale})]
-        scale = Segments(
-            "Size of text and buttons", scales, settings.ui_scale, "As far as the screen has room"
-        )
-        scale.bind(value=self._rescale)
+        scale = self._size_choice()
         games = [
             PushButton(game.title, partial(self._open_game, game), icon=game.icon) for game in GAMES.values()
         ]
@@ -82,11 +78,25 @@ class SettingsScreen(Page):
         self.ids.columns.show(Column(*cards, spacing=self.spacing, pos_hint={"top": 1}) for cards in columns)
 
     def tick(self, now_s: float) -> None:
-        """A line that is tried may fail a moment later."""
+        """The window may be resized, and a line that is tried may fail a moment later."""
+        if self._most_scale != self.shell.largest_scale and not self.shell.sheet:
+            self.refresh()
         if self._trying and not self.services.speech.speaking:
             self._trying = False
             if self.services.voice_trouble != self._voice_trouble:
                 self.refresh()
+
+    def _size_choice(self) -> Widget:
+        """Offers only the sizes that this screen can give, and marks the one that it is giving."""
+        most = self._most_scale = self.shell.largest_scale
+        wanted = self.services.settings.ui_scale
+        scales = sorted({min(scale, most) for scale in (*SCALES, wanted)})
+        limit = f"This screen has room for {most:.0%}" if most < max(*SCALES, wanted) else ""
+        choice = Segments(
+            "Size of text and buttons", [(each, f"{each:.0%}") for each in scales], min(wanted, most), limit
+        )
+        choice.bind(value=self._rescale)
+        return choice
 
     def _voice_check(self) -> list[Widget]:
         self._voice_trouble = self.services.voice_trouble

@@ -14,6 +14,7 @@ class SplitScreen(Page):
 
     title = StringProperty()
     picture_share = NumericProperty(0.5)  # of the height, in portrait
+    upright_share = NumericProperty(0.5)  # what the picture gets of that
     panel_width = NumericProperty(1)  # against the usual, in landscape
 
     def heading(self, text: str) -> Widget:

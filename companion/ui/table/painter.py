@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from kivy.graphics import Canvas
 from kivy.metrics import dp
 
 from companion.core.scene import Scene
@@ -85,6 +86,7 @@ class Painter:
         props = [(prop, box) for prop in self.scene.props if (box := self._prop(prop, bodies))]
         taken = [*covered, *handles, *callouts, *(box for _, box in (*bodies, *props))]
         space = labels.LabelSpace(screen, taken, dp(4))
+        self._leaders = Canvas()  # beneath every label, so that none is struck through
         for line in sorted(self.scene.lines, key=lambda line: not line.between):
             if line.label:
                 self._line_label(space, line, bodies)
@@ -276,7 +278,7 @@ class Painter:
             places = labels.off_line(on_line[0], start.bearing_to(end), *size)
             if (box := space.claim_with_leader(*size, places, on_line[0], pair)) is None:
                 return
-            _leader(box.centre, on_line[0], colour)
+            self._leader(box.centre, on_line[0], colour)
         pen.pill(box, theme.BACKGROUND, edge=colour)
         pen.stamp(texture, box.centre, colour)
         self.line_labels.append((box, line))
@@ -293,7 +295,7 @@ class Painter:
         if not surroundings.overlaps(body) or any(map(surroundings.overlaps, crowd)):
             core = Rectangle.centred(body.centre, body.width / 3, body.height / 3)
             straight = Rectangle.centred(box.centre, box.width - box.height, 0).nearest(body.centre)
-            _leader(straight, core.nearest(straight), colour)
+            self._leader(straight, core.nearest(straight), colour)
         pen.pill(box, colour if piece.active else LABEL_BACKING)
         pen.stamp(texture, box.centre, theme.ON_ACCENT if piece.active else colour)
         self.name_labels.append((box, piece))
@@ -310,12 +312,12 @@ class Painter:
             pen.pill(box, faded(theme.BACKGROUND, 0.75))
             pen.stamp(texture, box.centre, self._colour_of(zone))
 
-
-def _leader(label: Point, anchor: Point, colour: Colour) -> None:
-    """Edged, so that it shows over any picture."""
-    pen.stroke((label, anchor), LABEL_BACKING, 3.5)
-    pen.stroke((label, anchor), colour, 1.2)
-    pen.dot(anchor, 2.5, colour)
+    def _leader(self, label: Point, anchor: Point, colour: Colour) -> None:
+        """Edged, so that it shows over any picture."""
+        with self._leaders:
+            pen.stroke((label, anchor), LABEL_BACKING, 3.5)
+            pen.stroke((label, anchor), colour, 1.2)
+            pen.dot(anchor, 2.5, colour)
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,7 @@
 """Text, icons, boxes and buttons."""
 
 from collections.abc import Callable, Iterable
+from math import ceil
 from typing import Any
 
 from kivy.base import EventLoop
@@ -68,6 +69,10 @@ class Column(Box):
 class Row(Box):
     """As tall as its tallest child."""
 
+    def do_layout(self, *args: object) -> None:
+        _level(self.children)
+        super().do_layout(*args)
+
 
 class Card(Column):
     fill = ColorProperty(theme.SURFACE)
@@ -77,6 +82,7 @@ class Flow(StackLayout):
     """Children side by side, wrapping, as many to a line as fit at `least_dp` wide."""
 
     least_dp = NumericProperty(260)
+    even = BooleanProperty(False)  # six in lines of three, and not of five and one
 
     def show(self, children: Iterable[Widget]) -> None:
         self.clear_widgets()
@@ -87,9 +93,20 @@ class Flow(StackLayout):
         gap = self.spacing[0]
         room = self.width - self.padding[0] - self.padding[2] + gap
         across = max(min(int(room / (dp(self.least_dp) + gap)), len(self.children)), 1)
+        if self.even and self.children:
+            across = ceil(len(self.children) / ceil(len(self.children) / across))
         for child in self.children:
             child.size_hint_x, child.width = None, int(room / across - gap)
+        for first in range(0, len(self.children), across):
+            _level(self.children[::-1][first : first + across])
         super().do_layout(*args)
+
+
+def _level(row: Iterable[Widget]) -> None:
+    """Buttons side by side are all as tall as the one with most words."""
+    buttons = [each for each in row if isinstance(each, PushButton)]
+    for button in buttons:
+        button.row_height = max(each.own_height for each in buttons)
 
 
 def flow(children: Iterable[Widget], least_dp: float) -> Flow:
@@ -151,16 +168,24 @@ class PushButton(Tappable, BoxLayout):
     small = BooleanProperty(False)  # for a crowded place: its label keeps to one line above any detail
     tint = ColorProperty(theme.ACCENT)
     ink = ColorProperty(theme.TEXT)
+    own_height = NumericProperty(0)
+    row_height = NumericProperty(0)
 
     def __init__(
         self, label: str = "", action: Callable[[], object] | None = None, **properties: Any
     ) -> None:
         super().__init__(label=label, action=action, **properties)
 
+    def on_own_height(self, *_: object) -> None:
+        self.row_height = 0  # so that its row, which then lays itself out again, can shrink
+
+    on_parent = on_own_height
+
 
 class IconButton(Tappable, Label):
     icon = StringProperty()
     fill = ColorProperty(theme.RAISED)
+    inset = NumericProperty(0)  # as a key's
 
 
 class Key(Tappable, Label):
@@ -168,6 +193,7 @@ class Key(Tappable, Label):
 
     chosen = BooleanProperty(False)
     marked = BooleanProperty(False)
+    inset = NumericProperty(0)  # at each side: the gap between close keys, which still takes a tap
 
 
 class Note(Box):

@@ -64,7 +64,7 @@ class Segments(Column):
             choice: Key(label=text, action=partial(setattr, self, "value", choice))
             for choice, text in choices
         }
-        keys = Flow(least_dp=max(theme.TOUCH, 9 * max(len(text) for _, text in choices) + 12))
+        keys = Flow(least_dp=max(theme.TOUCH, 9 * max(len(text) for _, text in choices) + 12), even=True)
         keys.show(self._keys.values())
         super().__init__(*([Caption(label=label, detail=detail)] if label else []), keys)
         self.value = value

@@ -1,6 +1,7 @@
 """An on-screen keyboard in the app's own theme, for tablets whose system offers none."""
 
 from functools import partial
+from itertools import chain
 
 from kivy.metrics import dp
 from kivy.uix.behaviors import FocusBehavior
@@ -17,14 +18,19 @@ PAGES = {
     "àé": ("àáâäãåæçèé", "êëìíîïñòóô", "öøßùúûüý"),
 }
 LENGTH_PAGE = (list("12345./"), list("67890,"), [" in", " ft ", " cm", " mm", " "])
+WIDEST_DP = 1000
+WIDEST_DP = 1000
 
 
 class Keyboard(Card):
     def __init__(self, field: TextField) -> None:
-        super().__init__(padding=dp(6), spacing=dp(4))
+        super().__init__(padding=(0, dp(6)), spacing=dp(4))
         self.field = field
         self._page, self._shifted = ("123", False) if field.input_type == "url" else ("abc", not field.text)
         self._lay_out()
+
+    def on_width(self, *_: object) -> None:
+        self.padding = max(self.width - dp(WIDEST_DP), 0) / 2, dp(6)
 
     def on_touch_down(self, touch: Widget) -> bool:
         if not self.collide_point(*touch.pos):
@@ -54,7 +60,9 @@ class Keyboard(Card):
                 Key(label=page, action=partial(self._turn_to, page)) for page in PAGES if page != self._page
             ]
             rows.append([*pages, self._key(" ", size_hint_x=4), done])
-        self.show(Row(*row, spacing=dp(4)) for row in rows)
+        for key in chain(*rows):
+            key.inset = dp(2)
+        self.show(Row(*row, spacing=0) for row in rows)
 
     def _key(self, text: str, size_hint_x: float = 1) -> Widget:
         return Key(label=text.strip() or "space", action=partial(self._type, text), size_hint_x=size_hint_x)

@@ -9,8 +9,8 @@ from companion.ui import theme
 
 
 @lru_cache(maxsize=1024)
-def text_width(text: str, size_px: float) -> int:
-    return int(CoreLabel(font_name=theme.FONT, font_size=size_px).get_extents(text)[0])
+def text_width(text: str, size_px: float, *, bold: bool = False) -> int:
+    return int(CoreLabel(font_name=theme.FONT, font_size=size_px, bold=bold).get_extents(text)[0])
 
 
 def as_many_as_fit(parts: Sequence[str], width_px: float, size_px: float, joint: str = " · ") -> str:

@@ -17,8 +17,7 @@ from firmware_bridge import PairedDie, Port
 from tests.firmware_bridge.fake_die import FakeDie, Pty
 from tests.match.saved import begun, photographing, saved
 from tests.storage.test_house_rules_file import BEDTIME
-from tests.ui.driver import SMALL
-from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME
+from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME, SMALL_SCREEN, on
 from tests.ui.inspection import flaws
 from tests.ui.screens.dice.test_dice import see
 
@@ -52,7 +51,7 @@ def test_home_and_settings(tour):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("sizes", [(SMALL,)], ids=["small"])
+@on(SMALL_SCREEN)
 def test_house_rules(tour, tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
     (tmp_path / "friend.toml").write_text(BEDTIME.replace("Bedtime", "Our rules"))
@@ -67,9 +66,10 @@ def test_house_rules(tour, tmp_path, monkeypatch):
     look("rules-from-a-friend", "Take from a friend", "friend.toml")
     look("rules-naming", "Keep both", "Rename")
     app.shell.typing_in.text = LONG_NAME
-    look("sides-house-rules", "Keep it", "Back")
+    look("sides-house-rules", "Save", "Back")
     app.services.rule_sets(GAMES["transformers"]).chosen().path.write_text("wlak = 4")
-    look("rules-unreadable", "Check the rules", "House rules")
+    look("rules-unreadable", "Check the rules" if app.screen.short else "Options", "House rules")
+    look("rules-why-unreadable", "b-")
 
 
 @pytest.mark.slow
@@ -121,6 +121,7 @@ def test_saved_matches(tour):
     look("match-menu", "OK", "More for Transformers")
     app.tap("Replay")
     app.screen.go_to(app.screen.last)
+    app.wait(0.1)
     look("replay")
     look("replay-mat", "Back", "More for Formula X", "Replay", "Next turn")
 

@@ -13,12 +13,45 @@ from companion.ui.screens import playing
 from tests.core.scripted import box_at
 from tests.games.transformers.table import entry
 from tests.match.saved import answer_once, begun
-from tests.ui import films
-from tests.ui.every_screen.tour import LONG_NAME
+from tests.setup.test_portrait_crop import photo
+from tests.ui import films, prepared
+from tests.ui.every_screen.tour import LONG_NAME, PHONE, TABLET_AT_200, on
 from tests.ui.screens.play.test_mats import Mat, tanks_on
 from tests.ui.screens.play.test_roll_correction import button_for, other_values, well_into
 
 MOST_QUESTIONS = 20
+
+
+@on(TABLET_AT_200)
+def test_players_portraits_and_records(tour, tmp_path, monkeypatch):
+    (tmp_path / "jazz.jpg").write_bytes(photo())
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
+    monkeypatch.setattr("platformdirs.user_pictures_path", lambda: tmp_path / "none")
+    app, look = tour()
+    app.services.change_rosters({"transformers": (entry("a", LONG_NAME), entry("b", "Bo"))})
+    look("portraits", "Transformers D20", "Portraits")
+    look("portrait", "Bo", "From a file", "jazz.jpg")
+    look("new-player", "Use it", "Who plays Red", "New player")
+    app.shell.typing_in.text = "Grandma Jo"
+    app.enter()
+    look("who-plays", "Who plays Grandma")
+    look("forget-player", "Forget")
+    for label in ("Close", "Start", "Start the battle", "5", "9", "More", "Concede", "Blue"):
+        app.tap(label)
+    app.wait_until(lambda: app.find("Play again"))
+    look("result-with-a-player")
+    look("records", "Home", "Saved", "Wins")
+    assert app.shows("Grandma Jo")
+    look("restore", "Back", "More for", "Delete", "OK", "Deleted", "Restore")
+
+
+@on(TABLET_AT_200, PHONE)
+def test_a_shot_the_rules_and_handing_over(tour):
+    app, look = tour()
+    prepared.to_first_turn(app)
+    look("shot", "Plus one")
+    look("hand-over", "More", "Hand a side over")
+    look("the-rules", "Close", "More", "The rules")
 
 
 @pytest.mark.slow
@@ -35,6 +68,8 @@ def test_scenery_and_a_scenario(tour, tmp_path):
     look("layout-fitting", "Keep it", LONG_NAME)
     look("scenery-listed", "Add more")
     look("layout-name", "Save layout")
+    app.shell.typing_in.text = LONG_NAME
+    look("layout-replace", "Save")
     look("hill-and-a-plus", "Close", "Done", "Start the battle", "5", "9", "Plus one")
     look("overrule-sight", "More", "Overrule a distance", "Starscream to")
 
@@ -110,9 +145,11 @@ def test_a_players_own_mat(tour, start_app):
     app, look = tour(tanks_on(Mat(printed=False), start_app))
     app.wait_until(lambda: app.shows("Tap the bottom left cell"))
     look("mat-first-tap")
-    for name, x in (("mat-second-tap", 220), ("mat-fits", 700)):
-        app.tap_at((x, 260))
+    for name, across in (("mat-second-tap", 0.25), ("mat-fits", 0.7)):
+        table = app.screen.table
+        app.tap_at((table.x + table.width * across, table.y + table.height * 0.4))
         look(name)
+    assert app.find("The grid fits")
 
 
 @pytest.mark.slow

@@ -8,11 +8,13 @@ from companion.games.catalogue import GAMES
 from companion.games.transformers.fighter import Stats
 from companion.geometry.pose import Pose
 from companion.ui.link_control import LinkStatus
+from companion.ui.screens.setup import camera
 from companion.ui.screens.setup.toy import ToyScreen
 from tests.games.transformers.table import entry
 from tests.phones.page import ScriptedPage
+from tests.tracking.two_views import HalfView
 from tests.ui import films
-from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME
+from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME, TABLET_AT_200, on
 from tests.ui.screens.setup import kit_table
 
 
@@ -28,7 +30,8 @@ def test_setting_up(tour):
     look("planner-steps", "Close", "Steps")
     look("typed-length", "Room", "Tallest toy")
     app.type("48")
-    look("which-unit", "Done")
+    app.enter()
+    look("which-unit")
     look("print", "Close", "Print")
     look("print-for-new-toys", "For new toys", "30", "More Large sleds")
     look("print-with-new-toys", "Put in the kit")
@@ -47,7 +50,21 @@ def test_setting_up(tour):
     app.tap_widget(app.screen.name)
     app.screen.name.text = LONG_NAME
     look("naming")
-    look("one-toy", "Done", "Save")
+    app.enter()
+    look("one-toy", "Save")
+
+
+@on(TABLET_AT_200)
+def test_several_cameras(tour, tmp_path, monkeypatch):
+    world = films.two_toys()
+    views = {"Left": HalfView(world, -1), "Right": HalfView(world, 1), LONG_NAME: HalfView(world, 1)}
+    monkeypatch.setattr(camera, "MOST_PREVIEWS", 0)  # their threads would share a renderer with the tracker
+    monkeypatch.setattr(camera, "list_cameras", lambda: [SimpleNamespace(name=name) for name in views])
+    _, look = tour(open_source=views.get, table_flag=films.table_file(tmp_path))
+    look("picture-size", "Set up", "Picture size")
+    look("two-cameras", "Close", "Left", "Add a camera", "Right")
+    look("one-of-the-cameras", "Camera B")
+    look("another-camera", "Close", "Camera", LONG_NAME)
 
 
 @pytest.mark.slow
@@ -99,7 +116,8 @@ def test_changing_kits(tour, tmp_path):
         for label in ("Close", step, button):
             app.tap(label)
         app.type("2")
-        look(f"resize-{step.lower()}", "Done")
+        app.enter()
+        look(f"resize-{step.lower()}")
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from companion.ruler import edits
 from companion.storage.preset_file import Band
 from tests.core.scripted import Scripted
 from tests.ruler.armies import two_armies
-from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME
+from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME, TABLET_AT_200, on
 
 
 def tap(ruler, *figures):
@@ -46,6 +46,24 @@ def test_the_sheets_and_presets(tour):
     look("ruler-clear", "Close", "Table", "Clear the table")
     look("ruler-presets", "Close", "Presets")
     look("ruler-bands", "Named bands")
+
+
+@on(TABLET_AT_200)
+def test_what_the_ruler_asks(tour):
+    app, look = tour()
+    look("ruler-table-size", "Ruler", "Table", "Edges")
+    look("ruler-arc-name", "Close", "Presets", "Firing arcs", "Add one")
+    app.shell.typing_in.text = "Flank"
+    app.enter()
+    look("ruler-new-arc")
+    app.tap("Close")
+    app.services.ruler.keep_preset(replace(app.services.ruler.preset, name=LONG_NAME))
+    app.services.ruler.use_preset(replace(app.services.ruler.preset, yes_or_no=True))
+    app.tap("Save")
+    app.shell.typing_in.text = LONG_NAME
+    app.enter()
+    look("ruler-replace-preset")
+    assert app.find("Keep both")
 
 
 @pytest.mark.slow

@@ -99,7 +99,7 @@ def test_a_set_goes_to_a_friend_who_sees_what_it_replaces(app, sets, tmp_path, m
     assert sets.in_use() == parsed(BEDTIME)
     tap(app, "Undo", "Copy")
     fill(app, "BEDTIME")
-    app.tap("Keep it")
+    app.tap("Save")
     assert app.shows("Another set has that name.") and sets.in_use() == mine
 
 
@@ -113,7 +113,7 @@ def test_the_scenario_and_the_set_are_remembered_shown_and_frozen_into_the_match
     app = start_app()
     app.tap("Transformers D20")
     assert app.shows("Hill · 1 round · House rules: Bedtime")
-    assert app.shows("The handicap is for nobody in this match: Dad.")
+    assert app.shows("The handicap names nobody who is in this match: Dad.")
     tap(app, "Tape only", "Options")
     assert app.shows("the scenario is Brawl") and not app.find("Hill")
     tap(app, "Close", "Virtual table", "Start")

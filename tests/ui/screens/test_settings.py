@@ -5,6 +5,7 @@ from companion.games.catalogue import GAMES
 from companion.geometry.lengths import Units
 from companion.storage.settings import Settings
 from companion.ui.screens.settings import SWITCHES
+from companion.ui.widgets.basics import Key
 
 
 def test_every_setting_is_there_after_a_restart(start_app):
@@ -18,6 +19,29 @@ def test_every_setting_is_there_after_a_restart(start_app):
     assert (settings.units, settings.ui_scale) == (Units.CENTIMETRES, 1.25)
     assert all(getattr(settings, key) != getattr(Settings, key) for key in SWITCHES)
     assert settings.options["transformers"]["table_factor"] == 0.95
+
+
+@pytest.mark.first_case_quick
+@pytest.mark.parametrize(
+    ("size", "usual", "offered"),
+    [
+        ((800, 480), 1, [80, 100, 123]),
+        ((1280, 800), 1, [80, 100, 125, 150, 200]),
+        ((1024, 768), 1, [80, 100, 125, 150, 160]),
+        ((1920, 1080), 1.35, [80, 100, 125, 150, 200]),
+        ((390, 844), 390 / 440, [80, 100, 112]),
+    ],
+)
+def test_only_sizes_that_the_screen_gives_are_offered(start_app, size, usual, offered):
+    app = start_app(size=size)
+    app.services.change_settings(ui_scale=2)
+    app.shell.rescale()
+    app.lay_out()
+    app.tap("Settings")
+    keys = [key for key in app.widgets(Key) if key.label.endswith("%")]
+    assert [key.label for key in keys] == [f"{each}%" for each in offered] and keys[-1].chosen
+    assert Metrics.density == pytest.approx(usual * offered[-1] / 100, abs=0.005)
+    assert app.shows(f"This screen has room for {offered[-1]}%") == (offered[-1] < 200)
 
 
 @pytest.mark.slow

@@ -37,7 +37,9 @@ def test_the_view_closes_in_but_never_under_a_finger(app, table):
 
 def test_a_label_that_cannot_sit_on_its_line_points_at_it(app, table, monkeypatch):
     leaders = []
-    monkeypatch.setattr(painter, "_leader", lambda label, anchor, _: leaders.append((label, anchor)))
+    monkeypatch.setattr(
+        painter.Painter, "_leader", lambda _, label, anchor, __: leaders.append((label, anchor))
+    )
     app.screen.gesture(FocusPiece(WRECKAGE))
     table.everything = True
     app.lay_out()

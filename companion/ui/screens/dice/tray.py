@@ -16,7 +16,7 @@ from companion.storage.tray_file import DieKind, Tray
 from companion.ui import theme
 from companion.ui.layouts import load_layout
 from companion.ui.screens.play.pad import FaceKeys
-from companion.ui.widgets.basics import Card, Flow, IconButton, Key, PushButton, Row, Text
+from companion.ui.widgets.basics import Card, Flow, IconButton, Key, Row, Text
 from companion.ui.widgets.fields import Segments
 
 SOURCES = {"usb": "USB", "pad": "Pad", "app": "App"}
@@ -105,10 +105,12 @@ class TrayView(Card):
         self.shell.open_sheet("Which die?", keys)
 
     def offer_to_clear(self) -> None:
-        words = f"It holds {counted(len(self._tray.rolls), 'roll')}, of all dice. Saved matches keep theirs."
-        clear = self.shell.closing_sheet(self.shell.services.dice.tray.clear)
-        button = PushButton("Clear it", clear, detail="Undo brings them back", icon="broom", style="primary")
-        self.shell.open_sheet("Clear the tray?", Text(text=words), button)
+        words = (
+            f"It holds {counted(len(self._tray.rolls), 'roll')}, counting every die. "
+            "Undo brings them back, and saved matches keep theirs."
+        )
+        clear, keep = ("Clear it", self.shell.services.dice.tray.clear), ("Keep it", self.shell.close_sheet)
+        self.shell.confirm("Clear the tray?", words, clear, keep, icon="broom")
 
     def show_recent(self) -> None:
         room = int((self.ids.recent.width + dp(4)) / dp(CHIP_DP + 4))

@@ -54,5 +54,5 @@ def warnings(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> list[str]:
     for kind, row in for_nobody(game, lineup):
         names = ", ".join(str(row[each.key]) for each in kind.fields if isinstance(each, Names))
         called = "" if isinstance(kind.fields[0], Names) else f" “{entry_name(kind, row)}”"
-        found.append(f"The {kind.key}{called} is for nobody in this match: {names}.")
+        found.append(f"The {kind.key}{called} names nobody who is in this match: {names}.")
     return found

@@ -54,7 +54,8 @@ class HouseRulesScreen(Page):
         if self.portrait:
             self.ids.columns.show([column(sets, rules, table)])
         else:
-            self.ids.columns.show([column(sets, table, size_hint_x=0.75), column(rules)])
+            share = 1 if self.compact else 0.75
+            self.ids.columns.show([column(sets, table, size_hint_x=share), column(rules)])
         self.ids.undo.show(undo_button(self.shell, self.sets))
 
     def _sets_card(self, chosen: SavedSet | None) -> Widget:
@@ -184,7 +185,7 @@ class HouseRulesScreen(Page):
                 self._change(then, typed)
 
         field.bind(on_text_validate=done)
-        keep = PushButton("Keep it", done, style="primary", centred=True, size_hint_x=0.4)
+        keep = PushButton("Save", done, style="primary", centred=True, size_hint_x=0.4)
         self.shell.open_sheet(title, refusal, Row(field, keep))
         field.focus = True
         field.select_all()

@@ -101,8 +101,10 @@ class MatchCards:
             "Match deleted",
             Text(text=f"It stays under Deleted in Saved matches for {match_folder.KEEP_DELETED_DAYS} days."),
             Text(text="Unless it is restored, it no longer counts in the record of wins.", ink=theme.MUTED),
-            PushButton("Undo", partial(self._restore, deleted), icon="undo"),
-            PushButton("OK", self.shell.close_sheet, style="primary", centred=True),
+            footer=[
+                PushButton("Undo", partial(self._restore, deleted), icon="undo"),
+                PushButton("OK", self.shell.close_sheet, style="primary", centred=True),
+            ],
         )
 
     def _offer_restore(self, deleted: Path, title: str) -> None:

@@ -191,13 +191,14 @@ def _heading(turn: Turn) -> str:
 
 
 def _visited(replay: Replay) -> tuple[Point, ...]:
-    """Everywhere that anything was put, so that the view holds still from start to end."""
+    """Homes, and everywhere that anything was put, so that the view holds still from start to end."""
     answers = [action.entry.answer for action in replay.actions]
     moves = [pose for answer in answers if isinstance(answer, Moved) for pose in answer.legs]
     places = [pose for answer in answers if isinstance(answer, Arranged) for pose in answer.poses.values()]
     layouts = [answer.layout for answer in answers if isinstance(answer, SceneryLaid)]
     return (
         *(pose.point for pose in moves + places),
+        *(point for zone in replay.last_view.zones for point in zone.outline),
         *(point for layout in layouts for scenery in layout for point in scenery.outline),
         *(answer.point for answer in answers if isinstance(answer, PropPlaced)),
     )

@@ -66,13 +66,14 @@ class ResultScreen(Screen):
         self.ids.cards.show(self._card(piece, toys.get(piece.id)) for piece in pieces)
         tables = (card for card in view.cards if card.at_the_end)
         self.ids.tables.show(Card(Text(text=card.title, bold=True), card_table(card)) for card in tables)
+        button = partial(PushButton, small=self.compact)
         self.ids.actions.show(
             [
-                PushButton("Play again", self._rematch, style="primary", centred=True),
-                PushButton("Replay", partial(open_replay, self.shell, self.match), icon="movie-open-play"),
-                PushButton("Report", partial(offer_report, self.shell, self.match), icon="file-chart"),
-                PushButton("Undo", self._undo, icon="undo"),
-                PushButton("Home", self.shell.home, icon="home"),
+                button("Play again", self._rematch, style="primary", centred=True),
+                button("Replay", partial(open_replay, self.shell, self.match), icon="movie-open-play"),
+                button("Report", partial(offer_report, self.shell, self.match), icon="file-chart"),
+                button("Undo", self._undo, icon="undo"),
+                button("Home", self.shell.home, icon="home"),
             ]
         )
 

@@ -62,7 +62,7 @@ class SavedScreen(Page):
         self.ids.cards.clear_widgets()
         for file in shown:
             self.ids.cards.add_widget(self._cards.card(file, compact=self.compact, deleted=self.deleted))
-        self.ids.count.text = f"{first + 1}–{first + len(shown)} of {len(files)}" if files else ""
+        self.ids.count.text = f"{first + 1}–{first + len(shown)} of {len(files)}" if self.pages > 1 else ""
         nothing = (
             "Nothing has been deleted." if self.deleted else "No matches yet. Start one, and it is kept here."
         )

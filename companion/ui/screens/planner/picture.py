@@ -99,11 +99,13 @@ class TopView(PlanDrawing):
             at = Point(end.x + way * dp(toy_dp / 2 + 1), end.y)
             self.symbol("robot", at, toy_dp, theme.side_colour(SIDE_COLOURS, side))
         ink = theme.TEXT if wording.long_enough(plan) else theme.WARNING
-        self.caption(wording.say_start(plan, self.units), Point((left.x + right.x) / 2, left.y), ink)
+        middle = Point((left.x + right.x) / 2, left.y)
+        if all(abs(self._screen.point(camera.place).y - middle.y) > dp(18) for camera in plan.cameras):
+            self.caption(wording.say_start(plan, self.units), middle, ink)  # else a camera would hide it
 
     def _anchors(self, plan: Plan) -> None:
         side = max(plan.anchor_size * self._screen.scale, dp(7))
-        roomy = plan.area.length * self._screen.scale > dp(150)
+        roomy = plan.area.length * self._screen.scale > dp(150 if len(plan.cameras) == 1 else 260)
         for marker, anchor in zip(self.anchors, plan.anchors, strict=False):
             at = self._screen.point(anchor.place)
             for size, colour in (

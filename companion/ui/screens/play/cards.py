@@ -166,6 +166,9 @@ def card_table(card: ReferenceCard) -> Column:
     """One of the game's own tables, with each column as wide as its longest entry deserves."""
     columns = max((len(row) for row in card.rows), default=0)
     widths = [min(max(len(row[n]) for row in card.rows if n < len(row)), 16) + 3 for n in range(columns)]
+    longest_words = [
+        max(_width_of_longest_word(row[n]) for row in card.rows if n < len(row)) for n in range(columns)
+    ]
     return Column(
         *(
             Row(
@@ -173,6 +176,7 @@ def card_table(card: ReferenceCard) -> Column:
                     Text(
                         text=text,
                         size_hint_x=widths[n],
+                        size_hint_min_x=longest_words[n] + 2,
                         ink=theme.TEXT if n else theme.MUTED,
                         pos_hint={"top": 1},
                     )
@@ -182,6 +186,11 @@ def card_table(card: ReferenceCard) -> Column:
             for row in card.rows
         )
     )
+
+
+def _width_of_longest_word(text: str) -> int:
+    """A name that is one very long word has to break."""
+    return max((text_width(word[:12], dp(theme.BODY)) for word in text.split()), default=0)
 
 
 load_layout(__file__)

@@ -35,10 +35,11 @@ class KeyGrid(Layout):
     def do_layout(self, *_: object) -> None:
         gap, height = dp(KEY_GAP_DP), dp(theme.TOUCH)
         pitch = (self.width + gap) / self._columns
+        inset = gap / 2 if pitch - gap < height else 0  # narrow keys take taps in the gaps too
         for key, cell, span in self._cells:
             row, column = divmod(cell, self._columns)
-            key.size = span * pitch - gap, height
-            key.pos = self.x + column * pitch, self.top - height - row * (height + gap)
+            key.size, key.inset = (span * pitch - gap + 2 * inset, height), inset
+            key.pos = self.x - inset + column * pitch, self.top - height - row * (height + gap)
 
 
 class FaceKeys(Column):

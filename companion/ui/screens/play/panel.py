@@ -28,6 +28,8 @@ from companion.ui.widgets.fields import FormView
 
 OTHER_ACTIONS = Action("Something else", OpenSheet.ACTIONS, style="quiet", minor=True)
 DICE_SHARE = 0.6  # "2d6" is no number to roll, and is longer than one
+LOW_DP, VERY_LOW_DP = 470, 435  # as a phone is on its side, and a tablet at 200%
+MOST_FACES_IF_LOW = 10
 
 
 class Panel(BoxLayout):
@@ -45,6 +47,11 @@ class Panel(BoxLayout):
     portrait = BooleanProperty(False)
     shorter_side = NumericProperty(0)  # of the screen
     least_height = NumericProperty(0)
+    screen_height_dp = NumericProperty(LOW_DP)
+    crowded = BooleanProperty(False)  # by a large pad, on a low screen
+    why_outside = BooleanProperty(False)  # so crowded that the screen has to show `why`
+    several_dice = BooleanProperty(False)  # which gives the pad one more row
+    beside = BooleanProperty(False)
     tight = BooleanProperty(False)
     wide = BooleanProperty(False)
 
@@ -69,6 +76,10 @@ class Panel(BoxLayout):
         self.colour = theme.side_colour(shown.palette, prompt.side)
         self.title, self.why = prompt.title, unbroken(prompt.roll.why if prompt.roll else prompt.why)
         self.rolling = bool(prompt.roll)
+        large_pad = prompt.roll is not None and prompt.roll.sides > MOST_FACES_IF_LOW
+        self.crowded = large_pad and self.screen_height_dp < LOW_DP
+        self.why_outside = large_pad and self.screen_height_dp < VERY_LOW_DP
+        self.several_dice = prompt.roll is not None and prompt.roll.count > 1
         self._show_headline(headline_of(shown), die_cue)
         self._show_modifier(prompt.roll)
         self._show_pad(prompt, shown.story.number, usb_die=bool(die_cue))
@@ -88,7 +99,8 @@ class Panel(BoxLayout):
             0.78 if len(self.title) > 50 else 1
         )
         headline, ids = headline or Headline("", ""), self.ids
-        share = SHARE_OF_SCREEN * (1 if headline.number.isdigit() else DICE_SHARE)
+        full_size = headline.number.isdigit() and not (self.crowded and self.several_dice)
+        share = SHARE_OF_SCREEN * (1 if full_size else DICE_SHARE)
         ids.number.digit_height = share * self.shorter_side
         ids.number.text, self.words, self.detail = headline.number, headline.words, headline.detail or die_cue
         ids.number.ink = theme.TEXT if headline.tone is Tone.PLAIN else theme.TONES[headline.tone]

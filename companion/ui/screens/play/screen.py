@@ -29,6 +29,7 @@ from companion.ui.shell import Screen, Shell
 from companion.ui.widgets.basics import Note
 
 LAST_BLOW_S = 1.6  # how long the final move stays on show before the result
+NARROW_DP = 780  # across, with the panel beside the table
 
 
 class PlayScreen(Screen):
@@ -155,22 +156,35 @@ class PlayScreen(Screen):
 
     def _draw(self) -> None:
         shown, dice = self.session.presentation, self.services.dice
-        shape = self.compact, self.portrait, min(self.shell.size)
+        shape = self.compact, self.portrait, *self.shell.size
         if (shown, dice.status, dice.icon, shape) == self._shown:
             return
         self._shown = shown, dice.status, dice.icon, shape
         self._announce(shown)
         self.table.show(shown.scene, shown.extent, self.services.settings.seat)
-        self.panel.compact, self.panel.portrait, self.panel.shorter_side = shape
+        self.panel.compact, self.panel.portrait = self.compact, self.portrait
+        self.panel.shorter_side, self.panel.screen_height_dp = min(self.shell.size), self.shell.height / dp(1)
         self.panel.show(shown, dice.cue)
-        self.ids.status.text, self.ids.asides.text = _status(shown, narrow=self.compact)
+        self._show_status(shown)
         self.ids.latest.text = shown.story.latest
+        self.ids.reasons.text = self.panel.why if self.panel.why_outside else ""
         self.ids.die.text, self.ids.die_icon.icon = dice.status, dice.icon if dice.status else ""
         self.ids.undo.disabled, self.ids.redo.disabled = not shown.story.can_undo, not shown.story.can_redo
         self.cards.show(shown)
         if shown.notes != self._notes:
             self._notes = shown.notes
             self.ids.notes.show(Note(icon=icon, text=text) for icon, text in shown.notes)
+
+    def _show_status(self, shown: Presentation) -> None:
+        """A small screen moves the score to the quiet line beneath, and a narrow one all but the round."""
+        parts = shown.view.status.split(" · ")
+        if self.compact and (self.portrait or self.shell.width < dp(NARROW_DP)):
+            kept, moved = parts[:1], parts[:0:-1]
+        else:
+            moved = parts[1:-1] if self.compact and shown.view.props else []
+            kept = [part for part in parts if part not in moved]
+        self.ids.status.text = " · ".join(kept)
+        self.ids.asides.text = " · ".join(filter(None, (*moved, shown.time_left)))
 
     def _announce(self, shown: Presentation) -> None:
         if shown.story.number != self._announced and (event := highlights.highlight(shown.story.news)):
@@ -185,14 +199,6 @@ class PlayScreen(Screen):
             return Point(*card.to_window(*card.center)) if card else None
         pose = next((each.pose for each in self.table.scene.pieces if each.id == piece), None)
         return self.table.screen_from_board.point(pose.point) if pose else None
-
-
-def _status(shown: Presentation, *, narrow: bool) -> tuple[str, str]:
-    """And the quiet line beneath it. A narrow screen moves a scenario's score down to that."""
-    parts = shown.view.status.split(" · ")
-    moved = parts[1:-1] if narrow and shown.view.props else []
-    kept = (part for part in parts if part not in moved)
-    return " · ".join(kept), " · ".join(filter(None, (*moved, shown.time_left)))
 
 
 load_layout(__file__)

@@ -41,7 +41,7 @@ class PresetForm:
     def controls(self) -> Iterator[Widget]:
         preset, said = self.ruler.preset, summary(self.ruler.preset)
         yield self._bound(
-            "lengths", Segments("", [(each, each.say(EXAMPLE)) for each in Notation], preset.lengths)
+            "lengths", Segments("Lengths", [(each, each.say(EXAMPLE)) for each in Notation], preset.lengths)
         )
         yield self._bound("yes_or_no", Toggle(label="Yes or no only", detail=SECRET, value=preset.yes_or_no))
         for key, title in (

@@ -80,4 +80,5 @@ def ask_to_clear(shell: Shell, ruler: Ruler) -> None:
         Text(text="Undo brings it back, for as long as the ruler is open.", ink=theme.MUTED),
         *([] if ruler.ground.adrift else [choice("Only the models", armies, False)]),
         choice("Everything", [*armies, *rest], True),
+        footer=[PushButton("Keep it", shell.close_sheet, style="primary", centred=True)],
     )

@@ -49,7 +49,7 @@ class LayoutSheets:
             )
             for name, layout in self._lost.items()
         ]
-        note = "It takes the place of the scenery that is there now." if self._current() else ""
+        note = "The one you pick replaces the scenery on the table." if self._current() else ""
         note = note if layouts else "None yet. Outline some scenery, then tap Save layout."
         self._shell.open_sheet("Layouts", *([Text(text=note, ink=theme.MUTED)] if note else []), *rows)
 
@@ -79,21 +79,17 @@ class LayoutSheets:
 
         if old := _namesake(layouts, name):
             what = f"It has {_contents(layouts[old])}. It would have {_contents(layout)}."
-            replace = PushButton("Replace it", partial(keep, old), icon="content-save", tint=theme.BAD)
-            another = PushButton("Another name", self.save, style="primary", centred=True)
-            self._shell.open_sheet(f"Replace {quoted(old)}?", Text(text=what), footer=[replace, another])
+            replace, another = ("Replace it", partial(keep, old)), ("Another name", self.save)
+            self._shell.confirm(f"Replace {quoted(old)}?", what, replace, another, icon="swap-horizontal")
         elif len(layouts) >= MAX_LAYOUTS:
             self._shell.tell("Not saved", f"There is room for {MAX_LAYOUTS} layouts. Delete one first.")
         else:
             keep(name)
 
     def _ask_delete(self, name: str, layout: Layout) -> None:
-        delete = PushButton(
-            "Delete", partial(self._change_and_list, name, None), icon="delete", tint=theme.BAD
-        )
-        keep = PushButton("Keep it", self.pick, style="primary", centred=True)
-        what = Text(text=f"It has {_contents(layout)}. The scenery on the table stays.")
-        self._shell.open_sheet(f"Delete {quoted(name)}?", what, footer=[delete, keep])
+        delete = partial(self._change_and_list, name, None)
+        what = f"It has {_contents(layout)}. The scenery on the table stays."
+        self._shell.confirm(f"Delete {quoted(name)}?", what, ("Delete", delete), ("Keep it", self.pick))
 
     def _change_and_list(self, name: str, layout: Layout | None) -> None:
         if self._change(name, layout):

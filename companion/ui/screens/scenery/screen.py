@@ -185,7 +185,9 @@ class SceneryEditor(SplitScreen):
         )
         controls: dict[str, Widget] = {
             "blocks_sight": Toggle(label="Blocks sight", value=one.blocks_sight),
-            "cover": Stepper(label="Cover", detail="Off a shot past it", value=one.cover, most=MAX_COVER),
+            "cover": Stepper(
+                label="Cover", detail="Makes shots past it harder", value=one.cover, most=MAX_COVER
+            ),
             "solid": Toggle(label="Blocks movement", value=one.solid),
             "hill": Toggle(label="Hill", value=one.hill),
         }

@@ -72,7 +72,7 @@ class CameraScreen(Page):
             self._previews[name] = CameraPreview(
                 name, self.services.open_source, self.services.camera_size_px
             )
-        tile = partial(CameraTile, picture_dp=100 if self.compact else 190)
+        tile = partial(CameraTile, picture_dp=190 if not self.compact else 100 if self._names else 48)
         chosen = () if self._adding else self.services.cameras
         self._tiles = {
             n: tile(n, partial(self._choose, n), "webcam", chosen=n in chosen) for n in self._names
@@ -224,7 +224,7 @@ class CameraScreen(Page):
         )
         field.bind(on_text_validate=connect)
         note = Text(text=how, ink=theme.MUTED)
-        button = PushButton("Connect", connect, style="primary", centred=True, size_hint_x=0.4)
+        button = PushButton("Connect", connect, style="primary", centred=True, size_hint_x=0.5)
         commands = [Note(text=command, icon="console", ink=theme.ACCENT)] if command else []
         self.shell.open_sheet(title, note, *commands, Row(field, button))
         field.focus = not command  # the keyboard would cover it

@@ -80,7 +80,8 @@ class KitChanges:
     def ask_to_forget_tape(self) -> None:
         table = self.workspace.table.with_print_scale(None)
         change = KitChange("Clearing the tape check", table, self.workspace.marker_size)
-        self._ask("Clear the tape check?", change, ("Keep it", "Clear it"))
+        clear, keep = ("Clear it", partial(self._make, change)), ("Keep it", self.shell.close_sheet)
+        self.shell.confirm("Clear the tape check?", " ".join(self._effects(change)), clear, keep, "broom")
 
     @property
     def _snapshot(self) -> TableSnapshot:

@@ -29,7 +29,7 @@ def undo_row(shell: Shell, workspace: Workspace) -> list[Widget]:
         )
         for label, change, take in (("Undo", done, workspace.undo), ("Redo", undone, workspace.redo))
     ]
-    return [flow(buttons, 200)] if done or undone else []
+    return [flow(buttons, 170)] if done or undone else []
 
 
 def files_are_sound(shell: Shell, workspace: Workspace) -> bool:

@@ -43,7 +43,7 @@ class SetupScreen(StepScreen):
         self.step = self.steps[0]
         self.wall = CameraWall(lambda marker: self.step.tapped(marker))
         self.ids.picture.add_widget(self.wall)
-        self._tabs = Row(size_hint_x=5, spacing=dp(6), pos_hint={"center_y": 0.5})
+        self._tabs = Row(size_hint_x=5, spacing=dp(4), pos_hint={"center_y": 0.5})
         self._shown: object = None
         self._offers: object = None
         self._asked_about_kit = practice
@@ -74,11 +74,16 @@ class SetupScreen(StepScreen):
             self._asked_about_kit = True
             self.kit_changes.ask_to_switch(kit)
 
+    @property
+    def _roomy(self) -> bool:
+        """Whether the tabs have room for icons."""
+        return bool(self.width > dp(660 if self.portrait else 780))
+
     def _lay_out(self, *_: object) -> None:
         if self._tabs.parent:
             self._tabs.parent.remove_widget(self._tabs)
         (self.ids.top if self.portrait else self.ids.bar).add_widget(self._tabs)
-        self._tabs.size_hint_x = 1 if self.portrait else 6 if self.compact else 2
+        self._tabs.size_hint_x = 1 if self.portrait else 2 if not self.compact else 6 if self._roomy else 4
         self._shown = None
         self._draw()
 
@@ -123,9 +128,9 @@ class SetupScreen(StepScreen):
             icon = "check-circle" if done else f"numeric-{number}-circle-outline"
             tint = theme.GOOD if done and not here else theme.ACCENT
             style = "chosen" if here else "plain"
-            roomy = self.width > dp(660 if self.portrait else 780)
-            share = len(label) + (8 if roomy else 3)
-            return PushButton(label, action, icon=icon * roomy, tint=tint, style=style, size_hint_x=share)
+            share = len(label) + (8 if self._roomy else 3)
+            look = {"icon": icon} if self._roomy else {"small": True, "centred": True}
+            return PushButton(label, action, tint=tint, style=style, size_hint_x=share, **look)
 
         tabs = [tab("Camera", 1, bool(self.tracked.frame) and not self.tracked.trouble, self._change_camera)]
         for number, step in enumerate(self.steps, start=2):

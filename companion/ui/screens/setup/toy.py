@@ -57,6 +57,7 @@ class ToyScreen(SplitScreen):
         self.likeness = ToyPortrait(shell, workspace, draft)
         self.name = TextField(text=draft.entry.name, pos_hint={"center_y": 0.5})
         self.name.bind(text=self._named)
+        self.bind(height=self._show_totals)
         self.stats = StatsForm(draft, draft.spec, workspace.house, self._show_draft) if draft.spec else None
         self._suggestions, self._hint = (
             Column(),
@@ -129,10 +130,14 @@ class ToyScreen(SplitScreen):
             if self.draft.modes and self.shape.marker not in in_view:
                 self._modes.value = self.draft.mode_with(in_view[0])
 
+    def _show_totals(self, *_: object) -> None:
+        """Above the keyboard on a low screen, they would hide the name that is being typed."""
+        self.ids.foot.show([self.stats.totals] if self.stats and self.height > dp(300) else [])
+
     def _lay_out(self) -> None:
         naming = Column(Row(self.likeness, self.name), self._suggestions, spacing=0)
         self.ids.body.show([naming, self.stats] if self.stats else [naming])
-        self.ids.foot.show([self.stats.totals] if self.stats else [])
+        self._show_totals()
         if self.draft.entry.id:
             self.ids.bar.add_widget(
                 IconButton(

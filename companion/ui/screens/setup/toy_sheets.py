@@ -87,8 +87,8 @@ def ask_to_delete(shell: Shell, workspace: Workspace, draft: ToyDraft) -> None:
     shell.open_sheet(
         f"Delete {name}?",
         *choices,
-        PushButton("Keep it", shell.close_sheet, icon="undo"),
         Text(text="You can undo this until the app is closed.", ink=theme.MUTED, points=theme.SMALL + 1),
+        footer=[PushButton("Keep it", shell.close_sheet, style="primary", centred=True)],
     )
 
 

@@ -17,7 +17,7 @@ from companion.ui.widgets.portrait import Portrait
 from companion.ui.widgets.text_width import as_many_as_fit
 
 UPRIGHT_DP = 96, 124  # the least width and height with the portrait above the words
-FLAT_DP = 168, 60  # and with it beside them
+FLAT_DP = 158, 60  # and with it beside them
 
 
 class FigureTile(Tappable, Widget):

@@ -108,14 +108,8 @@ class WhoPlays:
     def _ask_forget(self) -> None:
         name = self._player
         forget = partial(self._done, self._picks.renamed(name, ""), self._players.without(name))
-        self._shell.open_sheet(
-            f"Forget {name}?",
-            Text(text="The name is no longer offered. Saved matches keep it, and Undo brings it back."),
-            footer=[
-                PushButton("Forget", forget, icon="delete", tint=theme.BAD),
-                PushButton("Keep", self.open, style="primary", centred=True),
-            ],
-        )
+        what = "The name is no longer offered. Saved matches keep it, and Undo brings it back."
+        self._shell.confirm(f"Forget {name}?", what, ("Forget", forget), ("Keep it", self.open))
 
     def _ask_name(self, title: str, text: str, take: Callable[[str], None]) -> None:
         def entered(*_: object) -> None:

@@ -17,9 +17,11 @@ from companion.storage.match_photos import add_photo
 from companion.ui.screens.home.screen import HomeScreen
 from companion.ui.screens.matches.cards import MatchCard
 from companion.ui.screens.matches.pictures import BoardThumbnail, PhotoView
+from companion.ui.screens.matches.replay import open_replay
 from companion.ui.screens.play.screen import PlayScreen
+from companion.ui.table.viewport import Rectangle
 from companion.ui.widgets.basics import Tappable
-from tests.match.saved import begun, photographing, saved
+from tests.match.saved import begun, photographing, play_on, saved
 from tests.ui.driver import LANDSCAPE, PORTRAIT, SMALL
 
 
@@ -194,3 +196,15 @@ def test_the_result_screen_and_the_list_both_lead_to_the_replay_and_the_report(s
     for label in ("Home", "Look back at Transformers", "Battle report"):
         app.tap(label)
     assert app.services.files.offered == {name: page}
+
+
+@pytest.mark.slow
+def test_a_replay_shows_each_sides_home_whole(app, tmp_path):
+    with closing(begun(tmp_path / "relic.match", scenario="relic")) as match:
+        play_on(match, 5)
+        open_replay(app.shell, match)
+        app.screen.go_to(app.screen.last)
+        app.wait(1)
+        table = app.screen.ids.table
+        homes = [Rectangle.around(table.screen_from_board.points(zone.outline)) for zone in table.scene.zones]
+        assert len(homes) == 2 and all(map(table.screen.holds, homes))
