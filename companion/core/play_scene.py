@@ -14,7 +14,7 @@ from companion.match.board import Board
 from companion.match.play import Play
 
 MAT_MARGIN_CELLS = 0.6
-WINGS_CELLS = 1.6  # while pieces wait beside the mat
+OFF_BOARD_CELLS = 1.6  # while pieces wait beside the mat
 BLIND_MARGIN_INCHES = 14
 
 
@@ -73,7 +73,10 @@ def extent_of(play: Play) -> tuple[Point, ...]:
         return seen
     if view.grid:
         waiting = any(not (piece.placed or piece.out) for piece in view.pieces)
-        (x, y), margin = view.grid.size, WINGS_CELLS if waiting or play.backend.search else MAT_MARGIN_CELLS
+        (x, y), margin = (
+            view.grid.size,
+            OFF_BOARD_CELLS if waiting or play.backend.search else MAT_MARGIN_CELLS,
+        )
         return (
             Point(-margin, -margin),
             Point(x + margin, -margin),

@@ -22,7 +22,7 @@ NO_PICTURE = f"No picture came within {PATIENCE_S:g} seconds."
 
 
 def support_button(shell: Shell, session: Session | None = None) -> PushButton:
-    """Of a match's table or, with no session, of the chosen camera."""
+    """Its bundle is of a match's table or, with no session, of the chosen camera."""
     of_what = "the virtual table" if session and session.play.virtual else "your room"
     return PushButton(
         "Save a support bundle",

@@ -48,7 +48,7 @@ class RulerHistory:
             self.follow(table)
 
     def follow(self, table: RulerTable) -> None:
-        """For what the camera has seen, which is nobody's edit."""
+        """Saves a change that the camera saw. It is nobody's edit, so it adds no step of undo."""
         if table == self.table and not self.trouble:
             return
         self._known = table

@@ -37,7 +37,7 @@ class _Watched(NamedTuple):
 
 
 class Ruler:
-    """With nothing to `look` through, it is on the virtual table, which has a file of its own."""
+    """If there is no camera to `look` through, it uses the virtual table, which has a file of its own."""
 
     def __init__(self, files: PlayerFiles, look: Look | None) -> None:
         self._files, self._look = files, look
@@ -110,12 +110,12 @@ class Ruler:
             self._publish()
 
     def attend(self, focus: Focus) -> None:
-        """To another tool, distance or arc."""
+        """Changes to another tool, distance or arc."""
         self.focus = focus
         self._publish()
 
     def ask(self, distance: Inches | None) -> None:
-        """With yes or no only, an answer stays as given. One that followed a model would be a tape."""
+        """A yes or no stays as given. If it followed a moving model, players could measure with it."""
         if not self.preset.yes_or_no:
             self.attend(replace(self.focus, distance=distance))
         elif distance and self.now.range:
@@ -148,7 +148,7 @@ class Ruler:
             self.change("Set a limit", edits.with_marked_changed(self.table, one.marker, move=limit))
 
     def end_moves(self) -> None:
-        """Of what is picked or, with nothing picked, of everything. Each starts afresh where it is."""
+        """Ends the moves of what is picked, or of everything if nothing is. The next start from here."""
         unit, one, trails = self.now.unit, self.now.one, dict(self.marked.trails)
         markers = [
             each.marker for each in self.now.figures if not self.focus.ends or (each == one and not unit)
@@ -190,7 +190,7 @@ class Ruler:
         self.change(said, replace(self.table, preset=preset))
 
     def keep_preset(self, preset: Preset) -> None:
-        """And puts it in use. Raises FileProblem."""
+        """Saves a preset and puts it in use. Raises FileProblem."""
         self.change(f"Saved {preset.name}", replace(self.table, preset=preset), self.presets.keep(preset))
 
     def delete_preset(self, saved: SavedPreset) -> None:
@@ -245,7 +245,7 @@ class Ruler:
         return edits.with_anchors(table, self.ground.anchors)
 
     def _keep(self, table: RulerTable) -> None:
-        """As no step of undo. An empty table is not saved for the anchors' sake alone."""
+        """Saves with no step of undo. An empty table is not saved just for its anchors."""
         if not self.history.file.is_empty and (table := self._with_anchors(table)) != self.table:
             self.history.follow(table)
 

@@ -154,7 +154,7 @@ def begin_turn(garage: Garage, state: Season, racer: Racer, log: Log) -> Season:
 
 
 def set_down(state: Season, racer: Racer, log: Log) -> Season:
-    """With a racer whose hex or Endurance has changed, which may end its race."""
+    """Stores a racer whose hex or Endurance has changed, which may end its race."""
     if racer.wrecked and not state[racer.id].wrecked:
         log.append(battle.wreck(racer))
     if racer.cell == state.course.finish and not racer.wrecked:

@@ -47,7 +47,7 @@ def open_rules(shell: Shell, game: Game[Any, Any], lineup: Lineup, changed: Call
 
 
 def warnings(shell: Shell, game: Game[Any, Any], lineup: Lineup) -> list[str]:
-    """Of house rules that will do nothing in this match."""
+    """A warning for each house rule that will do nothing in this match."""
     if (chosen := shell.services.rule_sets(game).chosen()) and chosen.problem:
         return [f"{chosen.name} cannot be read, so the author’s rules apply."]
     found = []

@@ -81,14 +81,12 @@ class CardStrip(Scroll):
         tapped: Callable[[str], object],
         *,
         large: bool = False,
-        match: Match | None = None,
         **properties: Any,
     ) -> None:
-        """Of the match in play, unless it is given another."""
         super().__init__(do_scroll_x=True, do_scroll_y=False, size_hint_y=1 if large else None, **properties)
         self._shell, self._tapped, self._large = shell, tapped, large
         session = shell.services.session
-        self._match = match or (session.match if session else None)
+        self._match = session.match if session else None
         self._pieces: Sequence[Piece] = ()
         self._target: str | None = None
         self._built: object = None

@@ -65,7 +65,7 @@ class FaceKeys(Column):
         self.start(roll)
 
     def start(self, roll: Roll) -> None:
-        """Afresh, for another roll of the same dice."""
+        """Clears the pad for another roll of the same dice."""
         self._values = []
         for face, key in enumerate(self._keys, start=1):
             key.marked = face in roll.good

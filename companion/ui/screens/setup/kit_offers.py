@@ -18,7 +18,7 @@ IS_IT_THERE = "Is the new kit on the table?"
 
 
 def likely_kit(table: Table, snapshot: TableSnapshot) -> tuple[str, Kit] | None:
-    """With the reason to think of it."""
+    """Another kit that the markers may be from, with the reason to think so."""
     if (kit := snapshot.likelier_kit) and kit in table.other_kits:  # the snapshot may be from before a change
         return "This looks like your other kit", kit
     if table.fresh_tapes and (kit := kit_by_tape(table, table.print_scale or 1.0)):
