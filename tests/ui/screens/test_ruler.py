@@ -8,6 +8,7 @@ from companion.geometry.pose import Point
 from companion.geometry.table import Shape, Table, Toy
 from companion.storage.preset_file import Band, load_preset
 from tests.core.ruler.club import ENEMY, RANK, Camera, skirmish
+from tests.ui import films
 from tests.ui.screens.setup.filming import ON_CARD, ON_TOP, WEBCAM, film, plug_in, room
 
 
@@ -130,6 +131,20 @@ def test_a_toy_has_a_switch_for_its_mode_and_small_markers_are_printed(start_app
         app.tap(label)
     assert app.services.files.offered["small-markers-20mm.pdf"].startswith(b"%PDF")
     assert ruler.table.small_markers == dict.fromkeys(range(33, 41), 20 / 25.4)
+
+
+@pytest.mark.slow
+def test_a_toy_that_has_left_the_picture_is_tapped_and_removed(start_app, tmp_path):
+    world = films.two_toys()
+    app = start_app(table_flag=films.table_file(tmp_path), **films.under(world))
+    app.tap("Ruler")
+    ruler = app.services.ruler
+    app.wait_until(lambda: len(ruler.now.figures.fighters) == 2)
+    app.tap_at(on_screen(app, "marker 7"))
+    assert not app.find("Remove")
+    world.remove("wreckage")
+    app.tap("Remove Wreckage")
+    assert [each.name for each in ruler.now.figures.fighters] == ["Starscream"]
 
 
 @pytest.mark.slow
