@@ -55,7 +55,17 @@ def after_the_battle(album):
 
 def tape_only(album):
     app = album.start()
-    for label in ("Transformers D20", "Tape only", "Start", "Start the battle", "2", "15", "9", "12"):
+    for label in (
+        "Transformers D20",
+        "Where",
+        "Tape only",
+        "Start",
+        "Start the battle",
+        "2",
+        "15",
+        "9",
+        "12",
+    ):
         app.tap(label)
     app.wait(1)
     album.keep("tape-only")

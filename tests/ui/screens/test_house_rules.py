@@ -114,9 +114,9 @@ def test_the_scenario_and_the_set_are_remembered_shown_and_frozen_into_the_match
     app.tap("Transformers D20")
     assert app.shows("Hill · 1 round · House rules: Bedtime")
     assert app.shows("The handicap names nobody who is in this match: Dad.")
-    tap(app, "Tape only", "Options")
+    tap(app, "Where", "Tape only", "Options")
     assert app.shows("the scenario is Brawl") and not app.find("Hill")
-    tap(app, "Close", "Virtual table", "Start")
+    tap(app, "Close", "Where", "Virtual table", "Start")
     lineup = app.screen.match.lineup
     assert [lineup.options[key] for key in ("scenario", "rounds", "table_factor", "rounding")] == [
         "hill",

@@ -31,13 +31,17 @@ from companion.ui.screens.teams.gallery import open_gallery
 from companion.ui.screens.teams.who_plays import WhoPlays
 from companion.ui.shell import Page, Shell
 from companion.ui.table.labels import shortened
-from companion.ui.widgets.basics import IconButton, Note, PushButton, Row, Text
+from companion.ui.widgets.basics import IconButton, Note, PushButton, Text
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.portrait import Portrait
 
 BENCH_PAGE = 18
 MOST_WARNING_CHARACTERS = 80
-VENUES = {Venue.CAMERA: "Camera", Venue.VIRTUAL: "Virtual table", Venue.TAPE: "Tape only"}
+VENUES = {
+    Venue.CAMERA: ("Camera", "webcam", "It follows your toys, and measures for you"),
+    Venue.VIRTUAL: ("Virtual table", "table-furniture", "Drag figures on this screen"),
+    Venue.TAPE: ("Tape only", "tape-measure", "Your own toys, and you measure"),
+}
 
 
 class SidesScreen(Page):
@@ -274,10 +278,10 @@ class SidesScreen(Page):
             more = f"{waiting - len(tiles)} more"
             shown.append(PushButton("Show more", show_more, icon="chevron-down", detail=more, style="quiet"))
         self.ids.bench.show(shown)
-        hint = "Tap a figure to bring it in, or to sit it out."
+        hint = "Bench · Tap a figure to bring it in, or to sit it out."
         if not shown:
             hint = "Nobody has that in their name." if self._search.text else "Tap a figure to sit it out."
-        self.ids.bench_hint.text = f"Bench · {hint}"
+        self.ids.bench_hint.text = hint
 
     def _tools(self) -> list[Widget]:
         picks, side, tools = self.picks, self._next_to_pick, []
@@ -301,7 +305,7 @@ class SidesScreen(Page):
                     "Shuffle", lambda: self.change(picks.dealt(self.services.rng)), icon="shuffle-variant"
                 )
             )
-            if picks.has_room_for_a_side:
+            if picks.has_room_for_a_side and len(picks.entrants) > len(picks.seats):
                 tools.append(
                     PushButton("Add a side", partial(self.change, picks.with_new_side()), icon="plus")
                 )
@@ -324,19 +328,22 @@ class SidesScreen(Page):
         filmed = self.services.can_film(self.game, picking_sides.line_up(self.game, self.entrants))
         return [Venue.CAMERA] * filmed + [Venue.VIRTUAL] + [Venue.TAPE] * self.game.offers_tape_only
 
+    def _ask_venue(self) -> None:
+        def button(venue: Venue) -> Widget:
+            name, icon, detail = VENUES[venue]
+            take = self.shell.closing_sheet(partial(self.change, replace(self.picks, venue=venue)))
+            style = "chosen" if venue is self.venue else "plain"
+            return PushButton(
+                name, take, icon=icon, detail=detail, note="In use" * (venue is self.venue), style=style
+            )
+
+        self.shell.open_sheet("Where do you play?", *map(button, self._venues()))
+
     def _venue_choice(self) -> list[Widget]:
         offered = self._venues()
-        buttons = (
-            PushButton(
-                VENUES[venue],
-                partial(self.change, replace(self.picks, venue=venue)),
-                size_hint_x=len(VENUES[venue]) + 9,
-                icon="radiobox-marked" if venue is self.venue else "radiobox-blank",
-                style="chosen" if venue is self.venue else "quiet",
-            )
-            for venue in offered
-        )
-        choice = [Row(*buttons)] if len(offered) > 1 else []
+        name, icon, _ = VENUES[self.venue]
+        where = PushButton(f"Where: {name}", self._ask_venue, icon=icon, style="quiet")
+        choice = [where] if len(offered) > 1 else []
         if self.services.camera and Venue.CAMERA not in offered:
             why = "None of these has a marker yet, so the camera cannot follow them."
             return [Text(text=why, points=theme.SMALL, ink=theme.WARNING), *choice]

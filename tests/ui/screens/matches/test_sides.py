@@ -83,7 +83,7 @@ def test_names_colours_and_teams_are_remembered_and_the_players_go_on_to_other_g
     app.tap("Transformers D20")
     seat(app, "Red", "Mum")
     seat(app, "Blue", AWKWARD[:20])
-    tap(app, "Who plays Mum?", "Teal", "Shuffle", "Tape only")
+    tap(app, "Who plays Mum?", "Teal", "Shuffle", "Where", "Tape only")
     picked = app.screen.entrants
     assert inspect(app, "sides-named", SIZES) == []
     for size in SIZES[:2]:
