@@ -87,7 +87,15 @@ def test_it_brings_the_lens_and_the_tapes_that_the_app_was_using(filmed, tmp_pat
 
 @pytest.mark.slow
 def test_a_match_is_not_left_for_it(filmed, tmp_path):
-    for label in ("Transformers D20", "Start", "Start the battle", "More", BUTTON, "OK"):
+    for label in (
+        "Transformers D20",
+        "Start",
+        "Start the battle",
+        "More",
+        "Put something right",
+        BUTTON,
+        "OK",
+    ):
         filmed.tap(label)
     assert filmed.find("More")
     assert_reproduced(filmed, tmp_path)
@@ -99,6 +107,7 @@ def test_it_holds_the_table_that_the_match_is_played_on(app, tmp_path, game):
     playing.enter(app.shell, begun(tmp_path / "a.match", game))
     markers = {toy.shape.marker for toy in app.play.toys.values()}
     app.tap("More")
+    app.tap("Put something right")
     app.tap(BUTTON)
     assert app.shows("a picture of the virtual table")
     assert not measured(app, tmp_path)["figures"], "it finds the anchors, and figurines carry no markers"

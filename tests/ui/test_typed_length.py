@@ -117,7 +117,7 @@ def test_a_field_takes_a_tap_and_a_key_before_its_first_frame(app):
 def test_a_refused_length_stays_to_be_corrected_and_its_limit_is_in_centimetres_too(app, button):
     app.services.change_settings(units=Units.CENTIMETRES)
     match = to_first_turn(app).match
-    for label in ("More", "Overrule a distance", "Starscream to Wreckage"):
+    for label in ("More", "Put something right", "Overrule a distance", "Starscream to Wreckage"):
         app.tap(label)
     app.type("5000")
     app.tap("cm")

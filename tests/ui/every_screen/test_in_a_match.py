@@ -29,7 +29,10 @@ def test_players_portraits_and_records(tour, tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_pictures_path", lambda: tmp_path / "none")
     app, look = tour()
     app.services.change_rosters({"transformers": (entry("a", LONG_NAME), entry("b", "Bo"))})
-    look("portraits", "Transformers D20", "Portraits")
+    look("where", "Transformers D20", "Where")
+    app.tap("Close")
+    assert not app.find("Add a side"), "two toys fill two sides"
+    look("portraits", "Portraits")
     look("portrait", "Bo", "From a file", "jazz.jpg")
     look("new-player", "Use it", "Who plays Red", "New player")
     app.shell.typing_in.text = "Grandma Jo"
@@ -71,7 +74,7 @@ def test_scenery_and_a_scenario(tour, tmp_path):
     app.shell.typing_in.text = LONG_NAME
     look("layout-replace", "Save")
     look("hill-and-a-plus", "Close", "Done", "Start the battle", "5", "9", "Plus one")
-    look("overrule-sight", "More", "Overrule a distance", "Starscream to")
+    look("overrule-sight", "More", "Put something right", "Overrule a distance", "Starscream to")
 
 
 @pytest.mark.slow
@@ -127,12 +130,14 @@ def test_a_battle_that_goes_wrong(tour, tmp_path):
     camera.read = unplugged
     look("camera-lost", "End turn")
     look("more", "More")
+    look("devices", "Devices and settings")
+    look("put-right", "Close", "More", "Put something right")
     look("support-bundle", "Save a support bundle")
     look("which-roll", "OK", "More", "Change a roll")
     look("new-value", f"{LONG_NAME} fires")
     look("what-it-undoes", "20")
-    look("which-distance", "Close", "More", "Overrule a distance")
-    look("whose-life", "Close", "More", "Overrule a life")
+    look("which-distance", "Close", "More", "Put something right", "Overrule a distance")
+    look("whose-life", "Close", "More", "Put something right", "Overrule a life")
     look("life", "[b]")
     look("concede", "Close", "More", "Concede")
     app.tap("Blue")

@@ -17,7 +17,14 @@ def test_a_tv_is_let_in_and_given_the_voice_in_the_middle_of_a_match(app):
 
     app.services.displays = displays = Displays(app.services, LOOPBACK, [0])
     try:
-        for label in ("Transformers D20", "Start", "More", "TV and projector", "Turn on"):
+        for label in (
+            "Transformers D20",
+            "Start",
+            "More",
+            "Devices and settings",
+            "TV and projector",
+            "Turn on",
+        ):
             app.tap(label)
         asked = post("/join")
         app.wait(0.1)

@@ -37,6 +37,7 @@ def test_zooming_out_stops_at_the_whole_table(app, table):
 def test_the_view_turns_to_a_players_seat_and_is_remembered(app, table):
     for _ in range(2):
         app.tap("More")
+        app.tap("Devices and settings")
         app.tap("Turn the view")
     red, blue = (table.screen_from_board.point(table.scene.pieces[n].pose.point) for n in (0, -1))
     assert red.x > blue.x

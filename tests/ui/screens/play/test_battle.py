@@ -171,8 +171,8 @@ def test_the_app_plays_on_while_another_screen_is_on_top(app):
     for label in ("Transformers D20", "Start", "Start the battle"):
         app.tap(label)
     app.services.change_settings(auto_roll=True)
-    app.tap("More")
-    app.tap("Dice")
+    for label in ("More", "Devices and settings", "Dice"):
+        app.tap(label)
     revision = app.play.match.revision
     app.wait(2.5)
     assert app.play.match.revision >= revision + 2

@@ -34,7 +34,13 @@ def test_sight_is_overruled_where_a_distance_is(app):
     screen.reply(SceneryLaid((box_at(0, 0, 12),)))
     app.wait(0.35)
     assert screen.session.presentation.prompt.roll is None
-    for label in ("More", "Overrule a distance or sight", "Starscream to Wreckage", "Clear"):
+    for label in (
+        "More",
+        "Put something right",
+        "Overrule a distance or sight",
+        "Starscream to Wreckage",
+        "Clear",
+    ):
         app.tap(label)
     assert screen.session.presentation.prompt.target == prepared.WRECKAGE and not app.shell.sheet
 

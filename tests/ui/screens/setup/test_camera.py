@@ -134,7 +134,7 @@ def test_refocus_turns_autofocus_on(usb, start_app):
 def test_a_match_can_refocus_too(usb, start_app, tmp_path):
     usb.picture = films.two_toys().camera(paced=False).read().pixels
     app = start_app(camera_flag="0", table_flag=films.table_file(tmp_path))
-    for label in ("Transformers D20", "Start", "Start the battle", "More"):
+    for label in ("Transformers D20", "Start", "Start the battle", "More", "Put something right"):
         app.tap(label)
     assert not inspect(app, "menu-webcam")
     usb.asked.clear()
