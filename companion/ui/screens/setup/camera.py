@@ -90,7 +90,7 @@ class CameraScreen(Page):
         beginnings = [] if self._adding else [kit, virtual]
         self.ids.tiles.show([*self._tiles.values(), *[module] * on_a_pi(), phone, *beginnings])
         self.ids.advice.text = self._advice()
-        without = PushButton("Play without a camera", self._forget, icon="webcam-off", style="quiet")
+        without = PushButton("Play without a camera", self._ask_to_forget, icon="webcam-off", style="quiet")
         size = PushButton(
             "Picture size", self._ask_size, icon="aspect-ratio", note=self._size_name(), style="quiet"
         )
@@ -182,6 +182,13 @@ class CameraScreen(Page):
     def _go(self, practice: bool) -> None:
         self.leave()
         self._then(practice)
+
+    def _ask_to_forget(self) -> None:
+        cameras = counted(len(self.services.cameras), "camera")
+        words = Text(text=f"The app forgets your {cameras}, and any address that you typed. Your toys stay.")
+        keep = PushButton("Cancel", self.shell.close_sheet, centred=True)
+        forget = PushButton("Forget", self.shell.closing_sheet(self._forget), style="primary", centred=True)
+        self.shell.open_sheet("Play without a camera?", words, footer=[keep, forget])
 
     def _forget(self) -> None:
         self.services.use_cameras(())

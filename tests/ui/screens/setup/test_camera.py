@@ -161,3 +161,17 @@ def test_a_pi_is_told_how_to_use_its_camera_module(usb, app):
     app.services.open_source = lambda _: SimpleNamespace(live=True, read=lambda: None, close=lambda: None)
     app.tap("Connect")
     assert load_settings(app.services.folder.settings).camera == "tcp://127.0.0.1:8888"
+
+
+@pytest.mark.slow
+def test_a_camera_is_forgotten_only_when_the_players_have_said_so_twice(start_app, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.setup.camera.list_cameras", list)
+    app = start_app()
+    app.services.use_cameras(["Unplugged"])
+    for label in ("Set up", "Camera", "Play without a camera", "Cancel"):
+        app.tap(label)
+    assert app.services.settings.cameras == ("Unplugged",)
+    app.tap("Play without a camera")
+    assert not inspect(app, "forget-camera")
+    app.tap("Forget")
+    assert not app.services.settings.cameras and app.shows("On the virtual table")
