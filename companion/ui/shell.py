@@ -206,7 +206,10 @@ class Shell(BoxLayout):
         density = round(max(scale * self.usual_density, 0.5), 2)
         if min(self.size) > 100 and density != Metrics.density:  # a widget is 100 across until laid out
             Metrics.density = density
-            if self.stack:
+            if self.sheet:  # it stays, with whatever has been typed in it
+                self.screen.size = self.ids.stage.size
+                self.screen.refresh()
+            elif self.stack:
                 self._show_top()
 
     def close(self) -> None:

@@ -74,3 +74,13 @@ def test_buttons_side_by_side_are_as_tall_as_the_wordiest(app):
     long.detail = ""
     app.wait(0.2)
     assert short.height == long.height == 52
+
+
+def test_a_sheet_and_what_is_typed_in_it_outlast_a_change_of_scale(app):
+    field = TextField(text="Sam")
+    app.shell.open_sheet("Name", field)
+    app.wait(0.1)
+    app.tap_widget(field)
+    app.resize((1280, 1200))
+    app.type("i")
+    assert Metrics.density == 1.5 and app.widgets(TextField) == [field] and field.text == "Sami"

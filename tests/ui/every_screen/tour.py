@@ -13,7 +13,7 @@ LONG_NAME = "[b]Générál Ünstoppable (Łódź) Maximus II"
 
 @dataclass(frozen=True)
 class Device:
-    """Its sizes, in pixels, share one scale: a change of scale would close the sheet that is looked at."""
+    """Its sizes, in pixels, share one scale: a sheet is laid out for the scale that it opened at."""
 
     name: str
     sizes: tuple[tuple[int, int], ...]  # it is used at the last, and turned to the others
