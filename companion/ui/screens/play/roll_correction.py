@@ -1,6 +1,6 @@
 """The sheets that change a roll: which one, to what, and what that would undo."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from kivy.metrics import dp
@@ -16,7 +16,6 @@ from companion.ui import theme
 from companion.ui.screens.play.pad import FaceKeys, die_icon
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Column, Icon, Note, PushButton, Row, Text
-from companion.ui.widgets.sheet import Sheet
 
 LOOK_AGAIN = "Nothing has changed yet: the game moved on while you were reading. Look again."
 
@@ -24,11 +23,6 @@ LOOK_AGAIN = "Nothing has changed yet: the game moved on while you were reading.
 class RollCorrection:
     def __init__(self, shell: Shell, session: Session) -> None:
         self._shell, self._session = shell, session
-        self._sheet: Sheet | None = None
-
-    @property
-    def is_open(self) -> bool:
-        return self._sheet is not None and self._sheet is self._shell.sheet
 
     def pick(self) -> None:
         try:
@@ -43,7 +37,7 @@ class RollCorrection:
             if buttons and any(roll.by_app for roll in rolls):
                 content.append(_heading(title, theme.MUTED))
             content += buttons
-        self._open("Which roll?", *content)
+        self._shell.open_sheet("Which roll?", *content)
 
     def _button(self, roll: RecentRoll) -> PushButton:
         when = f"Round {roll.round}" if roll.round else ""
@@ -61,7 +55,7 @@ class RollCorrection:
         dice = "the right number" if roll.asked.count == 1 else "the right number for each die"
         keys = FaceKeys(roll.asked, f"It was {said(roll.values)}. Tap {dice}.", partial(self._preview, roll))
         back = PushButton("Back", self.pick, style="quiet", centred=True)
-        self._open(roll.asked.prompt, keys, footer=[back])
+        self._shell.open_sheet(roll.asked.prompt, keys, footer=[back])
 
     def _preview(self, roll: RecentRoll, values: tuple[int, ...], *notes: Widget) -> None:
         try:
@@ -77,7 +71,7 @@ class RollCorrection:
             "Change it", partial(self._confirm, plan), detail=cost, icon="gavel", style="primary"
         )
         title = f"Change {said(roll.values) if len(values) == 1 else 'the dice'} to {said(values)}?"
-        self._open(title, *notes, *_consequences(plan), footer=[back, confirm])
+        self._shell.open_sheet(title, *notes, *_consequences(plan), footer=[back, confirm])
 
     def _confirm(self, plan: Correction) -> None:
         self._shell.close_sheet()
@@ -93,10 +87,6 @@ class RollCorrection:
             self._shell.tell("That cannot be read back", str(problem))
         else:
             self._shell.toast(str(problem))
-
-    def _open(self, title: str, *content: Widget, footer: Sequence[Widget] = ()) -> None:
-        self._shell.open_sheet(title, *content, footer=footer)
-        self._sheet = self._shell.sheet
 
 
 def _consequences(plan: Correction) -> Iterator[Widget]:

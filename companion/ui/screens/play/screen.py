@@ -77,7 +77,7 @@ class PlayScreen(Screen):
     def tick(self, now_s: float) -> None:
         self._draw()
         self.table.tick(now_s)
-        if self.overrules.rolls.is_open or self.sheets.is_open:  # or the match would outrun them
+        if self.shell.sheet:  # or the match would outrun what it shows
             self.session.hold()
         # Timed from here and not from the answer, as a slow computer takes a while to show it.
         self.prompts.showing(self.session.presentation.prompt.revision, now_s)

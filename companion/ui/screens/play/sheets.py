@@ -19,11 +19,6 @@ from companion.ui.widgets.typed_length import ask_length
 class PromptSheets:
     def __init__(self, shell: Shell, session: Session, reply: Callable[[Reply, int], None]) -> None:
         self._shell, self._session, self._reply = shell, session, reply
-        self._sheet: object = None
-
-    @property
-    def is_open(self) -> bool:
-        return self._sheet is not None and self._shell.sheet is self._sheet
 
     def open(self, sheet: OpenSheet) -> None:
         shell, shown = self._shell, self._session.presentation
@@ -57,7 +52,6 @@ class PromptSheets:
         else:
             why = Text(text="It counts as soon as you go on to the next thing.", ink=theme.MUTED)
             shell.open_sheet(prompt.after_move, why, *Buttons(tapped).full(prompt.move_actions))
-        self._sheet = shell.sheet
 
 
 def _gist(shown: Presentation) -> tuple[object, ...]:
