@@ -81,7 +81,12 @@ class DiceScreen(Page):
             yield PushButton("How it rolls", partial(self._choose_mode, die), icon="gesture-tap-button")
         if status.state is ConnectionState.SILENT:
             yield self._hobby_button()
-        yield PushButton("Forget this die", partial(self._pair, None), icon="link-off", style="quiet")
+        yield PushButton("Forget this die", self._ask_to_forget, icon="link-off", style="quiet")
+
+    def _ask_to_forget(self) -> None:
+        why = "To use it again, you would pair it or teach it afresh."
+        forget, keep = ("Forget it", partial(self._pair, None)), ("Keep it", self.shell.close_sheet)
+        self.shell.confirm("Forget this die?", why, forget, keep, "link-off")
 
     def _pair_button(self) -> Widget:
         def chosen(port: Port) -> None:

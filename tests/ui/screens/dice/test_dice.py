@@ -82,6 +82,8 @@ def test_plugging_in_pairs_the_die_and_its_state_follows_the_cable(app, ports, p
     pty.plug()
     see(app, "Die ready")
     app.tap("Forget this die")
+    assert app.services.settings.die
+    app.tap("Forget it")
     assert app.shows("No USB die")
     assert load_settings(app.services.folder.settings).die is None
 
