@@ -132,7 +132,7 @@ class SettingsScreen(Page):
             return
         values = self.services.settings.options.get(game.key, {})
         form = FormView(game.options, values, partial(self.services.change_options, game.key))
-        note = Text(text="Changes apply from the next match.", ink=theme.MUTED, points=theme.SMALL)
+        note = Text(text="Changes apply when you next pick sides.", ink=theme.MUTED, points=theme.SMALL)
         self.shell.open_sheet(game.title, form, copy_house_button(self.shell, game), note)
 
     def _credits(self) -> None:

@@ -31,7 +31,7 @@ from companion.ui.table.labels import shortened
 from companion.ui.widgets.basics import Card, Column, Note, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import FormView, TextField
 
-MID_MATCH = "The match in play keeps the rules that it began with. Changes apply from the next one."
+MID_MATCH = "This match keeps its rules, and so does Play again. Changes apply when you next pick sides."
 MOST_LISTED = 4  # of a page's changes or a list's names, on its button
 
 
