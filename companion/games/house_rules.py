@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from companion.games.forms import Field, Value
-from companion.geometry.lengths import Units
+from companion.geometry.pose import Inches
 
 Row: TypeAlias = Mapping[str, Value]  # one entry of a list: a value for each of its fields
 Lists: TypeAlias = Mapping[str, tuple[Row, ...]]  # by the key of the `RuleList`
+SayLength: TypeAlias = Callable[[Inches], str]
 
 MAX_ROWS = 24  # in each list
 
@@ -49,7 +50,7 @@ class RuleList:
     icon: str
     blurb: str
     fields: tuple[Field, ...]  # the first names an entry
-    describe: Callable[[Row, Units], str]  # a filled-in entry, in a sentence or two
+    describe: Callable[[Row, SayLength], str]  # a filled-in entry, in a sentence or two
     examples: tuple[Row, ...] = ()  # whatever one leaves out takes its default
 
 

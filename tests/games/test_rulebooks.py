@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.catalogue import GAMES
+from companion.games.transformers.house_rules.actions import RAM
 from companion.geometry.lengths import Units
 from tests.games.playing import house_data, house_of, referee_for
 
@@ -37,3 +38,13 @@ def test_transformers_gives_this_matchs_own_distances():
 def test_a_page_follows_the_house_rules(key, change, words):
     assert words in page(key, **change)
     assert words not in page(key)
+
+
+def test_house_lengths_shrink_with_a_small_table():
+    game = GAMES["transformers"]
+    lists = {"action": (RAM,), "trait": ({"name": "Turbo", "extra_move": 4},)}
+    lineup = replace(referee_for(game, table_factor=0.2, walk=10).lineup, rule_lists=lists)
+    (house,) = (each for each in game.rulebook(lineup, house_of(game), Units.INCHES) if "House" in each.title)
+    assert ("A robot’s walk", "2 in") in house.table
+    assert "within 0.4 in" in house.rules[0] and "pushes 0.6 in" in house.rules[0]
+    assert "moves 0.8 in more" in house.rules[1]

@@ -90,6 +90,10 @@ class Field:
     def cost(self, figure: Figure, length: Inches) -> int:
         return max(math.ceil(round((length - GRACE * self.ranges.factor) / self.stride(figure), 6)), 1)
 
+    def say_scaled(self, full_size: Inches) -> str:
+        """A length in the rules, as it is on this table."""
+        return self.units.say(full_size * self.ranges.factor)
+
     def say_gap(self, gap: Inches) -> str:
         """As closely as the app knows it."""
         return self.say_exactly(gap)

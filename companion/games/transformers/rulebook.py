@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from companion.games.forms import Field as Option
 from companion.games.forms import Number, Pick, Value, filled_in
+from companion.games.house_rules import SayLength
 from companion.games.limits import MINUTES
 from companion.games.lineup import Lineup
 from companion.games.referee import DRAW_RULE
@@ -91,12 +92,12 @@ def _winning(field: Field) -> Iterator[str]:
 
 
 def _house_rules(field: Field) -> Section:
-    lineup, units = field.lineup, field.units
+    lineup, say = field.lineup, field.say_scaled
     values = filled_in(constants.FIELDS, lineup.options)
     changed = (option for option in constants.FIELDS if values[option.key] != option.default)
-    table = tuple((option.label, _say(option, values[option.key], units)) for option in changed)
+    table = tuple((option.label, _say(option, values[option.key], say)) for option in changed)
     entries = (
-        (f"{row['name']}. " if "name" in row else "Handicap. ") + kind.describe(row, units)
+        (f"{row['name']}. " if "name" in row else "Handicap. ") + kind.describe(row, say)
         for kind in HOUSE_RULES.lists
         for row in (filled_in(kind.fields, each) for each in lineup.rule_lists.get(kind.key, ()))
     )
@@ -104,9 +105,9 @@ def _house_rules(field: Field) -> Section:
     return Section(title, "home-edit", tuple(entries), table)
 
 
-def _say(option: Option, value: Value, units: Units) -> str:
+def _say(option: Option, value: Value, say: SayLength) -> str:
     if isinstance(option, Number):
-        return units.say(float(value)) if option.is_length else f"{value:g}"
+        return say(float(value)) if option.is_length else f"{value:g}"
     return dict(option.choices)[str(value)] if isinstance(option, Pick) else "On" if value else "Off"
 
 

@@ -97,7 +97,7 @@ def to_use(field: Field, battle: Battle, number: int, target: str) -> TargetNumb
     figure, action = battle.figure(battle.active), field.house_rules.actions[number]
     stat, key = getattr(field.fighters[figure.id].stats, action.stat), f"named:{number}:{target}"
     house = modifiers(field, battle, figure, "attacks" if action.target == "enemy" else "rolls", key)
-    effects = action.say_effects(field.units, field.ranges.factor)
+    effects = action.say_effects(field.say_scaled)
     house.insert(0, Modifier(action.easier_by, f"for {action.name}"))
     return _made(key, f"{action.stat.title()} {stat}", stat, house, [effects, *_fumble_notes(field)])
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.games.forms import Name, Names, Number, Pick, Switch, record_of
-from companion.games.house_rules import Mistake, Row, RuleList
+from companion.games.house_rules import Mistake, Row, RuleList, SayLength
 from companion.games.transformers.fighter import STAT_NAMES
 from companion.games.transformers.house_rules.who import MODE, InMode, say_who
 from companion.games.wording import counted, signed
-from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 
 KEY = "action"
@@ -74,11 +73,11 @@ class NamedAction:
     modifier: int
     modifies: Literal["attacks", "dodges", "rolls"]
 
-    def say_effects(self, units: Units, factor: float = 1.0) -> str:
+    def say_effects(self, say: SayLength) -> str:
         parts = {
             f"{self.damage} damage": self.damage,
             f"repairs {self.repair}": self.repair,
-            f"pushes {units.say(self.push * factor)}": self.push,
+            f"pushes {say(self.push)}": self.push,
             f"gives {signed(self.modifier)} on {self.modifies} until the next turn": self.modifier,
         }
         return ", ".join(part for part, has in parts.items() if has)
@@ -99,15 +98,15 @@ def mistakes_in(rows: Sequence[Row]) -> Iterator[Mistake]:
             yield Mistake("A figure cannot push itself.", "push", KEY, number)
 
 
-def _describe(row: Row, units: Units) -> str:
-    action, say = action_of(row), units.say
+def _describe(row: Row, say: SayLength) -> str:
+    action = action_of(row)
     span = f"{say(action.nearest)} to " if action.nearest else "within "
     reach = "" if action.target == "self" else f" {span}{say(action.farthest)}"
     number = action.stat.title() + (f" {signed(action.easier_by)}" if action.easier_by else "")
     price = counted(action.cost, "action") + ", once a turn" * action.once_a_turn
     return (
         f"{say_who(action.who, action.mode)}, on {TARGETS[action.target].lower()}{reach}, for {price}. "
-        f"Roll {number}: {action.say_effects(units) or 'nothing happens'}."
+        f"Roll {number}: {action.say_effects(say) or 'nothing happens'}."
         + " It can be dodged."
         * (action.dodgeable and action.target == "enemy")
     )

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from companion.games.forms import Names, Number, record_of
-from companion.games.house_rules import Row, RuleList
+from companion.games.house_rules import Row, RuleList, SayLength
 from companion.games.transformers.house_rules.who import say_who
 from companion.games.wording import signed
-from companion.geometry.lengths import Units
 
 FIELDS = (
     Names("who", "Who", detail="Toys, players or sides. Pick none for everybody."),
@@ -28,7 +27,7 @@ def handicap_of(row: Row) -> Handicap:
     return record_of(Handicap, FIELDS, row)
 
 
-def _describe(row: Row, units: Units) -> str:
+def _describe(row: Row, say: SayLength) -> str:
     handicap = handicap_of(row)
     parts = {"life": handicap.life, "to actions": handicap.actions, "on every roll": handicap.rolls}
     changes = ", ".join(f"{signed(by)} {what}" for what, by in parts.items() if by)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from companion.games.forms import Name, Names, Number, Switch, record_of
-from companion.games.house_rules import Row, RuleList
+from companion.games.house_rules import Row, RuleList, SayLength
 from companion.games.transformers.house_rules.who import MODE, InMode, say_who
 from companion.games.wording import signed
-from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 
 FIELDS = (
@@ -47,9 +46,9 @@ def trait_of(row: Row) -> Trait:
     return record_of(Trait, FIELDS, row)
 
 
-def _describe(row: Row, units: Units) -> str:
+def _describe(row: Row, say: SayLength) -> str:
     trait = trait_of(row)
-    stride = f"{units.say(abs(trait.extra_move))} {'more' if trait.extra_move > 0 else 'less'} an action"
+    stride = f"{say(abs(trait.extra_move))} {'more' if trait.extra_move > 0 else 'less'} an action"
     parts = {
         "crosses scenery": trait.crosses_scenery,
         "sees over things": trait.sees_over,

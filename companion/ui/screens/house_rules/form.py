@@ -185,7 +185,7 @@ class EntryForm(RuleForm):
     def comment(self) -> None:
         super().comment()
         self._sentence.text = self._kind.describe(
-            filled_in(self.fields, self.values), self.services.settings.units
+            filled_in(self.fields, self.values), self.services.settings.units.say
         )
 
     def _mistakes(self) -> list[Mistake]:

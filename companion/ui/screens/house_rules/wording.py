@@ -36,7 +36,7 @@ def entry_name(kind: RuleList, row: Row) -> str:
 
 def entry_lines(kind: RuleList, row: Row, units: Units) -> tuple[str, str]:
     """A heading and what goes under it. An entry that has no name of its own is all sentence."""
-    sentence = kind.describe(filled_in(kind.fields, row), units)
+    sentence = kind.describe(filled_in(kind.fields, row), units.say)
     return (entry_name(kind, row), sentence) if isinstance(kind.fields[0], Name) else (sentence, "")
 
 
