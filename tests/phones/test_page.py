@@ -191,6 +191,9 @@ def test_a_refused_camera_is_explained_at_both_ends(sitting):
     sitting.until(lambda: phone.heading == "The camera is not allowed")
     assert "cannot use its camera" in sitting.core.phones.phones["Phone 1"].trouble
     inspect(phone, "refused")
+    for width, height in ((195, 422), (422, 195)):  # at 200%
+        phone.page.set_viewport_size({"width": width, "height": height})
+        assert phone.page.evaluate("words.scrollHeight <= words.clientHeight + 1"), "the advice is hidden"
     phone.page.evaluate("delete navigator.mediaDevices.getUserMedia")
     phone.page.tap("#action")
     sitting.until(lambda: sitting.core.phones.phones["Phone 1"].is_sending)
