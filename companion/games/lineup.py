@@ -23,8 +23,8 @@ class Side:
     player: str = ""  # who plays it, if they have given their name
 
     def doing(self, singular: str, plural: str) -> str:
-        """Its name with the verb that agrees: "Red wins", but "Mum and Dad win" and "The Wreckers win"."""
-        several = self.name == self.player and _SEVERAL.search(self.name)
+        """Its name with the verb that agrees: "Red wins", but "Mum and Dad win" and "Marines win"."""
+        several = _SEVERAL.search(self.name) if self.name == self.player else self.name.endswith("s")
         return f"{self.name} {plural if several else singular}"
 
 

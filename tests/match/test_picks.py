@@ -123,6 +123,11 @@ def test_the_verb_agrees_with_the_name(sentence):
     assert Side(name, player=name).doing("wins", "win") == sentence
 
 
+def test_it_agrees_with_a_games_own_names_for_its_sides():
+    sides = opening("doom").line_up(Venue.VIRTUAL).sides
+    assert [side.doing("wins", "win") for side in sides] == ["Marines win", "Demons win"]
+
+
 def with_handicap(**handicap):
     return replace(opening().seated(0, MUM).seated(1, DAD), rule_lists={"handicap": (handicap,)})
 
