@@ -1,10 +1,14 @@
 """The games and the ruler on the virtual table, and what is left when a battle is over."""
 
+from contextlib import closing
 from random import Random
 
+from companion.core.commands import FinishArranging
+from companion.games.answers import Rolled
 from companion.games.questions import Choice, Finished
 from companion.match.history.replay import Replay
 from companion.report.page import battle_report
+from tests.displays.parlour import Parlour, sample_match
 from tests.match.saved import answer_once, begun, play_on
 from tests.ruler.armies import two_armies
 from tests.tools import chromium
@@ -53,6 +57,19 @@ def after_the_battle(album):
     album.keep("replay")
 
 
+def on_the_tv(album):
+    with chromium("--mute-audio") as browser, closing(Parlour(album.scratch, browser)) as parlour:
+        table = sample_match(parlour.table, "transformers", virtual=True).wait(0.3)
+        table.reply(FinishArranging(), *(Rolled((face,)) for face in (2, 15, 9, 12)))
+        table.drag("sample-1", table.situation.toys["sample-1"].pose.ahead(58)).wait(1)
+        table.reply(Rolled((4,)), Rolled((17,))).wait(1)
+        parlour.displays.start()
+        tv = parlour.tv()
+        parlour.until_it_says(tv, "to hit")
+        tv.wait_for_timeout(3000)  # for the portraits and the map
+        album.keep_page("tv", tv)
+
+
 def tape_only(album):
     app = album.start()
     for label in (
@@ -91,4 +108,4 @@ def ruler(album):
     album.keep("ruler-move")
 
 
-SCENES = first_battle, mat_games, after_the_battle, tape_only, house_rules, ruler
+SCENES = first_battle, mat_games, after_the_battle, on_the_tv, tape_only, house_rules, ruler
