@@ -1,11 +1,11 @@
 """A game's sets of house rules in the data folder, one to a file."""
 
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from companion.games.house_rules import HouseRules
+from companion.games.names import name_key
 from companion.games.rules import Game
 from companion.storage.errors import FileProblem
 from companion.storage.house_rules_file import load_house_rules
@@ -23,11 +23,7 @@ class SavedSet:
         return self.rules.name or self.path.name.encode(errors="replace").decode()
 
     def is_called(self, name: str) -> bool:
-        return _folded(name) in (_folded(self.name), _folded(self.path.name))
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
+        return name_key(name) in (name_key(self.name), name_key(self.path.name))
 
 
 def saved_set(path: Path, game: Game[Any, Any]) -> SavedSet:
@@ -40,5 +36,5 @@ def saved_set(path: Path, game: Game[Any, Any]) -> SavedSet:
 def saved_sets(folder: Path, game: Game[Any, Any]) -> list[SavedSet]:
     """By name."""
     return sorted(
-        (saved_set(path, game) for path in files_of_sets(folder)), key=lambda each: _folded(each.name)
+        (saved_set(path, game) for path in files_of_sets(folder)), key=lambda each: name_key(each.name)
     )

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeAlias
 
 from companion.games.lineup import Entrant, Side
+from companion.games.names import name_key
 from companion.match.colours import SideColour, palette_of
 from companion.storage.players_file import Players
 from companion.storage.results_file import Decided, MatchResult
@@ -116,15 +117,11 @@ def _players(decided: Decided) -> dict[Key, list[int]]:
 def _player_key(side: Side) -> Key:
     if side.by_app:
         return ("app",)
-    return ("player", _folded(side.player)) if side.player.strip() else ()
+    return ("player", name_key(side.player)) if side.player.strip() else ()
 
 
 def _toy_key(game: str, decided: Decided, entrant: Entrant) -> Key:
     """A toy's id outlasts its name. A house piece's id is only its place in a list that players may edit."""
     if entrant.id in decided.house_pieces:
-        return game, "house", _folded(entrant.name)
+        return game, "house", name_key(entrant.name)
     return game, "toy", entrant.id
-
-
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())

@@ -51,6 +51,12 @@ def test_wins_concessions_and_draws_count_and_unfinished_matches_do_not(folder):
     assert tally(folder) == dict.fromkeys(("Ann", "Ben", "A", "B"), (1, 1, 1))
 
 
+def test_a_player_is_one_person_whichever_apostrophe_the_keyboard_gives(folder):
+    for name in ("D’Arcy", "d'Arcy"):
+        fought(folder, A_WINS, sides=(Side(name, player=name), BEN))
+    assert tally(folder)["d'Arcy"] == (2, 0, 0) and "D’Arcy" not in tally(folder)
+
+
 def test_a_match_given_up_before_its_first_turn_does_not_count(folder):
     play(begun(folder.matches / "a.match"), Conceded(0)).close()
     assert tally(folder) == {}
