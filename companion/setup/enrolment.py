@@ -1,6 +1,6 @@
 """Taking a toy onto the table: noticing its marker, and guessing what it is."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeAlias
@@ -20,6 +20,7 @@ from companion.geometry.kit import (
 from companion.geometry.pose import Inches
 from companion.geometry.snapshot import TableSnapshot
 from companion.geometry.table import Shape, Table, Toy
+from companion.storage.ids import id_from_name
 from companion.storage.table_schema import MARKERS_IN_DICTIONARY
 
 LYING_FLAT: Inches = 0.8  # a marker that measures lower than this is on a base card
@@ -86,6 +87,15 @@ def without(table: Table, rosters: Rosters, toy_id: str) -> tuple[Table, Rosters
 
 def known_toys(table: Table, rosters: Rosters) -> list[RosterEntry | Toy]:
     return [*table.toys, *chain(*rosters.values())]
+
+
+def id_for_new_toy(name: str, taken: Collection[str], played: Mapping[str, str], wanted: str = "") -> str:
+    """`played` has the names that saved matches know toys by. Only that name brings a deleted toy back."""
+    deleted = [old for old in played if old not in taken and name_key(played[old]) == name_key(name)]
+    if deleted:
+        return wanted if wanted in deleted else deleted[-1]
+    used = {*taken, *played}
+    return wanted if wanted and wanted not in used else id_from_name(name, used)
 
 
 def renamed(table: Table, rosters: Rosters, names: Mapping[str, str]) -> tuple[Table, Rosters]:

@@ -1,14 +1,13 @@
 """What importing some fighters would do to a roster. They are known by name, never by an id alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from companion.games.names import name_key
 from companion.games.roster import Roster, RosterEntry
 from companion.geometry.table import Table
-from companion.setup.enrolment import Rosters, known_toys, renamed
-from companion.storage.ids import id_from_name
+from companion.setup.enrolment import Rosters, id_for_new_toy, known_toys, renamed
 from companion.storage.roster_file import MAX_ENTRIES, MAX_NOTES
 from companion.storage.roster_sheet import numbered
 
@@ -27,7 +26,9 @@ class ImportPlan:
     rosters: Rosters
 
 
-def plan_import(table: Table, rosters: Rosters, game_key: str, imported: Sequence[RosterEntry]) -> ImportPlan:
+def plan_import(
+    table: Table, rosters: Rosters, game_key: str, imported: Sequence[RosterEntry], played: Mapping[str, str]
+) -> ImportPlan:
     """Raises ValueError, in words for the player, if the roster cannot hold it all."""
     roster = rosters.get(game_key, ())
     own = {each.id for each in roster}
@@ -38,7 +39,7 @@ def plan_import(table: Table, rosters: Rosters, game_key: str, imported: Sequenc
     for index, new in enumerate(imported):
         old = found.get(index)
         if old is None:
-            added.append(replace(new, id=id_from_name(new.name, taken)) if new.id in taken else new)
+            added.append(replace(new, id=id_for_new_toy(new.name, taken, played, new.id)))
             taken.add(added[-1].id)
         elif old.id not in own:
             added.append(replace(new, id=old.id))

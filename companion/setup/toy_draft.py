@@ -1,6 +1,6 @@
 """A toy as it stands in its form, until it is saved to the table and the rosters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, repeat
 from typing import Any, Self
@@ -16,6 +16,7 @@ from companion.setup.enrolment import (
     Rosters,
     free_pair,
     guessed_modes,
+    id_for_new_toy,
     known_toys,
     renamed,
     unmarked,
@@ -37,6 +38,7 @@ class ToyDraft:
     guessed: set[str] = field(default_factory=set)  # modes whose footprints still follow from the stats
     spare_name: str = "Toy"  # for a player who types none
     adopted: RosterEntry | None = None  # the roster's entry that a new toy is, while it bears that name
+    played: Mapping[str, str] = field(default_factory=dict)  # the toys' names in saved matches, by id
     _own_stats: StatValues = field(default_factory=dict)  # to go back to
     _first_stats: StatValues = field(default_factory=dict)
 
@@ -153,8 +155,10 @@ class ToyDraft:
         return next(name for name in chain([wanted], numbered) if name_key(name) not in taken)
 
     def own_id(self, table: Table, rosters: Rosters) -> str:
-        taken = {each.id for each in known_toys(table, rosters)}
-        return self.entry.id or id_from_name(self.own_name(table, rosters), taken)
+        name, taken = self.own_name(table, rosters), {each.id for each in known_toys(table, rosters)}
+        if not self.entry.name.strip():  # a spare name says nothing of which toy it is
+            return self.entry.id or id_from_name(name, {*taken, *self.played})
+        return self.entry.id or id_for_new_toy(name, taken, self.played)
 
     def saved(self, table: Table, rosters: Rosters, into: RosterEntry | None = None) -> tuple[Table, Rosters]:
         """Saves it as its own toy or, with `into`, as that one. Raises ValueError if there is no room."""

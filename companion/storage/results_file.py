@@ -33,6 +33,8 @@ class MatchResult:
     started: datetime  # to the microsecond, so with the game it names the match in any copy of its file
     revision: int
     decided: Decided | None  # None while there is nothing to count
+    ended: bool
+    toys: dict[str, str]  # the names that the players' own toys began it with, by id
 
 
 Results: TypeAlias = dict[str, tuple[Stamp, MatchResult]]  # by file name

@@ -14,7 +14,7 @@ GAME = "transformers"
 
 
 def plan(roster, imported, toys=()):
-    return plan_import(Table(toys=toys), {GAME: tuple(roster)}, GAME, imported)
+    return plan_import(Table(toys=toys), {GAME: tuple(roster)}, GAME, imported, {})
 
 
 def test_a_second_sheet_that_counts_from_one_adds_its_fighters():
@@ -77,3 +77,9 @@ def test_a_full_roster_refuses_more():
     full = [entry(str(n), "Drone", 1) for n in range(MAX_ENTRIES)]
     with pytest.raises(ValueError, match=f"make {MAX_ENTRIES + 1} toys"):
         plan(full, [entry("jazz", "Jazz", 4)])
+
+
+def test_a_deleted_toys_id_goes_only_to_a_row_with_its_name():
+    rows = entry("jazz", "Jazz", 4), entry("", "Prowl", 4)
+    plan = plan_import(Table(), {}, GAME, rows, played={"jazz": "Prowl"})
+    assert [each.id for each in plan.added] == ["jazz-2", "jazz"]

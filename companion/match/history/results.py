@@ -16,11 +16,12 @@ RESULTS_FILE = "results.json"
 def result_of(match: Match) -> MatchResult:
     """A match that was given up before its first turn decides nothing."""
     header, ending, decided = match.journal.header, match.ending, None
+    recruits = {e.id for e in match.game.recruits(match.game.house_type.model_validate(header.house))}
     if ending and match.referee.rules.standing(match.position.state).turn:
-        recruits = {e.id for e in match.game.recruits(match.game.house_type.model_validate(header.house))}
         house_pieces = tuple(e.id for e in match.lineup.entrants if e.id in recruits)
         decided = Decided(match.named_lineup, ending.winner, match.position.handed_over, house_pieces)
-    return MatchResult(header.game, header.started, match.revision, decided)
+    toys = {e.id: e.name for e in match.lineup.entrants if match.game.roster and e.id not in recruits}
+    return MatchResult(header.game, header.started, match.revision, decided, ending is not None, toys)
 
 
 class ResultsReader:

@@ -72,8 +72,8 @@ class ImportPreview(Page):
         self.shell.back()
 
     def _planned(self) -> ImportPlan:
-        workspace = self._workspace
-        return plan_import(workspace.table, workspace.rosters, self._game_key, self._imported.entries)
+        workspace, entries = self._workspace, self._imported.entries
+        return plan_import(workspace.table, workspace.rosters, self._game_key, entries, workspace.played())
 
     def _part(
         self, title: str, icon: str, ink: theme.Colour, items: Sequence[tuple[str, str]]

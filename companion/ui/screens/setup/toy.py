@@ -333,6 +333,8 @@ class ToyScreen(SplitScreen):
 
     def _save_as(self, into: RosterEntry | None) -> None:
         draft, workspace = self.draft, self.workspace
+        if not (into or draft.entry.id):
+            draft.played = workspace.played()
         name = into.name if into else draft.own_name(workspace.table, workspace.rosters)
         toy_id = into.id if into else draft.own_id(workspace.table, workspace.rosters)
         try:

@@ -12,7 +12,7 @@ from companion.ui import theme
 from companion.ui.screens.setup.safeguards import files_are_sound
 from companion.ui.screens.setup.workspace import Workspace
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import PushButton, Text
+from companion.ui.widgets.basics import Note, PushButton, Text
 
 
 def ask_which_toy(
@@ -86,10 +86,19 @@ def ask_to_delete(shell: Shell, workspace: Workspace, draft: ToyDraft) -> None:
         )
     shell.open_sheet(
         f"Delete {name}?",
+        *_unfinished_note(workspace.unfinished_matches(draft.entry.id), marked=marker is not None),
         *choices,
         Text(text="You can undo this until the app is closed.", ink=theme.MUTED, points=theme.SMALL + 1),
         footer=[PushButton("Keep it", shell.close_sheet, style="primary", centred=True)],
     )
+
+
+def _unfinished_note(matches: int, *, marked: bool) -> list[Note]:
+    which = "an unfinished match" if matches == 1 else f"{matches} unfinished matches"
+    text = f"It is in {which}, where it will play on with its stats."
+    if marked:
+        text += " With no marker, you will move it on the screen by finger."
+    return [Note(text=text, icon="alert-outline")] if matches else []
 
 
 def _marker_of(workspace: Workspace, toy_id: str) -> int | None:

@@ -11,12 +11,14 @@ from companion.games.rules import Game
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Inches
 from companion.geometry.table import KIT_MARKER_SIZE, Table, Toy
+from companion.match.history.results import ResultsReader
 from companion.printing.kit import LEAST_MARKER_SIZE
 from companion.setup.enrolment import Rosters, known_toys, unfitted_start, with_spares
 from companion.setup.practice import Practice
 from companion.setup.toy_history import ToyChange, ToyHistory, Toys
 from companion.storage.errors import FileProblem
 from companion.storage.portraits import Portraits, PortraitsById
+from companion.storage.results_file import MatchResult
 from companion.storage.settings import KIT
 from companion.tracking.output import TrackerOutput, Watcher
 from companion.ui.services import Services
@@ -66,6 +68,13 @@ class Workspace:
     def files(self) -> list[StoredFile[Any]]:
         return [] if self.practice else self.services.toy_files
 
+    def played(self) -> dict[str, str]:
+        """Each toy's name in its latest saved match, by id. It may have been deleted since."""
+        return {toy_id: name for result in self._results() for toy_id, name in result.toys.items()}
+
+    def unfinished_matches(self, toy_id: str) -> int:
+        return sum(toy_id in result.toys and not result.ended for result in self._results())
+
     def guess_about(self, toy: Toy) -> str:
         """For a list of toys: says so if the outline that it starts a match in has never been fitted."""
         spec = self.game.roster if self.game else None
@@ -114,6 +123,9 @@ class Workspace:
 
     def close(self) -> None:
         self.services.expect_new_toys(None)
+
+    def _results(self) -> list[MatchResult]:
+        return [] if self.practice else ResultsReader(self.services.folder, self.services.unsaved).results()
 
     def _restore(self, toys: Toys) -> None:
         portraits = dict.fromkeys(self.toys.portraits) | dict(toys.portraits)
