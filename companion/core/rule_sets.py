@@ -1,7 +1,7 @@
 """A game's named sets of house rules: which is in use, and every change to them, with undo."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from companion.core.player_files import PlayerFiles
 from companion.games.house_rules import HouseRules
 from companion.games.rules import Game
-from companion.match.house_rules import renamed_in
+from companion.match.house_rules import can_follow, renamed_in
 from companion.storage.disk import (
     exists,
     keep_copy,
@@ -119,17 +119,22 @@ class RuleSets:
         """Toys or players have been renamed. A set that cannot be read is left as it is."""
         if self.to_undo == _say_renamed((new[-1], old) for old, new in changes.items()):
             chosen = self._chosen
-            self.undo()  # exactly, even if the new name was another's too
-            self._choose(chosen)
-            return
+            with suppress(FileProblem):  # a file has been edited since, so it is one more rename
+                self.undo()  # exactly, even if the new name was another's too
+                self._choose(chosen)
+                return
+        sets = self.saved()
         edits = {
             each.path: replace(each.rules, lists=lists)
-            for each in self.saved()
+            for each in sets
             if (lists := renamed_in(self.game, each.rules.lists, changes)) != each.rules.lists
         }
         with self._step(_say_renamed((old, new[-1]) for old, new in changes.items()), *edits):
             for path, rules in edits.items():
                 self._save(path, rules)
+        for each in sets:
+            if not can_follow(self.game, each.rules.lists, changes):
+                raise FileProblem(each.path, "one of its lists of names cannot hold the new name.")
 
     def delete(self, old: SavedSet) -> None:
         """A copy stays in the folder, since undo lasts only until the app is closed."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from companion.games.forms import Names, Pick, Value, filled_in
 from companion.games.house_rules import HouseRules, Lists, Row, RuleList
@@ -15,6 +15,8 @@ from companion.storage.house_rules_file import in_full, lists_of
 
 AUTHORS_RULES = "The author’s rules"
 LIMIT_UNITS = {ROUNDS.key: "round", MINUTES.key: "minute"}
+
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 def under_rules(game: Game[Any, Any], lineup: Lineup, rules: HouseRules) -> Lineup:
@@ -54,14 +56,41 @@ def for_nobody(game: Game[Any, Any], lineup: Lineup) -> Iterator[tuple[RuleList,
 def renamed_in(
     game: Game[Any, Any], lists: Lists, changes: Mapping[str, Sequence[str]], list_key: str = ""
 ) -> Lists:
-    """Whatever named them goes on naming them. With `list_key`, they are entries of that list."""
+    """Whatever named them goes on naming them, if it can. With `list_key`, they are entries of that list."""
+    rows = {key: [dict(row) for row in each] for key, each in lists.items()}
+    for row, field, names in _new_names(game, rows, changes, list_key):
+        if _holds(field, names):
+            row[field.key] = names
+    return {key: tuple(each) for key, each in rows.items()}
 
-    def renamed(kind: RuleList, row: Row) -> Row:
-        keys = [f.key for f in kind.fields if isinstance(f, Names) and list_key in ("", f.also)]
-        return {key: with_new_names(str(v), changes) if key in keys else v for key, v in row.items()}
 
-    kinds = {kind.key: kind for kind in lists_of(game)}
-    return {key: tuple(renamed(kinds[key], row) for row in rows) for key, rows in lists.items()}
+def can_follow(game: Game[Any, Any], lists: Lists, changes: Mapping[str, Sequence[str]]) -> bool:
+    """Whether `renamed_in` would leave no old name behind."""
+    return all(_holds(field, names) for _, field, names in _new_names(game, lists, changes))
+
+
+def _new_names(
+    game: Game[Any, Any],
+    lists: Mapping[str, Sequence[AnyRow]],
+    changes: Mapping[str, Sequence[str]],
+    list_key: str = "",
+) -> Iterator[tuple[AnyRow, Names, str]]:
+    """Each list of names that changes. A toy's old name stays where it also means an entry, as of a trait."""
+    named_by = {kind.key: kind.fields[0].key for kind in lists_of(game)}
+    for kind in lists_of(game):
+        for field in (f for f in kind.fields if isinstance(f, Names) and list_key in ("", f.also)):
+            entries = () if list_key else lists.get(field.also, ())
+            taken = {name_key(str(entry.get(named_by[field.also], ""))) for entry in entries}
+            kept = {old: (old, *new) for old, new in changes.items() if name_key(old) in taken}
+            for row in lists.get(kind.key, ()):
+                before = str(row.get(field.key, ""))
+                if (names := with_new_names(before, {**changes, **kept})) != before:
+                    yield row, field, names
+
+
+def _holds(field: Names, names: str) -> bool:
+    """A name that is all commas would leave it empty, which means everybody."""
+    return bool(names) and field.allows(names)
 
 
 def name_changes(

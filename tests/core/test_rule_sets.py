@@ -94,3 +94,35 @@ def test_rules_among_the_settings_count_and_move_to_a_set_while_the_table_keeps_
     assert list(ignored_options(load_settings(path))) == [
         "options, transformers, walk: the house rules in our-rules.toml are in use. Move it there."
     ]
+
+
+def naming(sets, who, **lists):
+    sets.add(HouseRules("Ours", {}, {"handicap": ({"who": who, "life": 3},), **lists}), "Made it")
+
+
+def named(sets, kind="handicap"):
+    return sets.in_use().lists[kind][0]["who"]
+
+
+def test_a_rename_is_followed_back_though_the_file_was_edited_between(sets):
+    naming(sets, "Sam")
+    sets.follow({"Sam": ["Max"]})
+    path = sets.chosen().path
+    path.write_text(f"# Agreed at Christmas\n{path.read_text()}")
+    sets.follow({"Max": ["Sam"]})
+    assert named(sets) == "Sam" and "Christmas" in path.read_text()
+
+
+@pytest.mark.parametrize("who, new", [("Sam, " + "x" * 590, "Sam the Magnificent"), ("Sam", ",")])
+def test_a_name_that_its_list_cannot_hold_neither_spoils_the_set_nor_means_everybody(sets, who, new):
+    naming(sets, who)
+    with pytest.raises(FileProblem, match="cannot hold the new name"):
+        sets.follow({"Sam": [new]})
+    assert named(sets) == who
+
+
+def test_a_trait_keeps_its_action_when_a_toy_of_the_same_name_is_renamed(sets):
+    trait, action = {"name": "Sniper", "who": "Jazz"}, {"name": "Snipe", "who": "Sniper", "damage": 1}
+    naming(sets, "Sniper", trait=(trait,), action=(action,))
+    sets.follow({"Sniper": ["Bob"]})
+    assert (named(sets), named(sets, "action")) == ("Bob", "Sniper, Bob")
