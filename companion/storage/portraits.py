@@ -88,10 +88,13 @@ class Portraits:
                 changes[owner] = given[toy_id]
             elif owner != old.get(toy_id):
                 changes[owner] = self._of(old[toy_id]) if toy_id in old else None
-        self._keep(changes | {owner: None for owner in old.values() if owner != new.get(owner.id)})
         renamed = (owner for owner in old.values() if changes.get(new.get(owner.id, owner)))
         earlier = (owner for owner in (*self._now_called, *renamed) if owner.id in old and owner.id in new)
-        self._keep_renames({owner: new[owner.id].name for owner in earlier if owner != new[owner.id]})
+        now_called = {owner: new[owner.id].name for owner in earlier if owner != new[owner.id]}
+        called_before, self._now_called = self._now_called, now_called
+        self._keep(changes | {owner: None for owner in old.values() if owner != new.get(owner.id)})
+        if now_called != called_before:
+            self._write_renames()
 
     def _of(self, owner: _Owner) -> bytes | None:
         if owner not in self._known:
@@ -104,11 +107,10 @@ class Portraits:
                 return dict(_RENAMES.validate_json(read_bytes(self._folder / RENAMES_FILE)))
         return {}
 
-    def _keep_renames(self, now_called: dict[_Owner, str]) -> None:
-        before, self._now_called = self._now_called, now_called
-        if self._folder and now_called != before:
-            data = _RENAMES.dump_json(list(now_called.items()))
-            write_or_delete(self._folder / RENAMES_FILE, data if now_called else None)
+    def _write_renames(self) -> None:
+        if self._folder:
+            data = _RENAMES.dump_json(list(self._now_called.items()))
+            write_or_delete(self._folder / RENAMES_FILE, data if self._now_called else None)
 
     def _keep(self, changes: Mapping[_Owner, bytes | None]) -> None:
         changes = {owner: jpeg for owner, jpeg in changes.items() if jpeg != self._of(owner)}

@@ -63,6 +63,17 @@ def test_one_that_cannot_be_saved_lasts_for_the_sitting(tmp_path):
     assert portraits.of(JAZZ) == BLUE
 
 
+def test_renames_that_cannot_be_saved_last_for_the_sitting(tmp_path):
+    portraits = Portraits(folder := tmp_path / "portraits")
+    portraits.keep(JAZZ, RED)
+    portraits.follow([JAZZ], [PROWL], {})
+    folder.rename(tmp_path / "elsewhere")
+    folder.touch()
+    with pytest.raises(FileProblem, match="not saved"):
+        portraits.follow([PROWL], [JAZZ], {})
+    assert portraits.of(JAZZ) == portraits.of(PROWL) == RED
+
+
 def test_only_the_pixels_are_kept():
     picture = Image.new("RGB", (50, 50))
     picture.info |= {"comment": b"our house", "icc_profile": b"our phone"}
