@@ -52,7 +52,6 @@ class PlannerScreen(SplitScreen):
         self._editor = WishEditor(shell, self._replan)
         self._tab = Tab.PLANS if SURFACE in self._editor.values else Tab.ROOM
         self._search: Future[tuple[Proposal, ...]] | None = None
-        self._replanned = False
         self.proposals: tuple[Proposal, ...] = ()
         self.chosen: Proposal | None = None
         self._propose()
@@ -87,6 +86,10 @@ class PlannerScreen(SplitScreen):
             self._offer(self._search.result())
             self.refresh()
 
+    def leave(self) -> None:
+        if self._search:
+            self._search.cancel()
+
     def _propose(self) -> None:
         """Most searches are over at once. One for several cameras goes on behind the screen."""
         self.wish = self._editor.wish
@@ -104,15 +107,14 @@ class PlannerScreen(SplitScreen):
         # A plan for a camera that the players do not have is shown only if they ask for it.
         best = next((each for each in proposals if not each.needs), None)
         self.chosen = next((each for each in proposals if each.key == key), best)
-        if self._replanned:
-            self._note_cameras()
+        self._note_cameras()
 
     def _replan(self) -> None:
         """With another room or camera, another plan may be the best."""
         if self._editor.values.get(CHOSEN_PLAN):
             self.services.change_options(KIT, {CHOSEN_PLAN: ""})
-        self._replanned = True
         self._propose()
+        self._note_cameras()  # the players may leave before the search ends
         self.refresh()
 
     def _choose(self, proposal: Proposal) -> None:

@@ -7,7 +7,7 @@ import pytest
 from companion.geometry.kit import Kit
 from companion.geometry.table import KIT_ANCHORS, Table
 from companion.planning.proposals import propose
-from companion.planning.stored import stored_wish
+from companion.planning.stored import PLANNED_CAMERAS, planned_cameras, stored_wish
 from companion.planning.wish import PHONE, Device
 from companion.printing.kit import scenery_pdf
 from companion.printing.paper import Paper
@@ -145,6 +145,15 @@ def test_a_long_search_holds_nothing_up_and_no_old_plan_is_printed_meanwhile(pla
     searches[1].set_result(propose(planner.screen.wish))
     planner.wait_until(lambda: planner.find("Print"))
     assert planner.screen.plan.wish.space.surface == "floor"
+
+
+def test_leaving_during_a_search_drops_it_and_the_old_plans_cameras(planner, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.planner.screen.UNNOTICED_S", 0)
+    planner.services.change_options(KIT, {PLANNED_CAMERAS: 3})
+    search = Future()
+    planner.services.background = SimpleNamespace(submit=lambda *_: search)
+    taps(planner, "Table", "Back")
+    assert planned_cameras(kept(planner)[KIT]) == 1 and search.cancelled()
 
 
 def test_a_kit_that_could_not_be_saved_is_not_noted(planner):
