@@ -69,7 +69,7 @@ class Page(Screen):
 
     def _reshaped(self, *_: object) -> None:
         if self.parent:
-            self.refresh()
+            self.shell.rebuild(self)
 
 
 class TitleBar(Row):
@@ -93,6 +93,7 @@ class Shell(BoxLayout):
         self.when_free: Callable[[], object] | None = None  # each tick with no sheet open; it may open one
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None
+        self._rebuilt_under_sheet = False
         self._debouncer = TapDebouncer()
         self.looked_s = -math.inf  # when the picture was on show that the latest touch was aimed at
         super().__init__(**properties)
@@ -177,6 +178,10 @@ class Shell(BoxLayout):
     def tick(self, *_: object) -> None:
         now_s = self.services.clock()
         self._debouncer.tick(now_s)
+        if self.sheet and self.services.session:  # or the match would outrun what the sheet shows
+            self.services.session.hold()
+        if self._rebuilt_under_sheet and not self.sheet:
+            self.rebuild(self.screen)
         self.services.tick()
         self.screen.tick(now_s)
         if self._toast and now_s > self._toast[1]:
@@ -208,9 +213,14 @@ class Shell(BoxLayout):
             Metrics.density = density
             if self.sheet:  # it stays, with whatever has been typed in it
                 self.screen.size = self.ids.stage.size
-                self.screen.refresh()
+                self.rebuild(self.screen)
             elif self.stack:
                 self._show_top()
+
+    def rebuild(self, screen: Screen) -> None:
+        """And again once any sheet has closed, since that goes on changing the widgets that it came from."""
+        self._rebuilt_under_sheet = self.sheet is not None
+        screen.refresh()
 
     def close(self) -> None:
         while self.stack:
@@ -257,7 +267,7 @@ class Shell(BoxLayout):
         self.ids.stage.clear_widgets()
         self.ids.stage.add_widget(self.screen)
         self.screen.size = self.ids.stage.size
-        self.screen.refresh()
+        self.rebuild(self.screen)
 
     def _clear_toast(self) -> None:
         self.ids.toasts.clear_widgets()

@@ -63,6 +63,16 @@ def test_lengths_go_by_the_players_units_and_values_that_clash_are_not_saved(app
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("size", [(1280, 1200), (800, 1280)], ids=["another scale", "turned"])
+def test_a_form_shows_the_names_that_were_picked_across_a_resize(app, size):
+    edit(app, "Actions", "A new action", "Who may")
+    app.resize(size)
+    fill(app, "Gran")
+    app.tap("Use these")
+    assert app.find("Who may").detail == "Gran"
+
+
+@pytest.mark.slow
 def test_an_action_for_a_trait_follows_its_new_name_and_a_deletion_is_undone(app, sets):
     edit(app, "Traits", "Flying", "Save", "Back", "Actions", "A new action")
     assert app.shows("It does nothing") and not app.find("Save")

@@ -77,8 +77,6 @@ class PlayScreen(Screen):
     def tick(self, now_s: float) -> None:
         self._draw()
         self.table.tick(now_s)
-        if self.shell.sheet:  # or the match would outrun what it shows
-            self.session.hold()
         # Timed from here and not from the answer, as a slow computer takes a while to show it.
         self.prompts.showing(self.session.presentation.prompt.revision, now_s)
         if not self.session.presentation.finished:
