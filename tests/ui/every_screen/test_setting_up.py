@@ -36,6 +36,8 @@ def test_setting_up(tour):
     look("print-for-new-toys", "For new toys", "30", "More Large sleds")
     look("print-with-new-toys", "Put in the kit")
     look("printed", "Tokens")
+    look("print-for-which-kit", "Print", "Scenery")
+    app.tap("Close")
     for label in ("Back", "Practise"):
         app.tap(label)
     app.wait_until(lambda: app.shows("6 of 6"))

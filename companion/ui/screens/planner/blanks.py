@@ -6,12 +6,10 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.core.marker_size import kit_marker_size
 from companion.geometry.kit import SLEDS
 from companion.printing.blanks import Blanks, free_pairs, free_sleds, pair_labels
-from companion.ui import theme
 from companion.ui.shell import Shell
-from companion.ui.widgets.basics import PushButton, Text
+from companion.ui.widgets.basics import PushButton
 from companion.ui.widgets.fields import Segments, Stepper
 
 WHOLE_PAGES = (0, 6, 12, 18, 24, 30)  # of pairs, at the usual size
@@ -55,11 +53,8 @@ class BlanksSheet:
             )
             stepper.bind(value=partial(self._count_sleds, sled.key))
             steppers.append(stepper)
-        size = units.say_size(kit_marker_size(services))
-        note = f"Printed by themselves, they have {size} markers, to go with the kit in use."
         self._change(self.blanks)
-        small = Text(text=note, ink=theme.MUTED, points=theme.SMALL + 1)
-        self.shell.open_sheet("For new toys", *steppers, small, footer=[self._only, self._keep])
+        self.shell.open_sheet("For new toys", *steppers, footer=[self._only, self._keep])
 
     def _count_pairs(self, _: Widget, count: int) -> None:
         self._change(replace(self.blanks, pairs=count))

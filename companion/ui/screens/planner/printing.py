@@ -27,6 +27,7 @@ from companion.printing.known_kits import (
     remembering,
     reprinted,
     same_print,
+    waiting_kit,
     with_anchors,
 )
 from companion.printing.mats import USUAL_GRID, mat_pages
@@ -80,11 +81,34 @@ class PrintMenu:
         )
         self.shell.open_sheet("Print", advice, paper, *self._kit_buttons(), new_toys, flow(buttons, 160))
 
-    @property
-    def _marker_size(self) -> Inches:
-        """For sheets that go with the players' kit, since the camera expects one size of them all."""
-        kit = first_kit(self.services.table)
-        return kit.marker_size if kit else kit_marker_size(self.services)
+    def _marker_sizes(self) -> dict[str, Inches]:
+        """Of each kit that the players may mean to play with."""
+        table, sizes = self.services.table, {}
+        if self.plan:
+            sizes["The kit for this plan"] = self.plan.marker_size
+        if (waiting := waiting_kit(table)) and waiting.marker_size not in sizes.values():
+            sizes["The kit that I saved last"] = waiting.marker_size
+        if not first_kit(table):
+            sizes["The kit in use" if table.toys else "The usual kit"] = kit_marker_size(self.services)
+        return sizes
+
+    def _offer_for_a_kit(self, stem: str, make: Callable[[Inches], bytes]) -> None:
+        """The camera expects one size of all markers, and misplaces one of another size."""
+        sizes, units = self._marker_sizes(), self.services.settings.units
+        if len(distinct := set(sizes.values())) == 1:
+            self._offer(stem, partial(make, *distinct))
+            return
+        buttons = (
+            PushButton(
+                label,
+                partial(self._offer, stem, partial(make, size)),
+                detail=f"{units.say_size(size)} markers",
+                icon="qrcode",
+            )
+            for label, size in sizes.items()
+        )
+        why = Text(text="The camera misplaces a marker that is not its kit’s size.", ink=theme.MUTED)
+        self.shell.open_sheet("Which kit is it for?", why, *buttons)
 
     def _kit_buttons(self) -> Iterator[Widget]:
         table, marker_size = self.services.table, kit_marker_size(self.services)
@@ -121,9 +145,7 @@ class PrintMenu:
         self.open()
 
     def _only_blanks(self, blanks: Blanks) -> None:
-        self._offer(
-            "new-toys", partial(blanks_pdf, blanks, self.services.table, self.paper, self._marker_size)
-        )
+        self._offer_for_a_kit("new-toys", partial(blanks_pdf, blanks, self.services.table, self.paper))
 
     def _new_kit(self, table: Table, kit: Kit) -> None:
         """It is only noted: a download may never be printed."""
@@ -132,7 +154,7 @@ class PrintMenu:
             self.shell.screen.refresh()
 
     def _scenery(self) -> None:
-        self._offer("scenery", partial(scenery_pdf, self.paper, self._marker_size))
+        self._offer_for_a_kit("scenery", partial(scenery_pdf, self.paper))
 
     def _maps(self, game: Game[Any, Any], maps: MapSet[Any]) -> list[PdfPage]:
         return [page for mat in maps.mats(self.services.house(game)) for page in mat_pages(mat, self.paper)]

@@ -122,6 +122,9 @@ class KitChanges:
     def _effects(self, change: KitChange) -> Iterator[str]:
         before, after, snapshot = self.workspace.table, change.table, self._snapshot
         yield from say_changes(before, after, self.units)
+        if self._is_another(change.marker_size, self.workspace.marker_size):
+            size = self.units.say_size(change.marker_size)
+            yield f"Scenery and relic markers must be {size} too. Print any others again."
         if ends := tape_check.longest_span(snapshot):
             span = tape_check.span(snapshot, ends)
             scale = after.print_scale or (snapshot.print_scale if after.tapes else 1.0)

@@ -107,7 +107,7 @@ def test_two_phones_get_a_seventh_anchor_once_their_kit_is_on_the_table(planner)
     assert load_table(path).anchors == KIT_ANCHORS
     planner.services.change_settings(camera="Unplugged")
     taps(planner, "Back", "Back", "Is the new kit", "Is the new kit")
-    assert planner.shows("7 anchors, in place of 6.")
+    assert planner.shows("7 anchors, in place of 6.") and planner.shows("Scenery and relic markers must be")
     planner.tap("Yes, switch")
     assert (load_table(path).anchors, load_table(path).other_kits[0].anchors) == (
         (*KIT_ANCHORS, 96),
@@ -134,6 +134,17 @@ def test_the_relic_is_printed_at_the_size_of_a_first_kit(planner):
     assert planner.screen.plan.marker_size == 2
     assert words(planner.services.files.offered["scenery.pdf"]) == words(scenery_pdf(Paper.LETTER, 2))
     assert words(scenery_pdf(Paper.LETTER, 2)) != words(scenery_pdf(Paper.LETTER, 1.5))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kit", "size"), [("The kit for this plan", 2), ("The usual kit", 1.5)])
+def test_a_relic_printed_before_any_kit_asks_which_it_is_for(planner, kit, size):
+    offered = planner.services.files.offered
+    taps(planner, "Print", "Scenery")
+    assert not offered
+    planner.tap(kit)
+    assert words(offered["scenery.pdf"]) == words(scenery_pdf(Paper.LETTER, size))
+    assert planner.services.table == Table()
 
 
 def test_a_long_search_holds_nothing_up_and_no_old_plan_is_printed_meanwhile(planner, monkeypatch):
@@ -171,13 +182,14 @@ def test_mats_and_tokens_print_too(planner):
     for label in ("Square mat", "Hex mat", "Race maps", "Tokens", "Scenery"):
         planner.tap("Print")
         planner.tap(label)
+    planner.tap("The usual kit")
     assert [pdf[:4] for pdf in planner.services.files.offered.values()] == [b"%PDF"] * 5
 
 
 @pytest.mark.slow
 def test_thirty_toys_go_in_the_kit_or_are_printed_by_themselves(planner):
     offered = planner.services.files.offered
-    for label in ("Print", "For new toys", "30", "More Large sleds", "Print only these"):
+    for label in ("Print", "For new toys", "30", "More Large sleds", "Print only these", "The usual kit"):
         planner.tap(label)
     alone = "".join(words(offered["new-toys.pdf"]))
     assert (alone.count("Vehicle"), "Tail 184" in alone, "Anchor 90" in alone) == (30, True, False)
