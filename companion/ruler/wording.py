@@ -118,9 +118,9 @@ def _range_hint(now: Measurements) -> str:
 def _move_hint(now: Measurements) -> str:
     if now.unit:
         how = (
-            "Drag it, or tap a new place for each model."
+            "Drag the whole unit, or tap a new place for each model."
             if now.gauge.exact
-            else "Move it, then tap each model."
+            else "Move the unit, then tap each model."
         )
         waiting = sum(each.unit == now.unit.id for each in now.missing)
         return f"{now.unit.name}. " + (f"Tap where they stand now: {waiting} to go." if waiting else how)
