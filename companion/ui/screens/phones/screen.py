@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from kivy.uix.widget import Widget
 
 from companion.network.addresses import LOOPBACK
+from companion.phones.names import phone_named
 from companion.phones.pairing import Invitation
 from companion.phones.phone import Phone
 from companion.tracking.frames import SourceError
@@ -162,7 +163,8 @@ class PhoneScreen(Page):
     def _forget(self, name: str) -> None:
         self._hub.forget(name)
         if name in self.services.cameras:
-            self.services.use_cameras([each for each in self.services.cameras if each != name])
+            saved = self.services.settings.cameras  # not those that --camera names for this run only
+            self.services.use_cameras([each for each in saved if (phone_named(each) or each) != name])
         self._not_news.discard(name)
         self._invite_afresh()
 

@@ -109,3 +109,12 @@ def test_two_phones_are_paired_one_of_them_twice_and_one_is_forgotten(app):
 def test_a_phone_is_one_camera_however_its_name_is_typed(app):
     app.services.use_cameras(["phone", "Phone 1", "PHONE-2"])
     assert app.services.cameras == ("Phone 1", "Phone 2")
+
+
+def test_forgetting_a_phone_named_for_one_run_keeps_the_saved_camera(app):
+    scan(app).say("no_camera")
+    app.services.use_cameras(["Overhead webcam"])
+    app.services.camera_flag = "phone"
+    for label in ("Phone 1", "Forget it"):
+        app.tap(label)
+    assert load_settings(app.services.folder.settings).cameras == ("Overhead webcam",)
