@@ -1,5 +1,6 @@
 """The games and the ruler on the virtual table, and what is left when a battle is over."""
 
+import time
 from contextlib import closing
 from random import Random
 
@@ -49,7 +50,7 @@ def after_the_battle(album):
         album.keep_page("report", page)
     prepared.enter(app, match)
     app.wait_until(lambda: app.find("Play again"))
-    app.wait(2)
+    app.wait_until(lambda: time.sleep(0.05) or app.screen.glory == 1)  # it grows in real time
     album.keep("result")
     app.tap("Replay")
     app.screen.go_to(app.screen.last // 2)

@@ -72,7 +72,7 @@ class CameraScreen(Page):
             self._previews[name] = CameraPreview(
                 name, self.services.open_source, self.services.camera_size_px
             )
-        tile = partial(CameraTile, picture_dp=190 if not self.compact else 100 if self._names else 48)
+        tile = partial(CameraTile, picture_dp=180 if not self.compact else 100 if self._names else 48)
         chosen = () if self._adding else self.services.cameras
         self._tiles = {
             n: tile(n, partial(self._choose, n), "webcam", chosen=n in chosen) for n in self._names
