@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
 
 from companion.games.lineup import Entrant, Lineup
 from companion.games.looks import PAWNS, LookOf
@@ -50,9 +49,7 @@ class VirtualBackend(TableBackend):
             self._size, self.board_from_table = _open_table(view)
         self._palette = palette_of(lineup.sides)
         self._numbers = {entrant.id: number for number, entrant in enumerate(entrants)}
-        # The view frames a mat closely, and would show only slivers of its anchors.
-        drawn = replace(self.table, anchors=()) if grid else self.table
-        self._world = VirtualTable(drawn, *self._size, tilt=0)
+        self._world = VirtualTable(self.table, *self._size, tilt=0)
         self.picture = OverheadPicture(self._world, background)
         x, y = (side / 2 + 1.7 * self.table.anchor_size for side in self._size)  # the anchors too
         self.corners = tuple(
