@@ -172,8 +172,8 @@ class Core(PlayerFiles):
 
     def follow_renames(self, before: Sequence[str], after: Sequence[str]) -> None:
         """Of some toys or players, once their new names are kept. The house rules go on naming them."""
-        everyone = (*known_toys(self.table, self.rosters), *self.players.known, *SIDE_COLOURS)
-        changes = name_changes(before, after, (each.name for each in everyone))
+        players, colours = (each.name for each in self.players.known), (each.name for each in SIDE_COLOURS)
+        changes = name_changes(before, after, (*self.toy_names.values(), *players, *colours))
         for game in (each for each in GAMES.values() if each.house_rules and changes):
             try:
                 self.rule_sets(game).follow(changes)

@@ -1,5 +1,6 @@
 """A match's house rules and scenario: frozen into its line-up, and put into words."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -94,12 +95,12 @@ def _holds(field: Names, names: str) -> bool:
 
 
 def name_changes(
-    before: Sequence[str], after: Sequence[str], others: Iterable[str]
+    before: Sequence[str], after: Sequence[str], everyone_now: Iterable[str]
 ) -> dict[str, tuple[str, ...]]:
-    """For `renamed_in`. An old name stays beside the new one while anybody else goes by it."""
-    borne = {name_key(name) for name in (*after, *others)}
-    renamed = ((old, new) for old, new in zip(before, after, strict=True) if old != new)
-    return {old: (old, new) if name_key(old) in borne else (new,) for old, new in renamed}
+    """For `renamed_in`. An old name stays beside the new one if somebody else had it too, and has kept it."""
+    renamed = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
+    kept = Counter(map(name_key, everyone_now)) - Counter(name_key(new) for _, new in renamed)
+    return {old: (old, new) if name_key(old) in kept else (new,) for old, new in renamed}
 
 
 def under_new_names(
@@ -114,7 +115,8 @@ def under_new_names(
     )
     renamed = replace(lineup, entrants=entrants, sides=sides)
     before, after = ([name for e in each.entrants for name in each.names_of(e)] for each in (lineup, renamed))
-    return replace(renamed, rule_lists=renamed_in(game, lineup.rule_lists, name_changes(before, after, ())))
+    changes = name_changes(before, after, everyone_now=after)
+    return replace(renamed, rule_lists=renamed_in(game, lineup.rule_lists, changes))
 
 
 def scenario_pick(game: Game[Any, Any]) -> Pick | None:

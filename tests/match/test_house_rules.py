@@ -6,7 +6,7 @@ import pytest
 from companion.games.catalogue import GAMES
 from companion.games.house_rules import HouseRules
 from companion.games.lineup import Side
-from companion.match.house_rules import departures, for_nobody, under_rules
+from companion.match.house_rules import departures, for_nobody, under_new_names, under_rules
 from companion.match.match import Match
 from companion.match.picking_sides import line_up
 from companion.storage.house_data import load_house
@@ -53,3 +53,22 @@ def test_an_entry_for_nobody_is_found_and_so_is_an_action_that_needs_its_trait(w
     }
     lineup = under_rules(GAME, LINEUP, HouseRules("Ours", {}, lists))
     assert [kind.key for kind, _ in for_nobody(GAME, lineup)] == unused
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "handicapped"),
+    [
+        ("Jo", "Prowl", ["Jo", "Prowl"]),
+        ("Prowl", "Jazz", ["Prowl", "Jazz"]),
+        ("Prowl", "Jo", ["Prowl", "Jo"]),
+    ],
+    ids=["a new name", "a swap", "one takes the name that the other left"],
+)
+def test_each_handicap_follows_its_own_toy_to_its_new_name(first, second, handicapped):
+    a, b, *rest = LINEUP.entrants
+    lineup = replace(LINEUP, entrants=(replace(a, name="Jazz"), replace(b, name="Prowl"), *rest))
+    lineup = under_rules(
+        GAME, lineup, HouseRules("Ours", {}, {"handicap": ({"who": "Jazz"}, {"who": "Prowl"})})
+    )
+    renamed = under_new_names(GAME, lineup, {a.id: first, b.id: second}, str)
+    assert [row["who"] for row in renamed.rule_lists["handicap"]] == handicapped
