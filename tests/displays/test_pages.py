@@ -59,6 +59,22 @@ BEAM = """async (points) => {
     lit: points.map((point) => lit(...project(...point).map((px) => Math.round(px) - 1), 2) > 0),
   };
 }"""
+# Draws a line from a toy in each direction, and gives its distance from the middle of the toy's name.
+NAME_TO_LINE = """async (directions) => {
+  const showing = await new Promise((done) => {
+    new EventSource("/showing?secret=" + Watch.secret).onmessage = ({ data }) => done(JSON.parse(data));
+  });
+  const ctx = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 }).getContext("2d");
+  const toy = showing.floor.pieces[0], written = {};
+  Pen.prototype.text = (text, at) => (written[text] = at);
+  return directions.map((degrees) => {
+    const end = Pen.step(toy.at, degrees, 15);
+    Object.assign(showing.floor, { zones: [], lines: [{ points: [toy.at, end], tone: "good" }] });
+    Floor.draw(ctx, showing, (x, y) => [640 + 8 * x, 360 - 8 * y], 0, Floor.MAP);
+    const along = [...Array(101).keys()].map((n) => Pen.between(toy.at, end, n / 100));
+    return Math.min(...along.map((point) => Pen.distance(point, written[toy.name])));
+  });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -127,6 +143,13 @@ def test_the_overlay_is_clear_in_the_middle_and_names_stay_text(parlour):
     assert not tv.locator("img").count() and alpha().any() and not alpha()[:560, 300:980].any()
     parlour.core.leave_match()
     parlour.until(lambda: not alpha().any())
+
+
+def test_a_name_steps_aside_for_a_line_from_any_direction(parlour):
+    tv = parlour.tv()
+    parlour.until_it_says(tv, "to hit B")
+    half_a_letter = 0.5
+    assert min(tv.evaluate(NAME_TO_LINE, list(range(0, 360, 15)))) > half_a_letter
 
 
 def test_only_one_tv_speaks_and_only_after_a_key_is_pressed(parlour):

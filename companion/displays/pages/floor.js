@@ -265,7 +265,8 @@ var Floor = (function () {
     named.forEach(function (piece) {
       if (job.style.picture && named.length > MOST_NAMED && !piece.active) return;
       var name = piece.name.length > LONGEST_NAME ? piece.name.slice(0, LONGEST_NAME - 1) + "…" : piece.name;
-      label(job, name, 0.9, colourOf(job, piece), around(job, piece.at, radiusOf(job, piece) + 0.3 * pen.em, [0, 1]));
+      var places = around(job, piece.at, radiusOf(job, piece) + 0.3 * pen.em, [0, 1]);
+      label(job, name, 0.9, colourOf(job, piece), offTheLines(job, places));
     });
     floor.props.forEach(function (prop) {
       if (prop.at && !prop.carrier) label(job, prop.name, 0.9, GOLD, around(job, prop.at, 1.7 * pen.em, [0, 1]));
@@ -308,6 +309,28 @@ var Floor = (function () {
       });
       return places;
     };
+  }
+
+  // Puts last the places that a range line or a route runs through.
+  function offTheLines(job, placesFor) {
+    return function (width, height) {
+      var clear = [], crossed = [];
+      placesFor(width, height).forEach(function (place) {
+        var isCrossed = job.floor.lines.some(function (line) {
+          var points = line.points.map(function (point) { return upright(job, point); });
+          return points.slice(1).some(function (to, n) { return crosses(points[n], to, upright(job, place), width, height); });
+        });
+        (isCrossed ? crossed : clear).push(place);
+      });
+      return clear.concat(crossed);
+    };
+  }
+
+  // A segment misses a box only if one of the box's sides, or the segment's own line, separates them.
+  function crosses(a, b, centre, width, height) {
+    var dx = b[0] - a[0], dy = b[1] - a[1], x = a[0] + b[0] - 2 * centre[0], y = a[1] + b[1] - 2 * centre[1];
+    return Math.abs(x) < width + Math.abs(dx) && Math.abs(y) < height + Math.abs(dy) &&
+      Math.abs(dx * y - dy * x) < Math.abs(dy) * width + Math.abs(dx) * height;
   }
 
   function besideLine(points) {
