@@ -66,7 +66,8 @@ class LessonScreen(Page):
 
         sides.bind(value=changed)
         baud.bind(value=changed)
-        self.shell.open_sheet("Your die", sides, baud)
+        warning = Note(text="A change here starts the lesson again.", icon="restart")
+        self.shell.open_sheet("Your die", sides, baud, *([warning] if self._lesson.confirmed else []))
 
     def _confirm(self, face: int) -> None:
         try:
