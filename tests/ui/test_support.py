@@ -151,8 +151,10 @@ def test_no_password_and_no_key_is_in_it(start_app):
 
 
 def test_putting_the_sheet_away_saves_nothing(filmed):
-    for label in ("Settings", BUTTON, "Close"):
+    for label in ("Settings", BUTTON):
         filmed.tap(label)
+    assert filmed.shows("Waiting for the camera") and not inspect(filmed, "support-bundle-waiting")
+    filmed.tap("Close")
     filmed.wait(6)
     assert not filmed.services.files.offered and not filmed.shell.sheet
 

@@ -4,7 +4,7 @@ import pytest
 
 from companion.geometry.pose import Point
 from companion.ruler import edits
-from companion.storage.preset_file import Band
+from companion.storage.preset_file import Band, preset_text
 from tests.core.scripted import Scripted
 from tests.ruler.armies import two_armies
 from tests.ui.every_screen.tour import ALSO_QUICK, LONG_NAME, TABLET_AT_200, on
@@ -64,6 +64,19 @@ def test_what_the_ruler_asks(tour):
     app.enter()
     look("ruler-replace-preset")
     assert app.find("Keep both")
+
+
+@on(TABLET_AT_200)
+def test_a_friends_preset(tour, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
+    app, look = tour()
+    look("ruler-objective-width", "Ruler", "Presets", "An objective’s width")
+    (tmp_path / "club.toml").write_text(
+        preset_text(replace(app.services.ruler.preset, name=LONG_NAME)), "utf-8"
+    )
+    look("ruler-preset-from-a-friend", "Close", "Take from a friend", "club.toml")
+    app.tap("Use this preset")
+    assert app.services.ruler.preset.name == LONG_NAME
 
 
 @pytest.mark.slow
