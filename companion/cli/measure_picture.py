@@ -12,14 +12,14 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.cli.measure_ranges import MeasuredFrame, Range
+from companion.cli.measure_ranges import MeasuredFrame, MeasuredRange
 from companion.cli.measure_report import gap_in_words, ruling_in_words
 from companion.games.view import Tone
 from companion.geometry.lengths import Units
 from companion.geometry.pose import Point, Transform
 from companion.printing import fonts
 from companion.printing.scripts import as_drawn
-from companion.tracking.joining.stitching import Layer, Stitcher
+from companion.tracking.joining.stitching import CameraLayer, Stitcher
 from companion.tracking.top_down import Rectifier
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -81,7 +81,7 @@ def _stitched(measurement: MeasuredFrame) -> "_AnnotatedPicture":
     """Seen from above, and cut down to where the markers are."""
     views = ((each.own.frame, each.camera) for each in measurement.cameras)
     layers = [
-        Layer(Rectifier(camera).rectify(frame.pixels), Transform(), camera, True)
+        CameraLayer(Rectifier(camera).rectify(frame.pixels), Transform(), camera, True)
         for frame, camera in views
         if frame and camera
     ]
@@ -110,7 +110,7 @@ def _writing(path: Path) -> Iterator[None]:
         raise click.ClickException(f"{path} cannot be written: {error.strerror or error}.") from error
 
 
-def _nearest(ranges: list[Range], neighbours: int) -> list[Range]:
+def _nearest(ranges: list[MeasuredRange], neighbours: int) -> list[MeasuredRange]:
     """Every line between every two figures would hide the table."""
     counts: Counter[int] = Counter()
     chosen = []

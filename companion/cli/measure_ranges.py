@@ -18,7 +18,7 @@ RULE_ON_GAP = next(game.rule_on_gap for game in GAMES.values() if game.rule_on_g
 
 
 @dataclass(frozen=True)
-class Range:
+class MeasuredRange:
     a: MeasuredFigure
     b: MeasuredFigure
     gap: Gap
@@ -32,7 +32,7 @@ class MeasuredFrame:
     snapshot: TableSnapshot
     camera: Camera | None
     figures: list[MeasuredFigure]
-    ranges: list[Range]
+    ranges: list[MeasuredRange]
     absent: list[str]  # the names of listed figures that have not been seen
     cameras: tuple[CameraReport, ...] = ()  # empty unless there are several
 
@@ -53,9 +53,9 @@ class RangeFinder:
     def __init__(self, table: Table) -> None:
         self._toys = table.toys
         self._figures: dict[str, MeasuredFigure] = {}
-        self._ranges: dict[tuple[str, str], Range] = {}
+        self._ranges: dict[tuple[str, str], MeasuredRange] = {}
 
-    def find(self, snapshot: TableSnapshot) -> tuple[list[MeasuredFigure], list[Range], list[str]]:
+    def find(self, snapshot: TableSnapshot) -> tuple[list[MeasuredFigure], list[MeasuredRange], list[str]]:
         figures = figures_in(snapshot, self._toys)
         same = {toy for toy, figure in figures.items() if figure == self._figures.get(toy)}
         self._figures = figures
@@ -69,8 +69,8 @@ class RangeFinder:
         return list(figures.values()), list(self._ranges.values()), absent
 
 
-def _range(snapshot: TableSnapshot, a: MeasuredFigure, b: MeasuredFigure) -> Range:
+def _range(snapshot: TableSnapshot, a: MeasuredFigure, b: MeasuredFigure) -> MeasuredRange:
     exact = measure_gap(snapshot, a.shape, b.shape)
     # Rounded before it is ruled on, so that the ruling follows from the printed numbers.
     gap = Gap(round(exact.inches, DECIMALS), round(exact.uncertainty, DECIMALS))
-    return Range(a, b, gap, RULE_ON_GAP(gap))
+    return MeasuredRange(a, b, gap, RULE_ON_GAP(gap))

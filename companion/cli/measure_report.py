@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from companion.cli.measure_ranges import DECIMALS, RULE_ON_GAP, MeasuredFrame, Range
+from companion.cli.measure_ranges import DECIMALS, RULE_ON_GAP, MeasuredFrame, MeasuredRange
 from companion.cli.terminal import cell
 from companion.games.view import Tone
 from companion.games.wording import counted
@@ -66,11 +66,11 @@ def skipped_in_words(skipped: Skipped) -> str:
     )
 
 
-def gap_in_words(each: Range, units: Units) -> str:
+def gap_in_words(each: MeasuredRange, units: Units) -> str:
     return units.say_finely(units.rounded(each.gap.inches, lambda inches: RULE_ON_GAP(Gap(inches)), 2))
 
 
-def ruling_in_words(each: Range) -> str:
+def ruling_in_words(each: MeasuredRange) -> str:
     band, modifier = each.ruling.band, each.ruling.modifier
     words = f"{band} {modifier:+}".replace("-", "−") if modifier else band
     return words + ", close call" * each.ruling.close_call
@@ -89,7 +89,7 @@ def as_text(measurement: MeasuredFrame, units: Units) -> RenderableType:
     return Group(*parts, *(cell(advice.message, style="yellow") for advice in snapshot.advice))
 
 
-def _range_table(ranges: list[Range], units: Units) -> Table:
+def _range_table(ranges: list[MeasuredRange], units: Units) -> Table:
     table = Table("From", "To", box=box.SIMPLE_HEAD)
     table.add_column("Gap", justify="right", no_wrap=True)
     table.add_column("Give or take", justify="right", style="dim", no_wrap=True)

@@ -48,7 +48,7 @@ class Destination(NamedTuple):
         return cls(family, address)
 
 
-class Place(NamedTuple):
+class TuioPose(NamedTuple):
     x: float
     y: float  # downward
     angle: float  # in radians, clockwise from facing the top edge
@@ -75,11 +75,11 @@ class Motion(NamedTuple):
 class TuioObject:
     session_id: int
     class_id: int
-    place: Place
+    place: TuioPose
     changed_s: float
     motion: Motion = Motion()  # noqa: RUF009  (a tuple)
 
-    def at(self, place: Place, now_s: float) -> Self:
+    def at(self, place: TuioPose, now_s: float) -> Self:
         elapsed_s = min(now_s - self.changed_s, STILL_S)
         if place == self.place:
             return replace(self, motion=Motion()) if elapsed_s == STILL_S and any(self.motion) else self
@@ -110,7 +110,7 @@ class TuioSender:
         self._seen_s: dict[int, float] = {}
         self._session_ids, self._frames = count(), count(_first_frame())
         self._state = TableState()
-        self._places: dict[int, tuple[Place, bool]] = {}
+        self._places: dict[int, tuple[TuioPose, bool]] = {}
         self._refreshed_s = -math.inf
         self._complained = False
         # A client that still has an earlier run's objects would take ours for them, and keep their markers.
@@ -142,7 +142,7 @@ class TuioSender:
         self._state, self._places = state, {}
         if surface := new and new.surface:
             marked = ((each.marker, each) for each in state.figures if each.marker is not None)
-            self._places = {marker: (Place.of(each, surface), each.seen) for marker, each in marked}
+            self._places = {marker: (TuioPose.of(each, surface), each.seen) for marker, each in marked}
 
     def _followed(self, now_s: float) -> dict[int, TuioObject]:
         """A toy that is only covered by a hand is still there."""

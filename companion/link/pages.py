@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from companion.network.page import Page
+from companion.network.page import WebPage
 from companion.network.web_thread import PRIVATE
 
 # Enough for our own scripts, whose statements end in semicolons and whose patterns hold no space or quote.
@@ -14,9 +14,9 @@ _COMMENT = re.compile(rf"{_STRING}|//.*")
 _SPACING = re.compile(rf"{_STRING}|\s*([{{}}()\[\],;:=?&|<>*])\s*")
 
 
-def tablet_page() -> Page:
+def tablet_page() -> WebPage:
     script = _compact("\n".join((_read("page.js"), _read("audio.js"), "startOver();")))
-    return Page(re.sub(r"(?m)^ +", "", _read("page.html")), script, imports=True, web_socket=True)
+    return WebPage(re.sub(r"(?m)^ +", "", _read("page.html")), script, imports=True, web_socket=True)
 
 
 class Script:

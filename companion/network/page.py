@@ -8,7 +8,7 @@ from aiohttp import web
 from companion.network.web_thread import PRIVATE
 
 
-class Page:
+class WebPage:
     """The script goes in the HTML's empty script tag. It may fetch from this server."""
 
     def __init__(self, html: str, script: str, *, imports: bool = False, web_socket: bool = False) -> None:

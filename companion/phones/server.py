@@ -13,7 +13,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from companion.network.page import Page
+from companion.network.page import WebPage
 from companion.network.web_thread import WebThread
 from companion.phones.door import TlsDoor
 from companion.phones.pairing import Pairing
@@ -34,9 +34,9 @@ LONGEST_UPLOAD_S = 30.0
 MOST_PAGES = 16  # that are remembered as having been replaced
 
 
-def _page() -> Page:
+def _page() -> WebPage:
     html, *scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.html", *SCRIPTS))
-    return Page(html, "\n".join(['"use strict";', *scripts]))
+    return WebPage(html, "\n".join(['"use strict";', *scripts]))
 
 
 class _Line:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.geometry.pose import Inches
 from companion.planning.plan import Plan
-from companion.planning.wish import Surface
+from companion.planning.wish import SurfaceKind
 
 USUAL_DIAGONAL: Inches = 100.0
 
@@ -30,7 +30,7 @@ def terms_of(plan: Plan) -> Coefficients:
     return Coefficients(
         1.0,
         math.log(math.hypot(plan.area.length, plan.area.width) / USUAL_DIAGONAL),
-        plan.wish.space.surface is Surface.CARPET,
+        plan.wish.space.surface is SurfaceKind.CARPET,
         len(plan.cameras) > 1,
     )
 

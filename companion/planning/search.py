@@ -19,7 +19,7 @@ from companion.planning.optics import FLATTEST_SIGHT, Floats, Offsets, PlannedLe
 from companion.planning.plan import Area, Plan, PlannedCamera
 from companion.planning.spots import Boxes, spots
 from companion.planning.starts import TOYS_AT_THE_ENDS, wanted_start
-from companion.planning.wish import LOWEST_CAMERA, Device, DeviceKind, Mount, Space, Wish
+from companion.planning.wish import LOWEST_CAMERA, Device, DeviceKind, Mount, PlayArea, Wish
 
 STRIP = 0.4  # the narrowest area worth playing in, as a share of its length
 STRIP_WIDTH: Inches = 48.0  # and wide enough at any length
@@ -32,7 +32,7 @@ TILT_COST = 0.15  # the share of its sharpness that a spot is marked down by, fo
 UPRIGHT_COST = 0.02
 
 
-def worth(space: Space, length: Floats, width: Floats, pixels_an_inch: Floats) -> Floats:
+def worth(space: PlayArea, length: Floats, width: Floats, pixels_an_inch: Floats) -> Floats:
     """Room for the game to start counts most, then width to move in, the whole space, and small markers."""
     whole_length, whole_width = space.usable
     least, most = wanted_start()
@@ -214,7 +214,7 @@ def _can_be_upright(device: Device, mount: Mount) -> bool:
     return device.kind is DeviceKind.PHONE or mount not in (Mount.SHELF, Mount.CORNER)
 
 
-def _placed(space: Space, shapes: Sequence[tuple[Inches, Inches]]) -> Boxes:
+def _placed(space: PlayArea, shapes: Sequence[tuple[Inches, Inches]]) -> Boxes:
     """The most central come first, so that they win a tie."""
     half = np.array(shapes) / 2
     middles = -np.floor(np.array(sorted(SHIFTS, key=sum))[:, None] * (np.array(space.usable) / 2 - half))

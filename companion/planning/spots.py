@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.geometry.pose import Degrees, Inches
 from companion.planning.optics import Floats
-from companion.planning.wish import CLEAR_OF_WALLS, LOWEST_CAMERA, Mount, Space, Support
+from companion.planning.wish import CLEAR_OF_WALLS, LOWEST_CAMERA, Mount, PlayArea, Support
 
 UNDER_THE_CEILING: Inches = 4.0  # the lens hangs this far below it
 BEHIND_A_TABLE: Inches = 4.0  # a shelf's lens, from the table's edge
@@ -46,7 +46,7 @@ class CameraPlace(NamedTuple):
     bearing: Floats | Degrees
 
 
-def spots(space: Space, support: Support, areas: Boxes, parts: Boxes) -> Iterator[CameraPlace]:
+def spots(space: PlayArea, support: Support, areas: Boxes, parts: Boxes) -> Iterator[CameraPlace]:
     """For a camera that is to see `parts` of the play `areas`. Its height is NaN where it cannot go."""
     height = min(support.height, space.headroom - UNDER_THE_CEILING * space.walled)
     x, y = (np.full_like(parts.x, side / 2) for side in space.sides)
@@ -84,7 +84,7 @@ def _in_corners(ring: Boxes, parts: Boxes, height: Inches) -> Iterator[CameraPla
         yield from (CameraPlace(x, y, height, toward + turn) for turn in CORNER_TURNS)
 
 
-def _on_tripods(space: Space, clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[CameraPlace]:
+def _on_tripods(space: PlayArea, clear_of: Boxes, parts: Boxes, highest: Inches) -> Iterator[CameraPlace]:
     room_x, room_y = (side / 2 - TRIPOD_LEGS if space.walled else np.inf for side in space.sides)
     for back, height in product((TRIPOD_LEGS, TRIPOD_LEGS + TRIPOD_STEP_BACK), _heights(highest, 3)):
         for spot in _round(_grown(clear_of, back), parts, height):

@@ -10,7 +10,16 @@ from companion.games.forms import Number, Value
 from companion.games.names import names_in
 from companion.geometry.pose import Inches
 from companion.planning import wish as limits
-from companion.planning.wish import USUAL_DEVICES, Device, DeviceKind, Mount, Space, Support, Surface, Wish
+from companion.planning.wish import (
+    USUAL_DEVICES,
+    Device,
+    DeviceKind,
+    Mount,
+    PlayArea,
+    Support,
+    SurfaceKind,
+    Wish,
+)
 from companion.tracking.sources.picture_sizes import NAMED_SIZES, size_name
 
 SURFACE, CHOSEN_PLAN, PLANNED_CAMERAS = "surface", "plan", "planned_cameras"
@@ -42,8 +51,8 @@ _TABLE = _Kept(("width", 72.0), ("depth", 40.0), ("headroom", 66.0), ("mount", "
 
 def stored_wish(values: Mapping[str, Value]) -> Wish:
     """A value that cannot be used gives way to its default, and one above the ceiling comes down to it."""
-    usual = Surface.TABLE if any(key in values for key in TABLE_ONLY_KEYS) else Surface.CARPET
-    surface = next((each for each in Surface if each == values.get(SURFACE)), usual)
+    usual = SurfaceKind.TABLE if any(key in values for key in TABLE_ONLY_KEYS) else SurfaceKind.CARPET
+    surface = next((each for each in SurfaceKind if each == values.get(SURFACE)), usual)
     kept = _kept(surface)
     length, width = (_number(values, *s, limits.LEAST_SIDE, limits.LARGEST_SIDE) for s in kept[:2])
     headroom = _number(values, *kept.headroom, limits.LOWEST_CAMERA, limits.HIGHEST_CAMERA)
@@ -54,7 +63,7 @@ def stored_wish(values: Mapping[str, Value]) -> Wish:
     supports = tuple(stored_support(values, surface, m, headroom) for m in Mount if m in mounts)
     count = int(_number(values, "cameras", 1, 1, limits.MOST_CAMERAS))
     return Wish(
-        Space(surface, length, width, headroom, supports),
+        PlayArea(surface, length, width, headroom, supports),
         tuple(_device(values, _suffix(number)) for number in range(count)),
         min(_number(values, "toy_height", Wish.toy_height, 0, limits.HIGHEST_CAMERA), headroom / 2),
     )
@@ -65,7 +74,9 @@ def planned_cameras(values: Mapping[str, Value]) -> int:
     return int(_number(values, PLANNED_CAMERAS, 1, 1, limits.MOST_CAMERAS))
 
 
-def stored_support(values: Mapping[str, Value], surface: Surface, mount: Mount, headroom: Inches) -> Support:
+def stored_support(
+    values: Mapping[str, Value], surface: SurfaceKind, mount: Mount, headroom: Inches
+) -> Support:
     """At the height that it last had, whether or not it is in use."""
     kept = _kept(surface)
     key, usual = kept.height_key.format(mount), kept.heights.get(mount, headroom)
@@ -92,8 +103,8 @@ def as_stored(wish: Wish) -> dict[str, Value]:
     return values
 
 
-def _kept(surface: Surface) -> _Kept:
-    return _TABLE if surface is Surface.TABLE else _FLOOR
+def _kept(surface: SurfaceKind) -> _Kept:
+    return _TABLE if surface is SurfaceKind.TABLE else _FLOOR
 
 
 def _suffix(number: int) -> str:

@@ -29,7 +29,7 @@ def _check(
         raise ValueError(f"{what} must be from {say(least)} to {say(most)}.")
 
 
-class Surface(StrEnum):
+class SurfaceKind(StrEnum):
     CARPET = "carpet"
     FLOOR = "floor"
     TABLE = "table"
@@ -72,10 +72,10 @@ USUAL_DEVICES = {device.kind: device for device in (WEBCAM, PHONE)}
 
 
 @dataclass(frozen=True)
-class Space:
+class PlayArea:
     """A floor from wall to wall, or a table's top. Heights are from that surface."""
 
-    surface: Surface
+    surface: SurfaceKind
     length: Inches
     width: Inches
     headroom: Inches  # a room's ceiling, or the highest that a camera can go above a table
@@ -90,7 +90,7 @@ class Space:
 
     @property
     def walled(self) -> bool:
-        return self.surface is not Surface.TABLE
+        return self.surface is not SurfaceKind.TABLE
 
     @property
     def sides(self) -> tuple[Inches, Inches]:
@@ -111,7 +111,7 @@ class Space:
 
 @dataclass(frozen=True)
 class Wish:
-    space: Space
+    space: PlayArea
     devices: tuple[Device, ...] = (WEBCAM,)
     toy_height: Inches = 6.0  # of the highest marker
 

@@ -10,7 +10,7 @@ from companion.planning.plan import Plan, PlannedCamera
 from companion.planning.proposals import Proposal
 from companion.planning.search import SHORTEST_AREA
 from companion.planning.starts import longest_start, wanted_start
-from companion.planning.wish import Device, DeviceKind, Mount, Space, Wish
+from companion.planning.wish import Device, DeviceKind, Mount, PlayArea, Wish
 from companion.tracking.camera_limit import CAMERA_LETTERS
 from companion.tracking.sources.picture_sizes import size_name
 
@@ -127,7 +127,7 @@ def set_up_step(plan: Plan) -> str:
     return " ".join([f"On Set up’s Camera step, {first}.{which}", *adding])
 
 
-def _say_place(at: Point, space: Space, units: Units) -> str:
+def _say_place(at: Point, space: PlayArea, units: Units) -> str:
     edge = "wall" if space.walled else "edge"
     phrases = []
     for along, side, ends in zip(at, space.sides, (("left", "right"), ("near", "far")), strict=True):

@@ -24,11 +24,11 @@ from companion.storage.ruler_file import (
     Objective,
     Pin,
     RulerTable,
-    Spot,
+    TappedPoint,
     Unit,
 )
 
-Measured = TypeVar("Measured", Model, Spot, Scenery, Edges)
+Measured = TypeVar("Measured", Model, TappedPoint, Scenery, Edges)
 
 ANCHOR_MOVED: Inches = 0.1
 
@@ -75,7 +75,7 @@ def with_marked_changed(table: RulerTable, marker: int, **changes: Any) -> Ruler
     return replace(table, marked=(*others, *([] if said == Marked(marker) else [said])))
 
 
-def with_objective(table: RulerTable, spot: Spot) -> RulerTable:
+def with_objective(table: RulerTable, spot: TappedPoint) -> RulerTable:
     if len(table.objectives) >= MAX_OBJECTIVES:
         raise Refused(f"A table takes at most {MAX_OBJECTIVES} objectives. Remove one first.")
     taken = {each.id for each in table.objectives}

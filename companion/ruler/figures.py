@@ -10,7 +10,7 @@ from companion.geometry.bases import SMALLEST_MM, Base
 from companion.geometry.footprint import Footprint, Placed, gaps_between
 from companion.geometry.pose import Inches, Point, Pose, Transform
 from companion.geometry.table import Shape
-from companion.storage.ruler_file import MAX_MODELS, End, Model, RulerTable, Spot, Unit
+from companion.storage.ruler_file import MAX_MODELS, End, Model, RulerTable, TappedPoint, Unit
 from companion.tracking.bases import BaseFix
 
 
@@ -65,7 +65,7 @@ class Figures:
 
     def group(self, end: End) -> Group | None:
         """None for what is no longer on the table."""
-        if isinstance(end, Spot):
+        if isinstance(end, TappedPoint):
             return Group("a point", (_spot_figure("", "a point", end, 0.0, self._table_from_board),))
         if (figure := self.by_id.get(end)) is None:
             return self.units.get(end)
@@ -117,7 +117,9 @@ def _model_figure(model: Model, unit: Unit, stale: bool, table_from_board: Trans
     )
 
 
-def _spot_figure(key: str, name: str, spot: Spot, across: Inches, table_from_board: Transform) -> Figure:
+def _spot_figure(
+    key: str, name: str, spot: TappedPoint, across: Inches, table_from_board: Transform
+) -> Figure:
     # The size of a round base has no bearing on its uncertainty.
     fix = BaseFix(Base.round(SMALLEST_MM), Pose(*table_from_board.point(spot.point)), spot.uncertainty)
     placed = Placed(Footprint(diameter=across), Pose(*spot.point))

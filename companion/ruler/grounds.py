@@ -13,7 +13,7 @@ from companion.geometry.snapshot import TableSnapshot
 from companion.match.backends.registration import Registration, standing_as_before
 from companion.ruler.figures import fix_of
 from companion.ruler.gauge import Gauge
-from companion.storage.ruler_file import Model, Objective, RulerTable, Spot, Unit
+from companion.storage.ruler_file import Model, Objective, RulerTable, TappedPoint, Unit
 from companion.tracking.alignment import fit_transform
 from companion.tracking.bases import BaseFix, BaseWatcher, find_base, shown_at
 from companion.tracking.output import TrackerOutput
@@ -50,8 +50,8 @@ class VirtualGround:
     def found_again(self, was: Model, model: Model, table: RulerTable) -> Model:
         return model
 
-    def spot(self, tap: Point, wobble: Inches) -> Spot:
-        return Spot(tap)
+    def spot(self, tap: Point, wobble: Inches) -> TappedPoint:
+        return TappedPoint(tap)
 
 
 class FilmedGround:
@@ -138,10 +138,10 @@ class FilmedGround:
         shown = shown_at(self.tracked, laid.inverse().point(was.pose.point), was.height)
         return self.set_down(model, laid.point(shown), table) if shown else model
 
-    def spot(self, tap: Point, wobble: Inches) -> Spot:
+    def spot(self, tap: Point, wobble: Inches) -> TappedPoint:
         if self.board_from_table is None:
             raise Refused(NOT_YET)
-        return Spot(tap, round(wobble, 3))
+        return TappedPoint(tap, round(wobble, 3))
 
     def _correction(self, table: RulerTable, laid: Transform) -> Transform | None:
         """What puts the rims that the camera finds onto the saved ones, if most of them agree."""
@@ -227,7 +227,7 @@ def practice_table() -> RulerTable:
         *((units[2], Base.round(32), Pose(x + 5, 11 - y, 270)) for x, y in ranks),
     ]
     models = (Model(f"model {n}", unit.id, base, pose) for n, (unit, base, pose) in enumerate(places, 1))
-    objective = Objective("objective A", "Objective A", Spot(Point(0, 0)))
+    objective = Objective("objective A", "Objective A", TappedPoint(Point(0, 0)))
     return RulerTable(units, tuple(models), objectives=(objective,), edges=VIRTUAL_EDGES)
 
 

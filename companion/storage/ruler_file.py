@@ -67,7 +67,7 @@ class Marked:
 
 
 @dataclass(frozen=True)
-class Spot:
+class TappedPoint:
     """A point of the table that was tapped."""
 
     point: Point
@@ -78,10 +78,10 @@ class Spot:
 class Objective:
     id: str
     name: str
-    spot: Spot
+    spot: TappedPoint
 
 
-End: TypeAlias = str | Spot  # what is measured from: the id of a unit or a figure, or a point
+End: TypeAlias = str | TappedPoint  # what is measured from: the id of a unit or a figure, or a point
 
 
 @dataclass(frozen=True)

@@ -11,25 +11,25 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from companion.virtual.camera import Floats
-from companion.virtual.scene import Colour, Terrain
+from companion.virtual.scene import Colour, Landscape
 
 Print: TypeAlias = NDArray[np.uint8]  # red, green and blue
 
 TEXELS_AN_INCH = 48
 SIDE = 24 * TEXELS_AN_INCH  # after which the print is mirrored
 # The ground of each terrain, and what covers it in patches.
-GROUNDS: dict[Terrain, tuple[Colour, Colour]] = {
-    Terrain.MEADOW: ((88, 116, 56), (118, 94, 62)),
-    Terrain.DESERT: ((196, 164, 112), (156, 116, 78)),
-    Terrain.CITY: ((128, 126, 122), (92, 88, 80)),
-    Terrain.FOUNDRY: ((72, 76, 84), (104, 68, 44)),
-    Terrain.TUNDRA: ((208, 214, 222), (104, 98, 92)),
+GROUNDS: dict[Landscape, tuple[Colour, Colour]] = {
+    Landscape.MEADOW: ((88, 116, 56), (118, 94, 62)),
+    Landscape.DESERT: ((196, 164, 112), (156, 116, 78)),
+    Landscape.CITY: ((128, 126, 122), (92, 88, 80)),
+    Landscape.FOUNDRY: ((72, 76, 84), (104, 68, 44)),
+    Landscape.TUNDRA: ((208, 214, 222), (104, 98, 92)),
 }
 
 
 @lru_cache(maxsize=4)
-def mat_print(terrain: Terrain, seed: int) -> Print:
-    rng = np.random.default_rng([seed, list(Terrain).index(terrain)])
+def mat_print(terrain: Landscape, seed: int) -> Print:
+    rng = np.random.default_rng([seed, list(Landscape).index(terrain)])
     ground, patches = (np.array(colour, np.float32) for colour in GROUNDS[terrain])
     cover = _clouds(rng, (170, 1), (50, 0.6), (12, 0.4), (4, 0.3))
     printed = (ground + (patches - ground) * (1.6 * cover - 0.5).clip(0, 1)).astype(np.uint8)
@@ -103,10 +103,10 @@ def _road_paint(rng: Generator, printed: Print) -> None:
             printed[at : at + 7, along : along + TEXELS_AN_INCH] = (206, 176, 70)
 
 
-_FEATURES: dict[Terrain, tuple[Callable[[Generator, Print], None], ...]] = {
-    Terrain.MEADOW: (_craters,),
-    Terrain.DESERT: (_cracks, _craters),
-    Terrain.CITY: (_slabs, _road_paint, _hatches, _cracks),
-    Terrain.FOUNDRY: (_slabs, _road_paint, _hatches),
-    Terrain.TUNDRA: (_cracks, _craters),
+_FEATURES: dict[Landscape, tuple[Callable[[Generator, Print], None], ...]] = {
+    Landscape.MEADOW: (_craters,),
+    Landscape.DESERT: (_cracks, _craters),
+    Landscape.CITY: (_slabs, _road_paint, _hatches, _cracks),
+    Landscape.FOUNDRY: (_slabs, _road_paint, _hatches),
+    Landscape.TUNDRA: (_cracks, _craters),
 }

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from companion.virtual.figurine_sprites import draw_figurine
 from companion.virtual.miniature_sprites import PlacedMiniature
-from companion.virtual.projector import Obstacle
+from companion.virtual.projector import ShadowCaster
 from companion.virtual.scene import (
     Hand,
     MarkerCard,
@@ -43,17 +43,17 @@ class OrderedSprite:
 
     order: tuple[float, ...]
     sprite: Sprite
-    obstacle: Obstacle | None = None  # what a projector's beam makes of it
+    obstacle: ShadowCaster | None = None  # what a projector's beam makes of it
 
 
 def sprites_of(thing: Thing, scene: SimulatedScene) -> list[OrderedSprite]:
     camera, printing = scene.camera, (scene.table.dictionary, scene.print_scale, scene.sag)
     drawn: list[tuple[tuple[float, ...], Sprite | None]] = []
-    obstacles: dict[Sprite | None, Obstacle | None] = {}
+    obstacles: dict[Sprite | None, ShadowCaster | None] = {}
 
     def add_card(order: tuple[float, ...], sheet: PlacedCard) -> None:
         drawn.append((order, sprite := draw_card(sheet, camera)))
-        obstacles[sprite] = Obstacle.of_card(sheet, sprite)
+        obstacles[sprite] = ShadowCaster.of_card(sheet, sprite)
 
     if isinstance(thing, MarkerCard):
         sheet = PlacedCard.lying(thing, *printing)
@@ -78,7 +78,7 @@ def sprites_of(thing: Thing, scene: SimulatedScene) -> list[OrderedSprite]:
         else:
             drawn.append(((Layer.SHADOW,), draw_shadow(body, camera, scene.light)))
         drawn.append((order, sprite := draw_model(body, camera, scene.light)))
-        obstacles[sprite] = Obstacle.of_model(body, sprite)
+        obstacles[sprite] = ShadowCaster.of_model(body, sprite)
         if isinstance(thing, SimulatedFigure) and thing.marked:
             sheet = PlacedCard.carried(thing, *printing)
             if scene.markers_on_top:

@@ -90,7 +90,7 @@ class Beam:
 
 
 @dataclass(frozen=True, eq=False)
-class Obstacle:
+class ShadowCaster:
     """Something in the beam. It is lit as if it were all at its `top`, as a level marker is."""
 
     sprite: Sprite
@@ -98,16 +98,16 @@ class Obstacle:
     hulls: tuple[Floats, ...]  # the corners of each convex part, which cast its shadow
 
     @staticmethod
-    def of_card(sheet: PlacedCard, sprite: Sprite | None) -> "Obstacle | None":
+    def of_card(sheet: PlacedCard, sprite: Sprite | None) -> "ShadowCaster | None":
         if sprite is None or sheet.on_the_table:
             return None
-        return Obstacle(sprite, float(sheet.placement.origin[2]), (sheet.corners(margin_cells=1),))
+        return ShadowCaster(sprite, float(sheet.placement.origin[2]), (sheet.corners(margin_cells=1),))
 
     @staticmethod
-    def of_model(body: PlacedModel, sprite: Sprite | None) -> "Obstacle | None":
+    def of_model(body: PlacedModel, sprite: Sprite | None) -> "ShadowCaster | None":
         corners = body.corners
         hulls = tuple(corners[block] for block in body.model.blocks)
-        return Obstacle(sprite, float(corners[:, 2].max()), hulls) if sprite else None
+        return ShadowCaster(sprite, float(corners[:, 2].max()), hulls) if sprite else None
 
 
 class _Stamp(NamedTuple):
@@ -126,12 +126,12 @@ class BeamLight:
         place = np.array(projector.optics.position)
         distance = np.hypot(np.linalg.norm(camera.on_table(lattice.pixels) - place[:2], axis=1), place[2])
         self._strength = lattice.spread(projector.brightness * (np.linalg.norm(place) / distance) ** 3)
-        self._stamps: dict[Obstacle, _Stamp] = {}
+        self._stamps: dict[ShadowCaster, _Stamp] = {}
         self._arrange(())
         self._beam: Beam | None = None
         self._falling: Pixels = np.zeros((*self._floor.shape[:2], 3), np.uint8)
 
-    def shine(self, beam: Beam, obstacles: list[Obstacle]) -> list[PixelRect]:
+    def shine(self, beam: Beam, obstacles: list[ShadowCaster]) -> list[PixelRect]:
         """Takes obstacles in the order of painting. Gives the patches whose light has changed."""
         if obstacles != list(self._stamps):
             self._arrange(obstacles)
@@ -147,7 +147,7 @@ class BeamLight:
         shares = self._falling[area] * ((1 - black) / 255) + black
         return np.asarray(shares * self._strength[area][..., None], np.float32)
 
-    def _arrange(self, obstacles: Iterable[Obstacle]) -> None:
+    def _arrange(self, obstacles: Iterable[ShadowCaster]) -> None:
         self._stamps = {each: self._stamps.get(each) or self._stamp(each) for each in obstacles}
         sources, heights = self._floor.copy(), np.zeros(self._floor.shape[:2], np.uint8)
         for obstacle, stamp in self._stamps.items():
@@ -161,7 +161,7 @@ class BeamLight:
         sources[cv2.remap(highest, sources, None, cv2.INTER_NEAREST) > heights] = -2
         self._lit_by = sources
 
-    def _stamp(self, obstacle: Obstacle) -> _Stamp:
+    def _stamp(self, obstacle: ShadowCaster) -> _Stamp:
         outlines = (self.projector.pixels(hull).round().astype(np.int32) for hull in obstacle.hulls)
         return _Stamp(
             self._sources(CoarseGrid(obstacle.sprite.patch, LATTICE_PX), obstacle.top),

@@ -16,13 +16,13 @@ from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.scene import (
     BattleMat,
     Colour,
+    Landscape,
     Lighting,
     MarkerCard,
     Miniature,
     Sag,
     Sensor,
     SimulatedScene,
-    Terrain,
 )
 
 # With how often each is chosen for a unit, and the most models in one.
@@ -58,7 +58,7 @@ class Club:
 def random_battle(seed: int, club: Club | None = None) -> SimulatedScene:
     """Terrains come in turn, so that any five seeds in a row have them all."""
     rng, club = np.random.default_rng([seed, 3]), club or Club()
-    mat = BattleMat(list(Terrain)[seed % len(Terrain)], club.width, club.depth, seed)
+    mat = BattleMat(list(Landscape)[seed % len(Landscape)], club.width, club.depth, seed)
     x, y = club.width / 2 + 0.75 * KIT_ANCHOR_SIZE, club.depth / 2 - 0.75 * KIT_ANCHOR_SIZE
     places = [(side * x, row * y) for side in (-1, 1) for row in (-1, 0, 1)]  # off the mat, at its two ends
     anchors = tuple(
@@ -104,7 +104,7 @@ def _unit(rng: Generator, mat: BattleMat, others: Sequence[Miniature]) -> list[M
     red, green, blue = (
         round(255 * c) for c in colorsys.hsv_to_rgb(*rng.uniform((0, 0.1, 0.2), (1, 0.9, 0.85)))
     )
-    terrain = mat.terrain if rng.random() < BASED_TO_MATCH else list(Terrain)[rng.integers(len(Terrain))]
+    terrain = mat.terrain if rng.random() < BASED_TO_MATCH else list(Landscape)[rng.integers(len(Landscape))]
     rim = list(RIMS)[rng.choice(len(RIMS), p=list(RIMS.values()))]
     height_mm = float(np.clip(rng.normal(12 + 0.7 * math.sqrt(base.length_mm * base.width_mm), 4), 25, 50))
     pattern = Miniature(base, Pose(0, 0), (red, green, blue), 0, height_mm, rim, GROUNDS[terrain])

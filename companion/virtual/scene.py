@@ -126,7 +126,7 @@ class Miniature:
         return Placed(self.base.footprint, self.centre)
 
 
-class Terrain(StrEnum):
+class Landscape(StrEnum):
     MEADOW = "meadow"
     DESERT = "desert"
     CITY = "city"
@@ -138,7 +138,7 @@ class Terrain(StrEnum):
 class BattleMat:
     """A printed cloth, with the origin at its centre."""
 
-    terrain: Terrain = Terrain.MEADOW
+    terrain: Landscape = Landscape.MEADOW
     width: Inches = 60.0
     depth: Inches = 44.0
     seed: int = 0

@@ -10,7 +10,7 @@ import pytest
 
 from calibration import Fault, MarkerSpec, Survey, SurveyError, survey_picture
 from companion.geometry.pose import Pose
-from companion.planning.wish import WEBCAM, Mount, Space, Support, Surface, Wish
+from companion.planning.wish import WEBCAM, Mount, PlayArea, Support, SurfaceKind, Wish
 from companion.tracking.tracker import layout_of
 from companion.virtual import random_tables
 from companion.virtual.random_faults import Faults
@@ -163,7 +163,7 @@ def test_an_anchor_from_another_kit_is_named_and_bends_no_lens(stated_over_true)
 
 @pytest.mark.slow
 def test_crooked_toppers_seen_from_straight_above_do_not_run_the_lens_away():
-    hall = Space(Surface.CARPET, 200, 95, 113, (Support(Mount.OVERHEAD, 113),))
+    hall = PlayArea(SurfaceKind.CARPET, 200, 95, 113, (Support(Mount.OVERHEAD, 113),))
     (scene,) = scenes_of(proposal(Wish(hall, (WEBCAM,), toy_height=5), "overhead").plan, 16)
     survey = survey_picture(render(scene, 16), layout_of(scene.table))
     assert survey.camera.position[2] == pytest.approx(scene.camera.position[2], rel=0.25)

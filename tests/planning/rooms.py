@@ -11,7 +11,7 @@ from companion.geometry.pose import Pose
 from companion.geometry.table import Shape, Table, Toy
 from companion.planning.optics import PlannedLens
 from companion.planning.proposals import propose
-from companion.planning.wish import PHONE, Device, DeviceKind, Mount, Space, Support, Surface, Wish
+from companion.planning.wish import PHONE, Device, DeviceKind, Mount, PlayArea, Support, SurfaceKind, Wish
 from companion.tracking.sources.picture_sizes import NAMED_SIZES
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.random_faults import FaultSampler
@@ -27,9 +27,9 @@ TOYS = 10
 BASE_CARDS = 0.25
 
 SHELVES = (Support(Mount.SHELF, 72), Support(Mount.CORNER, 78))
-ON_SHELVES = Space(Surface.CARPET, 144, 120, 96, SHELVES)
+ON_SHELVES = PlayArea(SurfaceKind.CARPET, 144, 120, 96, SHELVES)
 LIVING_ROOM = replace(ON_SHELVES, supports=(Support(Mount.OVERHEAD, 96), *SHELVES))
-TABLE = Space(Surface.TABLE, 72, 40, 66, (Support(Mount.OVERHEAD, 66),))
+TABLE = PlayArea(SurfaceKind.TABLE, 72, 40, 66, (Support(Mount.OVERHEAD, 66),))
 
 
 def proposal(wish, key):
@@ -39,8 +39,8 @@ def proposal(wish, key):
 def random_wish(seed, cameras=1):
     """A room or a table that a home might have."""
     rng = np.random.default_rng([seed, 7])
-    surface = (Surface.CARPET, Surface.FLOOR, Surface.CARPET, Surface.TABLE)[seed % 4]
-    if surface is Surface.TABLE:
+    surface = (SurfaceKind.CARPET, SurfaceKind.FLOOR, SurfaceKind.CARPET, SurfaceKind.TABLE)[seed % 4]
+    if surface is SurfaceKind.TABLE:
         length, width, headroom = rng.integers((40, 28, 36), (110, 54, 76)).tolist()
     else:
         length, width, headroom = rng.integers((108, 84, 88), (230, 170, 122)).tolist()
@@ -55,7 +55,7 @@ def random_wish(seed, cameras=1):
         webcam = Device(DeviceKind.WEBCAM, NAMED_SIZES[picture], int(rng.choice((66, 78, 78, 90, 100, 120))))
         return PHONE if rng.random() < 0.35 else webcam
 
-    space = Space(surface, length, width, headroom, supports)
+    space = PlayArea(surface, length, width, headroom, supports)
     return Wish(space, tuple(device() for _ in range(cameras)), int(rng.integers(4, 9)))
 
 
@@ -80,7 +80,7 @@ def scenes_of(plan, seed):
     Toys are written down as set-up does it, so a topper's height is left to the camera.
     """
     rng, area = np.random.default_rng([seed, 8]), plan.area
-    home = HOME_ROOMS["carpet" if plan.wish.space.surface is Surface.CARPET else "curled"]
+    home = HOME_ROOMS["carpet" if plan.wish.space.surface is SurfaceKind.CARPET else "curled"]
     sampler = FaultSampler(replace(home.faults, curl=CURL * plan.anchor_size), seed)
     above = SimulatedCamera(SimulatedLens(field_of_view=90), (*area.centre, 0.55 * area.length))
     sag, print_scale = sampler.sag(above), rng.normal(1, PRINTER_SIGMA)

@@ -11,7 +11,7 @@ from companion.geometry.table import Table
 from companion.planning.proposals import propose
 from companion.planning.sizes import LARGEST_ANCHOR, LARGEST_MARKER
 from companion.planning.starts import longest_start
-from companion.planning.wish import PHONE, WEBCAM, Device, Mount, Space, Support, Surface, Wish
+from companion.planning.wish import PHONE, WEBCAM, Device, Mount, PlayArea, Support, SurfaceKind, Wish
 from companion.printing.kit import enough_anchors, kit_pdf
 from companion.printing.paper import Paper
 from companion.tracking.sources.picture_sizes import NAMED_SIZES
@@ -33,7 +33,7 @@ def any_wish(seed):
     devices = (
         Device(size_px=sizes[rng.integers(4)], field_of_view=rng.uniform(30, 140)) for _ in range(cameras)
     )
-    space = Space(list(Surface)[rng.integers(3)], length, width, headroom, supports)
+    space = PlayArea(list(SurfaceKind)[rng.integers(3)], length, width, headroom, supports)
     return Wish(space, tuple(devices), rng.uniform(0, min(headroom / 2, 12)))
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.planning.proposals import propose
 from companion.planning.stored import as_stored, stored_wish
-from companion.planning.wish import PHONE, Device, Mount, Space, Support, Surface, Wish
+from companion.planning.wish import PHONE, Device, Mount, PlayArea, Support, SurfaceKind, Wish
 from companion.storage.settings import KIT, Settings, ignored_options, load_settings, save_settings
 from tests.planning.rooms import LIVING_ROOM, TABLE, random_wish
 
@@ -21,7 +21,7 @@ def test_with_nothing_stored_it_plans_for_a_living_room():
 def test_what_the_first_release_stored_opens_as_the_same_table():
     stored = {"width": 90, "depth": 44.5, "headroom": 58, "mount": "tripod", "toy_height": 4}
     wish = stored_wish({**stored, "picture": "4K", "field_of_view": 84})
-    space = Space(Surface.TABLE, 90, 44.5, 58, (Support(Mount.TRIPOD, 58),))
+    space = PlayArea(SurfaceKind.TABLE, 90, 44.5, 58, (Support(Mount.TRIPOD, 58),))
     assert wish == Wish(space, (Device(size_px=(3840, 2160), field_of_view=84),), 4)
     assert propose(wish)[0].plan.cameras[0].mount is Mount.TRIPOD
     assert stored_wish({"picture": "1080p"}) == Wish(TABLE)
@@ -37,7 +37,7 @@ def test_a_wish_comes_back_from_the_settings_file(tmp_path, seed):
 
 def test_the_floor_and_the_table_are_kept_apart():
     both = as_stored(Wish(replace(TABLE, length=50))) | as_stored(Wish(replace(LIVING_ROOM, length=200)))
-    assert [stored_wish(both | {"surface": each}).space.length for each in Surface] == [200, 200, 50]
+    assert [stored_wish(both | {"surface": each}).space.length for each in SurfaceKind] == [200, 200, 50]
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)

@@ -4,7 +4,7 @@ from companion.geometry.bases import Base
 from companion.geometry.pose import Point, Pose
 from companion.geometry.scenery import Scenery
 from companion.ruler.grounds import VIRTUAL_EDGES
-from companion.storage.ruler_file import Model, Objective, RulerTable, Spot, Unit
+from companion.storage.ruler_file import Model, Objective, RulerTable, TappedPoint, Unit
 
 INCH = Base.round(25.4)
 BASES = (Base.round(25), Base.round(32), Base.round(32), Base.round(32), Base.oval(60, 35), Base.square(25))
@@ -40,7 +40,7 @@ def two_armies(count=120):
             models.append(Model(f"model {len(models) + 1}", unit.id, BASES[place % len(BASES)], pose))
     spots = (0, 0), (-18, 4), (18, -4), (-8, -9), (8, 9)
     objectives = (
-        Objective(f"objective {c}", f"Objective {c}", Spot(Point(*at)))
+        Objective(f"objective {c}", f"Objective {c}", TappedPoint(Point(*at)))
         for c, at in zip("ABCDE", spots, strict=True)
     )
     corners = (-12, -2), (7, -2), (-27, -4), (22, 1), (-4, 4), (0, -7)

@@ -20,7 +20,7 @@ from companion.ruler.objectives import Control, controls
 from companion.ruler.ranges import bands_of, nearest, reaching, who_is_within
 from companion.ruler.sightlines import sight_of
 from companion.storage.preset_file import Band
-from companion.storage.ruler_file import Spot
+from companion.storage.ruler_file import TappedPoint
 from tests.ruler.armies import box, table_of
 
 EXACT, FILMED = Gauge(), Gauge(0.1)
@@ -159,5 +159,5 @@ def test_one_part_of_a_base_must_be_both_in_the_arc_and_in_range():
 
 def test_a_point_in_the_middle_of_an_arc_is_surely_in_it():
     (gun,) = units(uncertainty=0.05, red=[(0, 0, 0)])
-    point = Figures().group(Spot(Point(9, 0), 0.2)).members
+    point = Figures().group(TappedPoint(Point(9, 0), 0.2)).members
     assert reaching(FILMED, gun, point, None, Arc("Front", 90)) == [Verdict.YES]

@@ -5,7 +5,7 @@ import pytest
 
 from companion.games.roster import OWN_SHAPE
 from companion.games.transformers.game import TRANSFORMERS
-from companion.games.transformers.house import Preset
+from companion.games.transformers.house import StatPreset
 from companion.geometry.footprint import Footprint
 from companion.geometry.kit import LOOKALIKES, RELIC_MARKER, SCENERY_MARKERS, SLEDS
 from companion.geometry.pose import Point, Pose
@@ -17,7 +17,7 @@ from companion.setup.toy_draft import ToyDraft
 from companion.storage.table_schema import MAX_FIGURES
 from tests.games.transformers.table import entry
 
-HOUSE = SimpleNamespace(presets=[Preset(name="Scout", size=2, stats=(5,) * 8)])
+HOUSE = SimpleNamespace(presets=[StatPreset(name="Scout", size=2, stats=(5,) * 8)])
 BOSS = entry("", "Boss", 16)
 JAZZ = Toy("jazz", "Jazz", Shape(3), {"vehicle": Shape(4)})
 

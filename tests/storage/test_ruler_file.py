@@ -8,13 +8,13 @@ from companion.geometry.bases import Base
 from companion.geometry.pose import Point, Pose
 from companion.storage.errors import FileProblem, NewerFormat
 from companion.storage.preset_file import Band, Preset
-from companion.storage.ruler_file import Marked, Pin, Spot, load_ruler_table, save_ruler_table
+from companion.storage.ruler_file import Marked, Pin, TappedPoint, load_ruler_table, save_ruler_table
 from tests.ruler.armies import two_armies
 
 TABLE = replace(
     two_armies(20),
     marked=(Marked(40, "Pikes", Base.square(50, 100), Pose(1, 0, 90), side=1),),
-    pins=(Pin("unit 1", Spot(Point(1, 2), 0.2)), Pin("model 3", None, 6, Arc("Left", 90, 90))),
+    pins=(Pin("unit 1", TappedPoint(Point(1, 2), 0.2)), Pin("model 3", None, 6, Arc("Left", 90, 90))),
     preset=Preset(bands=(Band("Short", 6),)),
     small_markers={40: 0.8},
     anchors={90: Pose(1, 2, 3)},

@@ -11,7 +11,7 @@ from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.miniature_sprites import PlacedMiniature
 from companion.virtual.random_battles import random_battle
 from companion.virtual.render import Renderer
-from companion.virtual.scene import BattleMat, Lighting, Miniature, Sag, Terrain
+from companion.virtual.scene import BattleMat, Landscape, Lighting, Miniature, Sag
 from companion.virtual.table import VirtualTable
 
 CAMERA = SimulatedCamera(SimulatedLens((320, 240), 8), (0, 0, 57))  # 40 pixels an inch
@@ -35,7 +35,7 @@ def test_a_renderer_lays_a_mat_and_a_model_and_takes_the_model_away_again():
     def picture(**things):
         return renderer.draw(replace(table.scene(), camera=CAMERA, **things))
 
-    mat, scout = BattleMat(Terrain.CITY, 12, 8), Miniature(Base.round(25), Pose(0, 0))
+    mat, scout = BattleMat(Landscape.CITY, 12, 8), Miniature(Base.round(25), Pose(0, 0))
     bare, paved = picture(), picture(mat=mat)
     changed = np.argwhere((picture(mat=mat, miniatures=(scout,)) != paved).any(axis=2))
     assert (bare != paved).mean() > 0.9

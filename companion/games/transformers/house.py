@@ -15,7 +15,7 @@ Title = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
 
-class Preset(BaseModel, frozen=True):
+class StatPreset(BaseModel, frozen=True):
     """Stats for a toy whose box is lost."""
 
     model_config = ConfigDict(extra="forbid")
@@ -29,7 +29,7 @@ class Preset(BaseModel, frozen=True):
         return Stats(*self.stats)
 
 
-class Sample(Preset, frozen=True):
+class Sample(StatPreset, frozen=True):
     """A figure of the sample roster."""
 
     side: Annotated[int, Field(ge=0, le=1)] | None = None  # in the fair sample line-up
@@ -39,5 +39,5 @@ class House(BaseModel, frozen=True):
     model_config = ConfigDict(extra="forbid")
 
     sizes: Annotated[dict[Title, Size], Field(min_length=1, max_length=MAX_KINDS)]
-    presets: Annotated[tuple[Preset, ...], Field(min_length=1, max_length=MAX_KINDS)]
+    presets: Annotated[tuple[StatPreset, ...], Field(min_length=1, max_length=MAX_KINDS)]
     samples: Annotated[tuple[Sample, ...], Field(min_length=2, max_length=MAX_ENTRANTS)]

@@ -19,7 +19,7 @@ SAME_VIEW: Inches = 1.0  # the seams are kept while no picture's corner moves fu
 OUT_OF_DATE = 1e-3  # the weight of a camera's last picture, once it has stopped
 
 
-class Layer(NamedTuple):
+class CameraLayer(NamedTuple):
     picture: TopDown  # in its camera's own frame
     table_from_own: Transform
     camera: Camera  # in the table's frame
@@ -38,10 +38,10 @@ class Stitcher:
 
     def __init__(self) -> None:
         self._seams: _Seams | None = None
-        self._drawn: Sequence[Layer] = ()
+        self._drawn: Sequence[CameraLayer] = ()
         self._floor: TopDown | None = None
 
-    def stitch(self, layers: Sequence[Layer]) -> TopDown | None:
+    def stitch(self, layers: Sequence[CameraLayer]) -> TopDown | None:
         if not layers:
             return None
         if not (self._seams and self._floor and self._seams.suit(layers)):
@@ -64,7 +64,7 @@ class Stitcher:
 class _Seams:
     """Which layer each pixel comes from."""
 
-    def __init__(self, layers: Sequence[Layer]) -> None:
+    def __init__(self, layers: Sequence[CameraLayer]) -> None:
         self._corners = np.array([layer.corners for layer in layers])
         self._live = [layer.live for layer in layers]
         self._least, span = self._corners.min(axis=(0, 1)), np.ptp(self._corners, axis=(0, 1))
@@ -81,7 +81,7 @@ class _Seams:
             np.copyto(owners, number, where=better)
         self._masks = [(owners == number).view(np.uint8) for number in range(1, len(layers) + 1)]
 
-    def suit(self, layers: Sequence[Layer]) -> bool:
+    def suit(self, layers: Sequence[CameraLayer]) -> bool:
         return [layer.live for layer in layers] == self._live and bool(
             np.abs(np.array([layer.corners for layer in layers]) - self._corners).max() < SAME_VIEW
         )
@@ -91,7 +91,7 @@ class _Seams:
         rgba = np.zeros((rows, columns, 4), np.uint8)
         return TopDown(rgba, Point(*self._least.tolist()), columns * self._step, rows * self._step)
 
-    def draw(self, layer: Layer, at: int, rgba: NDArray[np.uint8]) -> None:
+    def draw(self, layer: CameraLayer, at: int, rgba: NDArray[np.uint8]) -> None:
         """Draws a layer in strips, each no wider than the layer's share of the picture."""
         for top in range(0, len(rgba), STRIP_PX):
             mask = self._masks[at][top : top + STRIP_PX]
@@ -100,7 +100,7 @@ class _Seams:
                 strip, part = self._warped(layer, left, top, width, len(mask)), np.s_[:, left : left + width]
                 cv2.copyTo(strip, mask[part], rgba[top : top + STRIP_PX][part])
 
-    def _warped(self, layer: Layer, left: int, top: int, width: int, height: int) -> NDArray[np.uint8]:
+    def _warped(self, layer: CameraLayer, left: int, top: int, width: int, height: int) -> NDArray[np.uint8]:
         picture = layer.picture
         step = picture.width / picture.rgba.shape[1]
         own = [(0, 0), (1, 0), (0, 1)]
@@ -111,7 +111,7 @@ class _Seams:
         floor_from_own = np.column_stack([*(axis - origin for axis in axes), origin - (left, top)])
         return np.asarray(cv2.warpAffine(picture.rgba, floor_from_own, (width, height)), np.uint8)
 
-    def _detail(self, layer: Layer) -> NDArray[np.float32]:
+    def _detail(self, layer: CameraLayer) -> NDArray[np.float32]:
         """The camera's pixels for each square inch of the floor."""
         across, along = (np.arange(side // GRID_PX + 1) * GRID_PX * self._step for side in self._size)
         pixels = layer.camera.to_pixels(np.stack(np.meshgrid(across, along), axis=-1) + self._least)

@@ -10,7 +10,7 @@ from companion.geometry.table import Table
 from companion.tracking.frames import TopDown
 from companion.tracking.joining.floor import CameraStatus
 from companion.tracking.joining.joiner import Joiner
-from companion.tracking.joining.stitching import Layer, Stitcher
+from companion.tracking.joining.stitching import CameraLayer, Stitcher
 from companion.tracking.output import STARTING_AGAIN, TrackerOutput, Watcher, visible_parts
 
 ASK_AGAIN_S = 0.5  # though no camera has anything new, a dispute between them may have lasted too long
@@ -84,7 +84,7 @@ class JointWatcher:
         self._pictures |= {camera: picture for camera in measuring if (picture := outputs[camera].top_down)}
         return self._stitcher.stitch(
             [
-                Layer(self._pictures[camera], member.table_from_own, member.camera, camera in measuring)
+                CameraLayer(self._pictures[camera], member.table_from_own, member.camera, camera in measuring)
                 for camera, member in sorted(floor.members.items())
                 if member.camera and camera in self._pictures
             ]

@@ -10,7 +10,7 @@ from companion.tracking.frames import Frame
 from companion.tracking.output import TrackerOutput
 from companion.virtual.camera import SimulatedCamera, SimulatedLens
 from companion.virtual.render import render
-from companion.virtual.scene import BattleMat, Miniature, SimulatedScene, Terrain
+from companion.virtual.scene import BattleMat, Landscape, Miniature, SimulatedScene
 from tests.tracking.battles import true_camera
 
 MODELS = (
@@ -21,7 +21,9 @@ MODELS = (
     Miniature(Base.square(40), Pose(2.5, -1.5, 68), (120, 50, 150), seed=5, height_mm=40),
 )
 LENS = SimulatedLens((480, 320), 11)
-SCENE = SimulatedScene(SimulatedCamera.aimed(LENS, 56, 20), mat=BattleMat(Terrain.DESERT), miniatures=MODELS)
+SCENE = SimulatedScene(
+    SimulatedCamera.aimed(LENS, 56, 20), mat=BattleMat(Landscape.DESERT), miniatures=MODELS
+)
 FROM_BEHIND = SimulatedCamera.aimed(LENS, 56, 20, bearing=180)
 
 

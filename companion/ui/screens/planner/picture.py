@@ -13,7 +13,7 @@ from companion.match.colours import SIDE_COLOURS
 from companion.planning import wording
 from companion.planning.plan import Plan, PlannedCamera
 from companion.planning.starts import longest_start, wanted_start
-from companion.planning.wish import DeviceKind, Mount, Space
+from companion.planning.wish import DeviceKind, Mount, PlayArea
 from companion.tracking.camera_limit import CAMERA_LETTERS
 from companion.ui import theme
 from companion.ui.table import pen
@@ -44,7 +44,7 @@ class TopView(PlanDrawing):
     """`anchors` are the kit's numbers, in the plan's order. With no plan it shows the bare space."""
 
     def __init__(
-        self, space: Space, plan: Plan | None, anchors: Sequence[int], units: Units, **properties: Any
+        self, space: PlayArea, plan: Plan | None, anchors: Sequence[int], units: Units, **properties: Any
     ) -> None:
         super().__init__(**properties)
         self.space, self.plan, self.anchors, self.units = space, plan, anchors, units

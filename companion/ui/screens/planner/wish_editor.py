@@ -13,7 +13,7 @@ from companion.geometry import likely_units as usual
 from companion.geometry.pose import Inches
 from companion.planning import wish as limits
 from companion.planning.stored import SURFACE, as_stored, stored_support, stored_wish
-from companion.planning.wish import USUAL_DEVICES, Device, Mount, Support, Surface, Wish
+from companion.planning.wish import USUAL_DEVICES, Device, Mount, Support, SurfaceKind, Wish
 from companion.planning.wording import say_device
 from companion.storage.settings import KIT
 from companion.tracking.sources.picture_sizes import NAMED_SIZES, SizePx, size_name
@@ -24,7 +24,7 @@ from companion.ui.widgets.basics import IconButton, PushButton, Row, Text, flow
 from companion.ui.widgets.fields import FormView, Segments, Toggle
 from companion.ui.widgets.typed_length import ask_length
 
-SURFACES = ((Surface.CARPET, "Carpet"), (Surface.FLOOR, "Floor"), (Surface.TABLE, "Table"))
+SURFACES = ((SurfaceKind.CARPET, "Carpet"), (SurfaceKind.FLOOR, "Floor"), (SurfaceKind.TABLE, "Table"))
 MOUNT_LABELS = {Mount.SHELF: "Shelf", Mount.CORNER: "Corner", Mount.TRIPOD: "Tripod", Mount.ARM: "Lamp arm"}
 DEVICE_FIELDS = (
     Pick("picture", "Picture", "", tuple((name, name) for name in NAMED_SIZES)),
