@@ -28,7 +28,8 @@ Clock.max_iteration = 60
 TOAST_S = 3.0  # and the time that it takes to read
 READ_CHARACTERS_A_SECOND = 12
 PICTURE_AGE_S = "picture_age_s"  # in the `ud` of a touch from a tablet whose picture is behind
-# At the usual size of text, a screen's shorter side is kept between these, in dp.
+# At the usual size of text, a screen's shorter side is kept between these, in dp. The least shrinks a
+# phone's buttons by a tenth, which leaves half of its screen for the table.
 LEAST_DP, MOST_DP = 440, 800
 # Larger text may squeeze its sides down to these, which is the least that the layouts are made for.
 SQUEEZED_SHORT_DP, SQUEEZED_LONG_DP = 390, 640

@@ -67,6 +67,7 @@ def test_cards_too_narrow_for_a_finger_are_tapped_as_one(start_app):
     assert inspect(app, "cards-narrow", [(520, 480)]) == []
     assert_every_life_is_whole(strip, pieces)
     app.tap("Everyone’s life")
+    assert inspect(app, "cards-whose-life", [(520, 480)]) == []
     app.tap(pieces[1].name)
     assert tapped == [pieces[1].id]
 
