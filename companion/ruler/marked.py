@@ -50,6 +50,7 @@ class MarkedFigures:
     def __init__(self) -> None:
         self.trails: dict[int, Trail] = {}  # by the toy's first marker
         self.taken_off: set[int] = set()  # casualties, left out until the camera sees them again
+        self._seen: set[int] = set()  # the tracker also remembers toys from an earlier game
         self._snapshot = TableSnapshot()
         self._toys: list[Toy] = []
 
@@ -62,6 +63,7 @@ class MarkedFigures:
             shown = self._shape(toy, "").marker
             self._follow(toy.shape.marker, shown)
             if snapshot.readings[shown].seen:
+                self._seen.add(toy.shape.marker)
                 self.taken_off.discard(toy.shape.marker)
 
     def start_again(self, markers: list[int]) -> None:
@@ -78,6 +80,8 @@ class MarkedFigures:
     def figures(self, table: RulerTable, board_from_table: Transform) -> Iterator[Figure]:
         for toy in (each for each in self._toys if each.shape.marker not in self.taken_off):
             said = said_of(table, toy.shape.marker)
+            if not (said.marker in self._seen or said.objective):  # models may stand on an objective
+                continue
             shape = self._shape(toy, said.mode)
             reading = self._snapshot.readings[shape.marker]
             placed = _placed(shape, said, board_from_table.pose(reading.pose))

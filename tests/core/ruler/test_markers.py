@@ -84,6 +84,18 @@ def test_a_marked_casualty_counts_until_it_is_removed_and_again_once_it_is_seen(
     assert not ruler.now.figures.by_id[A].stale
 
 
+def test_a_toy_left_over_from_an_earlier_game_counts_only_once_it_is_seen(tmp_path):
+    app, player = opened(tmp_path)
+    player.ruler.change("Made an objective", edits.with_marked_changed(player.ruler.table, 2, objective=True))
+    app.core.close_ruler()
+    app.change("A", seen=False).change("B", seen=False)
+    ruler = app.core.open_ruler()
+    app.show()
+    assert A not in ruler.now.figures.by_id and ruler.now.figures.by_id[B].stale
+    app.change("A", seen=True)
+    assert A in ruler.now.figures.by_id
+
+
 def test_no_undo_forgets_the_size_of_markers_that_were_printed(tmp_path):
     app, player = opened(tmp_path)
     player.ruler.change_preset(yes_or_no=True)
