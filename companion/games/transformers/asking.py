@@ -86,7 +86,8 @@ def _act(field: Field, battle: Battle) -> Choice:
 
 def besides_attacking(field: Field, battle: Battle) -> list[Option]:
     house = (*scenario_of(field).options(battle), *named_actions.options(field, battle))
-    return sorted((*house, transform_option(field, battle)), key=lambda option: bool(option.barred))
+    # Transform comes first, so that it stays put when one of the others becomes possible.
+    return sorted((transform_option(field, battle), *house), key=lambda option: bool(option.barred))
 
 
 def transform_option(field: Field, battle: Battle) -> Option:

@@ -135,3 +135,9 @@ def test_the_app_on_the_hill_never_helps_an_enemy():
     gift = {"name": "Gift", "farthest": 99, "repair": 5, "easier_by": 9}
     table = contest("hill", lists={"action": (gift,)}).move(38).answer(LifeSet("B", 4))
     assert "Gift" not in " ".join(apps_turn(table, roll=9).told)
+
+
+def test_transform_keeps_its_place_when_the_relic_comes_within_reach():
+    far, near = contest("relic"), contest("relic").move(38)
+    assert far.option(PICK_UP).barred and not near.option(PICK_UP).barred
+    assert [each.key for each in far.question.options] == [each.key for each in near.question.options]
