@@ -17,7 +17,7 @@ from companion.ui import theme
 from companion.ui.double_tap import BOUNCE_S, TapDebouncer
 from companion.ui.layouts import load_layout
 from companion.ui.services import Services
-from companion.ui.widgets.basics import Note, PushButton, Row, Tappable, Text
+from companion.ui.widgets.basics import Column, Note, PushButton, Row, Tappable, Text
 from companion.ui.widgets.fields import TextField
 from companion.ui.widgets.keyboard import Keyboard
 from companion.ui.widgets.sheet import Sheet
@@ -57,6 +57,10 @@ class Screen(BoxLayout):
         """What going back now would discard, as a sentence. Empty if nothing."""
         return ""
 
+    def under_toasts(self) -> Widget:
+        """The part of the screen that a passing message lies over: its picture, if it has one."""
+        return self
+
     def leave(self) -> None:
         """It is off the stack for good."""
 
@@ -80,6 +84,10 @@ class TitleBar(Row):
 
 class Toast(Note):
     """No wider than its words, so that it covers as little as it can."""
+
+
+class ToastHolder(Column):
+    over = ObjectProperty(rebind=True)
 
 
 class Shell(BoxLayout):
@@ -267,6 +275,7 @@ class Shell(BoxLayout):
         self.close_sheet()
         self.ids.stage.clear_widgets()
         self.ids.stage.add_widget(self.screen)
+        self.ids.toasts.over = self.screen.under_toasts()
         self.screen.size = self.ids.stage.size
         self.rebuild(self.screen)
 

@@ -37,6 +37,19 @@ def test_a_long_message_stays_long_enough_to_read_and_goes_at_a_touch(app):
     assert not app.shows(message)
 
 
+@pytest.mark.first_case_quick
+@pytest.mark.parametrize("size", [SMALL, LANDSCAPE], ids=str)
+@pytest.mark.parametrize("way", [["Ruler"], ["Transformers D20", "Start"]], ids=["ruler", "match"])
+def test_a_message_leaves_the_panel_clear(start_app, size, way):
+    app = start_app(size=size)
+    for label in way:
+        app.tap(label)
+    app.shell.toast("Ruby is saved. Its vehicle outline is still a guess, and play starts in that mode.")
+    app.wait(0.2)
+    toast = app.shell.ids.toasts.children[0]
+    assert 0 <= toast.x < toast.right <= app.screen.ids.panel.x
+
+
 def test_a_tap_on_a_message_does_not_press_what_it_hides(app):
     home = app.screen
     app.shell.toast("Saved")

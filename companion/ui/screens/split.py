@@ -17,6 +17,9 @@ class SplitScreen(Page):
     upright_share = NumericProperty(0.5)  # what the picture gets of that
     panel_width = NumericProperty(1)  # against the usual, in landscape
 
+    def under_toasts(self) -> Widget:
+        return self.ids.picture
+
     def heading(self, text: str) -> Widget:
         return Text(text=text, bold=True, points=theme.LARGE + 1 if self.compact else theme.HEADING)
 

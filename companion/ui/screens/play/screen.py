@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.metrics import dp
 from kivy.properties import BooleanProperty, NumericProperty
+from kivy.uix.widget import Widget
 
 from companion.core.commands import Drag, Drop, FocusPiece, Gesture, History, Reply, StopRolling, TapTable
 from companion.core.presentation import Presentation
@@ -65,6 +66,9 @@ class PlayScreen(Screen):
         self._shown: object = None
         self._announced = 0
         self._notes: tuple[tuple[str, str], ...] = ()
+
+    def under_toasts(self) -> Widget:
+        return self.ids.beside_panel
 
     def refresh(self) -> None:
         self.panel = self._new_panel()
