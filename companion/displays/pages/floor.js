@@ -265,11 +265,10 @@ var Floor = (function () {
     named.forEach(function (piece) {
       if (job.style.picture && named.length > MOST_NAMED && !piece.active) return;
       var name = piece.name.length > LONGEST_NAME ? piece.name.slice(0, LONGEST_NAME - 1) + "…" : piece.name;
-      var places = around(job, piece.at, radiusOf(job, piece) + 0.3 * pen.em, [0, 1]);
-      label(job, name, 0.9, colourOf(job, piece), offTheLines(job, places));
+      labelBeside(job, name, colourOf(job, piece), piece.at, radiusOf(job, piece) + 0.3 * pen.em);
     });
     floor.props.forEach(function (prop) {
-      if (prop.at && !prop.carrier) label(job, prop.name, 0.9, GOLD, around(job, prop.at, 1.7 * pen.em, [0, 1]));
+      if (prop.at && !prop.carrier) labelBeside(job, prop.name, GOLD, prop.at, 1.7 * pen.em);
     });
     floor.zones.forEach(function (zone) { label(job, zone.label, 0.9, colourOf(job, zone), onRing(job, zone)); });
   }
@@ -295,6 +294,10 @@ var Floor = (function () {
     var pen = job.pen, width = pen.widthOf(text, size) + 0.4 * pen.em, height = 1.3 * size * pen.em;
     var at = claim(job, places(width, height, pen), width, height);
     if (at) pen.text(text, at, size, { colour: colour, edge: job.style.ground });
+  }
+
+  function labelBeside(job, name, colour, centre, radius) {
+    label(job, name, 0.9, colour, offTheLines(job, around(job, centre, radius, [0, 1])));
   }
 
   // The reader's side first, where the toy does not hide it.
