@@ -65,7 +65,7 @@ def usb_die(app, stack, folder, seed):
     def roll(app, _):
         match = app.play.match
         revision = match.revision
-        ticking(lambda: app.services.dice.cue and pty.die.token not in (None, *pty.die.sent))
+        ticking(lambda: app.services.dice.cue and pty.die.is_armed_by(app.services.dice.die))
         pty.write(*pty.die.press())
         ticking(lambda: match.revision > revision)
         app.wait(0.35)

@@ -51,6 +51,12 @@ class FakeDie:
             self._roll = roll
         return [roll]
 
+    def is_armed_by(self, host):
+        """For its latest request. A test's clock outruns the wire, where an earlier one may still be open."""
+        with host._link.lock:
+            asked = host._protocol._throw == host._requests.throw and host._protocol._token
+        return asked and asked == self.token
+
     def _obey(self, word, token=None, sides=None):
         if word == "HI":
             return [line(f"HELLO {self.version} fake")]

@@ -40,19 +40,12 @@ class Room:
 
     def throw(self):
         die, thrown = self._pty.die, next(self._throws)
-        until(self._armed)
+        until(lambda: die.is_armed_by(self._table.core.dice.die))
         if thrown is EDGE:
             self._pty.write(line(f"COCKED {die.token}"))
         else:
             self._pty.write(line(f"ROLL {die.token} 20 {thrown}"))
         until(lambda: self._table.wait(0.1).core.dice.news)
-
-    def _armed(self):
-        """The test's clock outruns the wire, on which an earlier request may still be open."""
-        host = self._table.core.dice.die
-        with host._link.lock:
-            asked = host._protocol._throw == host._requests.throw and host._protocol._token
-        return asked and asked == self._pty.die.token
 
 
 def play_a_turn(room):
