@@ -79,6 +79,7 @@ class TextField(TextInput):
 
     most_characters = NumericProperty(MAX_NAME_LENGTH)
     numeric = BooleanProperty(False)  # a length: digits, fractions and units
+    two_sides = BooleanProperty(False)  # two lengths, as in 50 x 100
 
     def __init__(self, **properties: Any) -> None:
         super().__init__(**properties)

@@ -18,6 +18,7 @@ PAGES = {
     "àé": ("àáâäãåæçèé", "êëìíîïñòóô", "öøßùúûüý"),
 }
 LENGTH_PAGE = (list("12345./"), list("67890,"), [" in", " ft ", " cm", " mm", " "])
+TWO_SIDES_PAGE = (*LENGTH_PAGE[:2], [" x ", " in", " cm", " mm", " "])
 WIDEST_DP = 1000
 WIDEST_DP = 1000
 
@@ -44,7 +45,8 @@ class Keyboard(Card):
         erase.size_hint_x = 1
         done = Key(label="Done", chosen=True, action=self.field.enter, size_hint_x=1.5)
         if self.field.numeric:
-            rows = [[self._key(text) for text in row] for row in LENGTH_PAGE]
+            page = TWO_SIDES_PAGE if self.field.two_sides else LENGTH_PAGE
+            rows = [[self._key(text) for text in row] for row in page]
             rows[1].append(erase)
             rows[2].append(done)
         else:

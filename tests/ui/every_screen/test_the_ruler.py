@@ -70,7 +70,8 @@ def test_what_the_ruler_asks(tour):
 def test_a_friends_preset(tour, tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.screens.roster.picker.usual_places", lambda: {"Downloads": tmp_path})
     app, look = tour()
-    look("ruler-objective-width", "Ruler", "Presets", "An objective’s width")
+    look("ruler-base-size", "Ruler", "Models", "32 mm round", "Oval", "Another size")
+    look("ruler-objective-width", "Close", "Presets", "An objective’s width")
     (tmp_path / "club.toml").write_text(
         preset_text(replace(app.services.ruler.preset, name=LONG_NAME)), "utf-8"
     )

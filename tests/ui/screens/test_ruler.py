@@ -35,6 +35,23 @@ def test_two_taps_give_a_gap_and_a_drag_changes_it_until_it_is_undone(app):
     assert app.services.ruler is None
 
 
+@pytest.mark.parametrize(
+    ("way", "keys", "result"),
+    [
+        (("Models", "32 mm round", "Another size"), "37", "37 mm round"),
+        (("Models", "32 mm round", "Oval", "Another size"), "71x43", "71 × 43 mm oval"),
+        (("Presets", "An objective’s width"), "37", "37 mm"),
+    ],
+)
+def test_a_size_is_typed_on_the_number_pad(app, way, keys, result):
+    for label in ("Ruler", *way):
+        app.tap(label)
+    assert not app.find("Shift")
+    for label in (*keys, "Use it"):
+        app.tap(label)
+    assert app.shows(result)
+
+
 @pytest.mark.slow
 def test_a_unit_on_a_typed_base_is_added_renamed_and_given_an_aura(start_app):
     app = start_app()

@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.geometry.bases import USUAL_BASES, Base, BaseShape
 from companion.geometry.typed_bases import parse_base
-from companion.ui.screens.ruler.sheets import ask_text
+from companion.ui.screens.ruler.sheets import ask_millimetres
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import Key, PushButton, flow
 from companion.ui.widgets.fields import Segments
@@ -27,7 +27,12 @@ def ask_base(shell: Shell, now: Base, then: Callable[[Base], object], shape: Bas
     is_round = shown is BaseShape.ROUND
     title, example = ("Across", "32") if is_round else ("Front to back, then across", "50 x 100")
     another = partial(
-        ask_text, shell, f"{title}, in mm", example, "", lambda text: then(parse_base(text, shown))
+        ask_millimetres,
+        shell,
+        title,
+        example,
+        lambda text: then(parse_base(text, shown)),
+        two_sides=not is_round,
     )
     shell.open_sheet(
         "Base, in millimetres",

@@ -24,7 +24,7 @@ from companion.storage.preset_file import (
 )
 from companion.storage.typed_values import DECIMALS
 from companion.ui import theme
-from companion.ui.screens.ruler.sheets import ask_distance, ask_name, ask_text
+from companion.ui.screens.ruler.sheets import ask_distance, ask_millimetres, ask_name
 from companion.ui.shell import Shell
 from companion.ui.widgets.basics import IconButton, PushButton, Row, Text
 from companion.ui.widgets.fields import Caption, Segments, Stepper, Toggle
@@ -58,9 +58,7 @@ class PresetForm:
             yield self._bound("neighbours", neighbours)
         yield self._length("control_range", "Control range", DISTANCE_OR_NONE)
         title = "An objective’s width"
-        ask = partial(
-            ask_text, self.shell, f"{title}, in mm", "40, or 0 for a point", "", self._size_objectives
-        )
+        ask = partial(ask_millimetres, self.shell, title, "40, or 0 for a point", self._size_objectives)
         yield PushButton(title, ask, note=said[title])
 
     def _size_objectives(self, typed: str) -> None:

@@ -32,9 +32,20 @@ def ask_distance(
     ask_length(shell, title, hint, take, units=lengths.units)
 
 
-def ask_text(shell: Shell, title: str, hint: str, text: str, then: Callable[[str], object]) -> None:
+def ask_millimetres(
+    shell: Shell, title: str, example: str, then: Callable[[str], object], *, two_sides: bool = False
+) -> None:
+    _ask(shell, f"{title}, in mm", TextField(hint_text=example, numeric=True, two_sides=two_sides), then)
+
+
+def ask_name(shell: Shell, title: str, name: str, then: Callable[[str], object]) -> None:
+    field = TextField(text=name, hint_text="Name")
+    _ask(shell, title, field, lambda typed: then(str(read_value(NAME, typed))))
+
+
+def _ask(shell: Shell, title: str, field: TextField, then: Callable[[str], object]) -> None:
     """`then` refuses it by raising ValueError, whose words are shown over what was typed."""
-    field = TextField(text=text, hint_text=hint, unfocus_on_touch=False, text_validate_unfocus=False)
+    field.unfocus_on_touch = field.text_validate_unfocus = False
     refusal = Text(ink=theme.BAD)
 
     def done(*_: object) -> None:
@@ -53,10 +64,6 @@ def ask_text(shell: Shell, title: str, hint: str, text: str, then: Callable[[str
     )
     field.focus = True
     field.select_all()
-
-
-def ask_name(shell: Shell, title: str, name: str, then: Callable[[str], object]) -> None:
-    ask_text(shell, title, "Name", name, lambda typed: then(str(read_value(NAME, typed))))
 
 
 def ask_to_clear(shell: Shell, ruler: Ruler) -> None:
