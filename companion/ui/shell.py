@@ -91,6 +91,7 @@ class ToastHolder(Column):
 
 
 class Shell(BoxLayout):
+    sheet: Sheet | None = ObjectProperty(None, allownone=True)
     typing_in = ObjectProperty(None, allownone=True)
     own_keyboard = BooleanProperty(True)  # off where the device brings its own
     device_density = NumericProperty(1)
@@ -98,7 +99,6 @@ class Shell(BoxLayout):
     def __init__(self, services: Services, **properties: Any) -> None:
         self.services = services
         self.stack: list[Screen] = []
-        self.sheet: Sheet | None = None
         self.when_free: Callable[[], object] | None = None  # each tick with no sheet open; it may open one
         self._toast: tuple[Note, float] | None = None
         self._keyboard: Keyboard | None = None

@@ -97,3 +97,12 @@ def test_a_sheet_and_what_is_typed_in_it_outlast_a_change_of_scale(app):
     app.resize((1280, 1200))
     app.type("i")
     assert Metrics.density == 1.5 and app.widgets(TextField) == [field] and field.text == "Sami"
+
+
+def test_the_keyboard_for_a_sheet_does_not_squeeze_the_screen_behind_it(app):
+    place = (*app.screen.pos, *app.screen.size)
+    app.shell.open_sheet("Name", field := TextField())
+    app.wait(0.2)
+    app.type("A", field)
+    assert app.shell.sheet.height < app.shell.height
+    assert (*app.screen.pos, *app.screen.size) == pytest.approx(place)
